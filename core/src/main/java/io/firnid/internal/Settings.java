@@ -1,0 +1,127 @@
+package io.firnid.internal;
+
+import static io.firnid.internal.SettingKeys.PREFIX;
+
+import io.firnid.ClockPolicy;
+import io.firnid.ConfigurationException;
+import io.firnid.Layout;
+import io.firnid.Snowflake;
+import java.util.Date;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BiFunction;
+import javax.sql.DataSource;
+import org.jspecify.annotations.Nullable;
+
+/** The {@code firnid.*} settings, read the same way for Hibernate, Spring, Flyway and the command line. Immutable. */
+public final class Settings {
+    private final Map<String, String> values;
+
+    private Settings(Map<String, String> values) {
+        this.values = values;
+    }
+
+    /** Takes the keys that start with {@code firnid.} and refuses unknown ones. A blank value counts as not set. */
+    public static Settings of(Map<?, ?> all) {
+        Map<String, String> values = new TreeMap<>();
+        all.forEach((rawKey, rawValue) -> {
+            String key = Typed.strip(String.valueOf(rawKey));
+            if (rawValue == null || !Typed.word(key).startsWith(PREFIX)) {
+                return;
+            }
+            String name = SettingKeys.canonical(key.substring(PREFIX.length()));
+            // YAML hands over an unquoted date as a Date.
+            String value = Typed.strip(String.valueOf(rawValue instanceof Date date ? date.toInstant() : rawValue));
+            String other = value.isEmpty() ? null : values.put(name, value);
+            if (other != null && !other.equals(value)) {
+                throw new ConfigurationException(
+                        PREFIX + name + " is set twice, in two spellings and with different values. Remove one.");
+            }
+        });
+        return new Settings(values);
+    }
+
+    public Layout layout() {
+        Layout layout = read("layout", (what, text) -> Layout.parse(text)).orElse(Layout.DEFAULT);
+        Layout dated = read("epoch", Typed::instant).map(layout::withEpoch).orElse(layout);
+        if (!dated.equals(layout) && values.getOrDefault("layout", "").contains("@")) {
+            throw new ConfigurationException("firnid.layout has the epoch " + layout.epoch() + ", but firnid.epoch is "
+                    + dated.epoch() + ". Remove one.");
+        }
+        return dated;
+    }
+
+    public String namespace() {
+        return read("namespace", (what, text) -> Typed.name(what, Typed.word(text)))
+                .orElse(Node.DEFAULT_NAMESPACE);
+    }
+
+    public int datacenter() {
+        return Node.datacenter(layout(), word("region").orElse(null), regions());
+    }
+
+    public boolean readOnly() {
+        return read("read-only", Typed::flag).orElse(false);
+    }
+
+    /** Every setting that was given, under its usual key. It may hold secrets. */
+    public Map<String, String> asMap() {
+        Map<String, String> map = new TreeMap<>();
+        values.forEach((name, value) -> map.put(PREFIX + name, value));
+        return map;
+    }
+
+    /** The settings that decide what IDs look like, with defaults filled in: all that a migration needs. */
+    public Map<String, String> identity() {
+        Map<String, String> map = new TreeMap<>();
+        map.put(PREFIX + "layout", layout().toString());
+        map.put(PREFIX + "namespace", namespace());
+        word("region").ifPresent(region -> map.put(PREFIX + "region", region));
+        regions().forEach((name, number) -> map.put(PREFIX + "regions." + name, number.toString()));
+        return map;
+    }
+
+    /** A builder with every setting applied. It may borrow one connection, to see what kind of database this is. */
+    public Snowflake.Builder builder(@Nullable DataSource dataSource) {
+        datacenter();
+        Snowflake.Builder builder = Snowflake.builder().layout(layout()).namespace(namespace());
+        word("region").ifPresent(region -> builder.region(region, regions()));
+        read("lease-duration", Typed::duration).ifPresent(builder::leaseDuration);
+        read("max-clock-wait", Typed::duration).ifPresent(builder::maxClockWait);
+        read("clock-policy", (what, text) -> Typed.choice(what, text, ClockPolicy.class))
+                .ifPresent(builder::clockPolicy);
+        return builder.machineIds(new SourceChoice(this, dataSource).machineIds());
+    }
+
+    /** The name of the store that these settings choose or imply. */
+    public String store() {
+        return SourceChoice.storeName(this);
+    }
+
+    /** The settings under {@code firnid.<name>.}, without that prefix. */
+    public Map<String, String> group(String name) {
+        Map<String, String> group = new TreeMap<>();
+        values.forEach((key, value) -> {
+            if (key.startsWith(name + ".")) {
+                group.put(key.substring(name.length() + 1), value);
+            }
+        });
+        return group;
+    }
+
+    /** One setting, read by a parser that takes the setting's full name and its text. */
+    public <T> Optional<T> read(String name, BiFunction<String, String, T> parser) {
+        return Optional.ofNullable(values.get(name)).map(text -> parser.apply(PREFIX + name, text));
+    }
+
+    Optional<String> word(String name) {
+        return read(name, (what, text) -> Typed.word(text));
+    }
+
+    private Map<String, Integer> regions() {
+        Map<String, Integer> regions = new TreeMap<>();
+        group("regions").forEach((name, text) -> regions.put(name, Typed.number(PREFIX + "regions." + name, text)));
+        return regions;
+    }
+}

@@ -1,0 +1,145 @@
+package io.firnid.internal.lease;
+
+import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static java.util.concurrent.TimeUnit.SECONDS;
+
+import io.firnid.FirnidException;
+import io.firnid.LeaseException;
+import io.firnid.SnowflakeStatus;
+import io.firnid.internal.Node;
+import io.firnid.internal.Ticker;
+import io.firnid.internal.issue.Events;
+import io.firnid.internal.issue.Issuer;
+import io.firnid.internal.lease.LeaseProtocol.Holding;
+import io.firnid.lease.LeaseStore;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Decides when the {@link LeaseProtocol} runs and what becomes of its failures. It has no thread and no clock of its own,
+ * so a simulation can drive it exactly as the {@link Renewer} does. One thread at a time runs it; any may ask its status.
+ */
+public final class LeaseKeeper {
+    private static final long STORE_PATIENCE = SECONDS.toNanos(5);
+
+    private final Node node;
+    private final Issuer issuer;
+    private final Events events;
+    private final Ticker ticker;
+    private final LeaseProtocol protocol;
+    private final long renewalPause;
+    private final long retryPause;
+    private volatile @Nullable FirnidException failure;
+
+    /** {@code nonces} gives texts that no other node will draw; {@code holder} names this node to people. */
+    public LeaseKeeper(
+            Node node,
+            LeaseStore store,
+            Issuer issuer,
+            Events events,
+            Ticker ticker,
+            String holder,
+            Supplier<String> nonces) {
+        this.node = node;
+        this.issuer = issuer;
+        this.events = events;
+        this.ticker = ticker;
+        protocol = new LeaseProtocol(node, store, issuer, events, ticker, holder, nonces);
+        renewalPause = node.leaseDuration().toNanos() / 3;
+        retryPause = Math.min(renewalPause / 4, SECONDS.toNanos(1));
+    }
+
+    /**
+     * Makes the first claim, and returns the nanoseconds until the first {@link #step}. It waits while a dead holder's
+     * lease or a fence runs out, and throws as soon as waiting cannot help.
+     */
+    public long start(BooleanSupplier abandoned) {
+        long began = ticker.nanoTime();
+        long answered = began;
+        long nap = MILLISECONDS.toNanos(2);
+        Vacancies first = null;
+        while (!abandoned.getAsBoolean()) {
+            Vacancies none;
+            try {
+                none = protocol.renewOrClaim();
+            } catch (LeaseException e) {
+                if (ticker.nanoTime() - answered >= STORE_PATIENCE) {
+                    throw e;
+                }
+                ticker.park(retryPause);
+                continue;
+            }
+            if (none == null) {
+                return untilRenewal();
+            }
+            answered = ticker.nanoTime();
+            first = first == null ? none : first;
+            if (!none.worthWaiting(first) || answered - began > MILLISECONDS.toNanos(none.longestWait())) {
+                throw new LeaseException(none.whyNone());
+            }
+            if (nap == retryPause) {
+                events.warn("start", "Waiting for a machine ID. " + none.whyNone());
+            }
+            ticker.park(nap);
+            nap = Math.min(nap * 4, retryPause);
+        }
+        throw new LeaseException("The generator was closed before it had a machine ID.");
+    }
+
+    /** Renews or claims once, and returns the nanoseconds until the next step is due. It reports failures itself. */
+    public long step() {
+        protocol.sealIfOverdue();
+        try {
+            Vacancies none = protocol.renewOrClaim();
+            failed(none == null ? null : new LeaseException(none.whyNone()));
+        } catch (FirnidException e) {
+            failed(e);
+        } catch (RuntimeException e) {
+            failed(new LeaseException("The lease store failed: " + e, e));
+        }
+        protocol.sealIfOverdue();
+        return failure == null ? untilRenewal() : retryPause;
+    }
+
+    /** Counts from when the last renewal began, so that a slow one does not put off the next. */
+    private long untilRenewal() {
+        Holding held = protocol.holding;
+        return held == null ? 0 : Math.max(0, held.deadline() - 2 * renewalPause - ticker.nanoTime());
+    }
+
+    private void failed(@Nullable FirnidException latest) {
+        failure = latest;
+        issuer.obstacles().leaseFailure(latest);
+        if (latest != null) {
+            events.renewalFailed(latest);
+        }
+    }
+
+    /** Stops issuing and gives the machine ID back. If the store fails, the lease is left to expire. */
+    public void release() {
+        try {
+            protocol.release();
+        } catch (RuntimeException e) {
+            events.warn("release", "The lease could not be released and will expire instead. " + e.getMessage());
+        }
+    }
+
+    public SnowflakeStatus status() {
+        Holding held = protocol.holding;
+        Optional<String> hindrance = issuer.hindrance();
+        return new Status(
+                hindrance.isEmpty(),
+                hindrance.or(() -> Optional.ofNullable(failure).map(Throwable::getMessage)),
+                node.namespace(),
+                node.datacenter(),
+                held == null ? OptionalInt.empty() : OptionalInt.of(held.machine()),
+                issuer.issued(),
+                Optional.of(Duration.ofNanos(held == null ? 0 : Math.max(0, held.deadline() - ticker.nanoTime()))),
+                protocol.clockOffset,
+                protocol.machineIdsInUse);
+    }
+}

@@ -1,0 +1,193 @@
+package io.firnid.internal.lease;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.nio.file.StandardOpenOption.CREATE;
+import static java.nio.file.StandardOpenOption.READ;
+import static java.nio.file.StandardOpenOption.SYNC;
+import static java.nio.file.StandardOpenOption.TRUNCATE_EXISTING;
+import static java.nio.file.StandardOpenOption.WRITE;
+
+import io.firnid.ConfigurationException;
+import io.firnid.LeaseException;
+import io.firnid.internal.Ticker;
+import io.firnid.internal.Typed;
+import io.firnid.lease.LeaseRecord;
+import io.firnid.lease.LeaseStore;
+import io.firnid.lease.NamespaceRecord;
+import io.firnid.lease.StoreView;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lease store in one local file: a header line, a line of key and {@link RecordFormat record} for each record, and an
+ * end line that gives away a file cut short. Each write replaces the file whole, under a lock on a file beside it.
+ */
+public final class StateFile implements LeaseStore {
+    private static final String HEADER = "firnid-state 1";
+    private static final String END = "end";
+    private static final String EXPIRES = "expires";
+    private static final int LOCK_TRIES = 300;
+
+    private final Path file;
+
+    public StateFile(Path path) {
+        try {
+            Path absolute = path.toAbsolutePath();
+            if (Files.isDirectory(absolute)) {
+                throw new IOException("it is a folder");
+            }
+            Path folder = absolute.resolveSibling(".");
+            if (!Files.isDirectory(folder)) {
+                Files.createDirectories(folder.normalize());
+            }
+            file = Files.exists(absolute)
+                    ? absolute.toRealPath()
+                    : folder.toRealPath().resolve(absolute.getFileName());
+        } catch (IOException e) {
+            throw new ConfigurationException(
+                    "The state file " + Typed.quote(path.toString()) + " cannot be used (" + e
+                            + "). Name a file in a folder that this process may write to and that outlives it.",
+                    e);
+        }
+    }
+
+    @Override
+    public StoreView read(String namespace) {
+        return view(namespace, key -> key.startsWith(namespace + "/"));
+    }
+
+    @Override
+    public StoreView read(String namespace, int datacenter, int machine) {
+        return view(namespace, key(namespace, datacenter, machine)::equals);
+    }
+
+    private StoreView view(String namespace, Predicate<String> wanted) {
+        Map<String, String> records = load();
+        List<StoreView.Entry> leases = new ArrayList<>();
+        records.forEach((key, line) -> {
+            if (wanted.test(key)) {
+                long left = RecordFormat.number(line, EXPIRES) - System.currentTimeMillis();
+                leases.add(new StoreView.Entry(RecordFormat.lease(line), Duration.ofMillis(left)));
+            }
+        });
+        String record = records.get(namespace);
+        // The only time at hand is the node's own, which cannot vouch for itself.
+        return new StoreView(null, "file", null, record == null ? null : RecordFormat.namespace(record), leases);
+    }
+
+    @Override
+    public boolean write(String namespace, @Nullable NamespaceRecord expected, NamespaceRecord next) {
+        return replace(
+                namespace,
+                expected == null ? null : line -> RecordFormat.namespace(line).revision() == expected.revision(),
+                RecordFormat.write(next));
+    }
+
+    @Override
+    public boolean write(String namespace, @Nullable LeaseRecord expected, LeaseRecord next, Duration timeToLive) {
+        long expires = timeToLive.isZero() ? 0 : System.currentTimeMillis() + timeToLive.toMillis();
+        return replace(
+                key(namespace, next.datacenter(), next.machine()),
+                expected == null
+                        ? null
+                        : line -> RecordFormat.lease(line).stamp().equals(expected.stamp()),
+                RecordFormat.with(RecordFormat.write(next), EXPIRES, expires));
+    }
+
+    private boolean replace(String key, @Nullable Predicate<String> expected, String next) {
+        // A file lock belongs to the process, and closing any channel to the file drops it. An interned string is the
+        // one monitor that all of a JVM's class loaders share.
+        synchronized (("firnid:" + file).intern()) {
+            try (FileChannel lock = FileChannel.open(sibling(".lock"), CREATE, WRITE)) {
+                for (int tries = 1; lock.tryLock() == null; tries++) {
+                    if (tries == LOCK_TRIES) {
+                        throw new IOException("another process keeps it locked");
+                    }
+                    Ticker.SYSTEM.park(10_000_000);
+                }
+                Map<String, String> records = load();
+                String stored = records.put(key, next);
+                boolean matches = expected == null ? stored == null : stored != null && expected.test(stored);
+                if (matches) {
+                    save(records);
+                }
+                return matches;
+            } catch (IOException e) {
+                throw failed(e);
+            }
+        }
+    }
+
+    private Map<String, String> load() {
+        Map<String, String> records = new TreeMap<>();
+        if (Files.notExists(file)) {
+            return records;
+        }
+        List<String> lines;
+        try {
+            lines = new String(Files.readAllBytes(file), UTF_8)
+                    .lines()
+                    .map(Typed::strip)
+                    .filter(line -> !line.isEmpty())
+                    .toList();
+        } catch (IOException e) {
+            throw failed(e);
+        }
+        if (lines.size() < 2
+                || !lines.get(0).equals(HEADER)
+                || !lines.get(lines.size() - 1).equals(END)) {
+            throw new ConfigurationException("The state file " + file
+                    + " is damaged, is not Firnid's, or is from a newer"
+                    + " Firnid: it must start with \"" + HEADER + "\" and end with \"" + END + "\". Upgrade Firnid, or"
+                    + " make sure that the clock is past the last ID issued and delete the file.");
+        }
+        for (String line : lines.subList(1, lines.size() - 1)) {
+            String[] parts = line.split("\\s+", 2);
+            String record = parts[parts.length - 1];
+            // Reading one field refuses a damaged line, which might have been the one that holds the ceiling.
+            RecordFormat.number(record, "revision");
+            records.put(parts[0], record);
+        }
+        return records;
+    }
+
+    private void save(Map<String, String> records) throws IOException {
+        StringBuilder text = new StringBuilder(HEADER).append('\n');
+        records.forEach((key, line) -> text.append(key).append(' ').append(line).append('\n'));
+        Path draft = sibling(".new");
+        Files.writeString(draft, text.append(END).append('\n'), CREATE, WRITE, TRUNCATE_EXISTING, SYNC);
+        Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        // Windows cannot open a folder, and needs no such step to keep the new name.
+        if (file.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+            try (FileChannel folder = FileChannel.open(file.resolveSibling("."), READ)) {
+                folder.force(true);
+            }
+        }
+    }
+
+    private Path sibling(String suffix) {
+        return file.resolveSibling(file.getFileName() + suffix);
+    }
+
+    private LeaseException failed(IOException e) {
+        return new LeaseException(
+                "The state file " + file + " failed (" + e + "). Check its disk and its permissions.", e);
+    }
+
+    private static String key(String namespace, int datacenter, int machine) {
+        return namespace + "/" + datacenter + "/" + machine;
+    }
+
+    @Override
+    public void close() {}
+}
