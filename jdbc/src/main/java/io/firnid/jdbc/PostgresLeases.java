@@ -1,0 +1,23 @@
+package io.firnid.jdbc;
+
+import io.firnid.MachineIds;
+import io.firnid.jdbc.internal.PostgresStore;
+import java.util.Objects;
+import javax.sql.DataSource;
+
+/** Machine IDs leased from the {@code firnid} schema of a PostgreSQL database. */
+public final class PostgresLeases {
+    private PostgresLeases() {}
+
+    /**
+     * Leases from the given database, and installs the schema there if it is missing.
+     *
+     * <p>Lease traffic never joins a caller's transaction and never waits behind the application's work. Beside a
+     * HikariCP pool, each generator opens one connection of its own with that pool's settings and current credentials.
+     * From any other data source it takes one connection and keeps it until it is closed.
+     */
+    public static MachineIds in(DataSource dataSource) {
+        Objects.requireNonNull(dataSource, "dataSource");
+        return MachineIds.leasedFrom(() -> new PostgresStore(dataSource));
+    }
+}
