@@ -22,6 +22,7 @@
     <module>testing/testkit</module>
     <module>core</module>
     <module>jdbc</module>
+    <module>hibernate</module>
   </modules>
 
   <properties>

@@ -61,7 +61,7 @@ public final class SettingKeys {
     }
 
     /** The number of single-letter edits between two words. */
-    private static int distance(String a, String b) {
+    public static int distance(String a, String b) {
         int[] row = new int[b.length() + 1];
         for (int i = 0; i <= a.length(); i++) {
             int diagonal = row[0];

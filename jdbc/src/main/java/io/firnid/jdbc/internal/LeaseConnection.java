@@ -179,6 +179,10 @@ final class LeaseConnection {
         }
 
         private static int swapTimeout(Connection connection, int millis) throws SQLException {
+            // Another database is about to be refused by name, and a pool would close it over an unsupported call.
+            if (!PostgresStore.PRODUCT.equals(connection.getMetaData().getDatabaseProductName())) {
+                return 0;
+            }
             try {
                 int before = connection.getNetworkTimeout();
                 connection.setNetworkTimeout(Runnable::run, millis);

@@ -1,0 +1,36 @@
+package io.firnid.hibernate.internal;
+
+import io.firnid.ConfigurationException;
+import io.firnid.hibernate.GeneratedPublicId;
+import org.hibernate.binder.AttributeBinder;
+import org.hibernate.boot.spi.MetadataBuildingContext;
+import org.hibernate.dialect.PostgreSQLDialect;
+import org.hibernate.mapping.Column;
+import org.hibernate.mapping.PersistentClass;
+import org.hibernate.mapping.Property;
+import org.hibernate.mapping.SingleTableSubclass;
+
+/** Shapes a public ID's column: never updated, unique, and filled by the database for inserts that leave it out. */
+public final class PublicIdBinder implements AttributeBinder<GeneratedPublicId> {
+    @Override
+    public void bind(
+            GeneratedPublicId annotation, MetadataBuildingContext context, PersistentClass entity, Property property) {
+        if (entity.getProperties().stream().noneMatch(own -> own == property)) {
+            throw new ConfigurationException(entity.getEntityName() + " has @GeneratedPublicId on " + property.getName()
+                    + " inside an embeddable. Move the attribute to the entity or a @MappedSuperclass.");
+        }
+        property.setUpdateable(false);
+        boolean postgres = context.getMetadataCollector().getDatabase().getDialect() instanceof PostgreSQLDialect;
+        boolean sharedWithSiblings = entity instanceof SingleTableSubclass
+                && property.getValue().getTable().equals(entity.getTable());
+        for (Column column : property.getValue().getColumns()) {
+            column.setUnique(true);
+            if (!sharedWithSiblings) {
+                column.setNullable(false);
+            }
+            if (postgres && column.getDefaultValue() == null) {
+                column.setDefaultValue("gen_random_uuid()");
+            }
+        }
+    }
+}

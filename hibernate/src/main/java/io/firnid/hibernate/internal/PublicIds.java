@@ -1,0 +1,96 @@
+package io.firnid.hibernate.internal;
+
+import io.firnid.ConfigurationException;
+import io.firnid.PublicId;
+import io.firnid.hibernate.GeneratedPublicId;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import org.hibernate.engine.spi.EntityEntry;
+import org.hibernate.engine.spi.SharedSessionContractImplementor;
+import org.hibernate.mapping.PersistentClass;
+import org.hibernate.mapping.Property;
+import org.hibernate.metamodel.mapping.AttributeMapping;
+import org.hibernate.persister.entity.EntityPersister;
+
+/** The public ID attributes of a factory's entities. Immutable once made. */
+final class PublicIds {
+    private record Attribute(String name, Class<?> type) {}
+
+    private final Map<Class<?>, Set<Attribute>> attributes = new HashMap<>();
+    private final Set<MappedColumn> columns = new LinkedHashSet<>();
+
+    PublicIds(Collection<PersistentClass> entities) {
+        for (PersistentClass entity : entities) {
+            for (Property property : entity.getPropertyClosure()) {
+                if (Members.annotation(entity.getMappedClass(), property.getName(), GeneratedPublicId.class)
+                        .isPresent()) {
+                    add(entity, property);
+                }
+            }
+        }
+    }
+
+    private void add(PersistentClass entity, Property property) {
+        Class<?> type = property.getType().getReturnedClass();
+        if (type != UUID.class && type != PublicId.class) {
+            throw new ConfigurationException(entity.getEntityName() + "." + property.getName() + " is of type "
+                    + type.getSimpleName() + ", which @GeneratedPublicId cannot fill. Make it a UUID or a PublicId.");
+        }
+        attributes
+                .computeIfAbsent(entity.getMappedClass(), key -> new LinkedHashSet<>())
+                .add(new Attribute(property.getName(), type));
+        columns.addAll(MappedColumn.of(entity, property.getValue()));
+    }
+
+    static Object random(Class<?> type) {
+        PublicId id = PublicId.random();
+        return type == PublicId.class ? id : id.uuid();
+    }
+
+    List<MappedColumn> columns() {
+        return List.copyOf(columns);
+    }
+
+    /** Whether the object is an entity with a public ID. A proxy is not. */
+    boolean covers(Object entity) {
+        return attributes.containsKey(entity.getClass());
+    }
+
+    /** Fills the entity's empty public IDs, and returns the attributes that it filled. */
+    List<AttributeMapping> assign(Object entity, SharedSessionContractImplementor session) {
+        if (!covers(entity)) {
+            return List.of();
+        }
+        EntityPersister persister = session.getEntityPersister(null, entity);
+        List<AttributeMapping> filled = new ArrayList<>();
+        for (Attribute attribute : attributesOf(entity)) {
+            AttributeMapping mapping = persister.findAttributeMapping(attribute.name());
+            if (mapping.getValue(entity) == null) {
+                mapping.setValue(entity, random(attribute.type()));
+                filled.add(mapping);
+            }
+        }
+        return filled;
+    }
+
+    /** Puts back the public IDs with which a managed entity was loaded. */
+    void restore(Object entity, EntityEntry entry) {
+        for (Attribute attribute : attributesOf(entity)) {
+            Object stored = entry.getLoadedState() == null ? null : entry.getLoadedValue(attribute.name());
+            AttributeMapping mapping = entry.getPersister().findAttributeMapping(attribute.name());
+            if (stored != null && attribute.type().isInstance(stored) && !stored.equals(mapping.getValue(entity))) {
+                mapping.setValue(entity, stored);
+            }
+        }
+    }
+
+    private Set<Attribute> attributesOf(Object entity) {
+        return attributes.getOrDefault(entity.getClass(), Set.of());
+    }
+}
