@@ -19,10 +19,42 @@
 
   <dependencies>
     <dependency>
+      <groupId>com.fasterxml.uuid</groupId>
+      <artifactId>java-uuid-generator</artifactId>
+      <version>${java-uuid-generator.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>com.github.f4b6a3</groupId>
+      <artifactId>ulid-creator</artifactId>
+      <version>${ulid-creator.version}</version>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>io.firnid</groupId>
       <artifactId>firnid-testkit</artifactId>
       <version>${project.version}</version>
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- The property is the number of seconds for which FuzzTest lets Jazzer work on each parser. -->
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>firnid-test.fuzz</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

@@ -1,8 +1,11 @@
 package io.firnid;
 
 import io.firnid.internal.Typed;
+import io.firnid.internal.text.Digits;
+import io.firnid.internal.text.RandomUuids;
 import java.io.Serializable;
-import java.math.BigInteger;
+import java.security.SecureRandom;
+import java.time.InstantSource;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -13,9 +16,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PublicId implements Serializable {
     private static final long serialVersionUID = 1;
-    private static final String DIGITS = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
-    private static final BigInteger BASE = BigInteger.valueOf(62);
-    private static final int LENGTH = 22;
+    private static final RandomUuids RANDOM = new RandomUuids(new SecureRandom(), InstantSource.system());
 
     private final UUID uuid;
 
@@ -25,7 +26,7 @@ public final class PublicId implements Serializable {
 
     /** A new ID of 122 bits from a secure source. */
     public static PublicId random() {
-        return new PublicId(UUID.randomUUID());
+        return new PublicId(RANDOM.next());
     }
 
     /** The ID that a stored {@code uuid} holds. */
@@ -39,25 +40,11 @@ public final class PublicId implements Serializable {
      * @throws MalformedIdException if the text is not a public ID
      */
     public static PublicId parse(CharSequence text) {
-        if (text.length() != LENGTH) {
-            throw malformed(text);
+        UUID uuid = Digits.SORTABLE.readUuid(text, 0);
+        if (uuid == null) {
+            throw new MalformedIdException(Typed.quote(text) + " is not a public ID, which is 22 base62 characters.");
         }
-        BigInteger value = BigInteger.ZERO;
-        for (int i = 0; i < LENGTH; i++) {
-            int digit = DIGITS.indexOf(text.charAt(i));
-            if (digit < 0) {
-                throw malformed(text);
-            }
-            value = value.multiply(BASE).add(BigInteger.valueOf(digit));
-        }
-        if (value.bitLength() > 128) {
-            throw malformed(text);
-        }
-        return new PublicId(new UUID(value.shiftRight(64).longValue(), value.longValue()));
-    }
-
-    private static MalformedIdException malformed(CharSequence text) {
-        return new MalformedIdException(Typed.quote(text) + " is not a public ID, which is 22 base62 characters.");
+        return new PublicId(uuid);
     }
 
     /** The value for a {@code uuid} column. */
@@ -68,13 +55,7 @@ public final class PublicId implements Serializable {
     /** The 22 characters for a URL. */
     @Override
     public String toString() {
-        BigInteger value = new BigInteger(uuid.toString().replace("-", ""), 16);
-        char[] text = new char[LENGTH];
-        for (int i = LENGTH - 1; i >= 0; i--) {
-            text[i] = DIGITS.charAt(value.mod(BASE).intValue());
-            value = value.divide(BASE);
-        }
-        return new String(text);
+        return Digits.SORTABLE.write(uuid);
     }
 
     @Override

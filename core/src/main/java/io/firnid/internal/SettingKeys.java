@@ -22,6 +22,7 @@ public final class SettingKeys {
             "state-file",
             "zookeeper.",
             "etcd.",
+            "secrets.",
             "lease-duration",
             "clock-policy",
             "max-clock-wait",

@@ -19,7 +19,7 @@ import java.util.Optional;
 public final class FirnidSchema {
     /** The scripts that lead to each version from the one before. A released version's scripts never change. */
     private static final List<List<String>> VERSIONS =
-            List.of(List.of("1-namespaces.sql", "1-leases.sql", "1-keys.sql", "1-public-ids.sql"));
+            List.of(List.of("1-namespaces.sql", "1-leases.sql", "1-keys.sql", "1-public-ids.sql", "1-short-keys.sql"));
 
     private static final String INSUFFICIENT_PRIVILEGE = "42501";
 

@@ -141,7 +141,7 @@ public final class PostgresStore implements LeaseStore {
                 next.clockOffset());
     }
 
-    private interface Reader<T> {
+    interface Reader<T> {
         T read(ResultSet firstRow) throws SQLException;
     }
 
@@ -173,7 +173,7 @@ public final class PostgresStore implements LeaseStore {
         installed = true;
     }
 
-    private static <T> T transact(Connection connection, String query, Reader<T> reader, @Nullable Object[] parameters)
+    static <T> T transact(Connection connection, String query, Reader<T> reader, @Nullable Object[] parameters)
             throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(TRANSACTION.formatted(query))) {
             if (statement.isWrapperFor(PGStatement.class)) {
@@ -193,7 +193,7 @@ public final class PostgresStore implements LeaseStore {
         }
     }
 
-    private static String firstLine(SQLException e) {
+    static String firstLine(SQLException e) {
         Throwable root = e.getCause() instanceof SQLException cause ? cause : e;
         String line = String.valueOf(root.getMessage()).lines().findFirst().orElse("");
         return line.endsWith(".") ? line : line + ".";
