@@ -23,6 +23,7 @@
     <module>core</module>
     <module>jdbc</module>
     <module>hibernate</module>
+    <module>testing/faults</module>
   </modules>
 
   <properties>

@@ -124,9 +124,7 @@ class ClockPolicyTest implements SnowflakeListener {
         InstantSource jittery = () -> NOW.plusMillis(readings.incrementAndGet() / 4 - random.nextInt(101));
         LongStream.Builder returned = LongStream.builder();
         // Each wait is a real nap, so the policy that waits gets fewer calls.
-        try (Snowflake ids = node().clockPolicy(policy)
-                .clock(jittery)
-                .build()) {
+        try (Snowflake ids = node().clockPolicy(policy).clock(jittery).build()) {
             for (int call = 0; call < (policy == ClockPolicy.WAIT ? 50_000 : 1_000_000); call++) {
                 try {
                     returned.add(ids.nextId());
