@@ -24,6 +24,9 @@
     <module>jdbc</module>
     <module>hibernate</module>
     <module>testing/faults</module>
+    <module>testing/store-contract</module>
+    <module>integrations/zookeeper</module>
+    <module>integrations/etcd</module>
   </modules>
 
   <properties>

@@ -1,0 +1,20 @@
+package io.firnid.zookeeper;
+
+import io.firnid.MachineIds;
+import io.firnid.zookeeper.internal.ZooKeeperStore;
+import java.util.Objects;
+import org.apache.curator.framework.CuratorFramework;
+
+/** Machine IDs leased from ZooKeeper. The records are persistent nodes under {@code /firnid} and outlive every session. */
+public final class ZooKeeperLeases {
+    private ZooKeeperLeases() {}
+
+    /**
+     * Leases through a started client, with its namespace, ACL provider, authentication and TLS. The client stays yours:
+     * close it after the generators.
+     */
+    public static MachineIds in(CuratorFramework client) {
+        Objects.requireNonNull(client, "client");
+        return MachineIds.leasedFrom(() -> ZooKeeperStore.borrowing(client));
+    }
+}
