@@ -27,6 +27,7 @@
     <module>testing/store-contract</module>
     <module>integrations/zookeeper</module>
     <module>integrations/etcd</module>
+    <module>migrations</module>
   </modules>
 
   <properties>

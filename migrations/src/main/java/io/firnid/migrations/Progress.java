@@ -1,0 +1,16 @@
+package io.firnid.migrations;
+
+import io.firnid.migrations.report.Step;
+
+/** Hears how a run goes, on the thread that runs it. An exception thrown here rolls the run back. */
+@FunctionalInterface
+public interface Progress {
+    /** Says nothing. */
+    Progress NONE = (number, total, step) -> {};
+
+    /** A step begins; the first is number 1. */
+    void starting(int number, int total, Step step);
+
+    /** The run found out something that its operator should know, such as how far tied times spilled. */
+    default void note(String text) {}
+}

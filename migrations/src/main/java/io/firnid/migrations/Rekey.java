@@ -1,0 +1,157 @@
+package io.firnid.migrations;
+
+import io.firnid.ConfigurationException;
+import io.firnid.migrations.internal.request.ColumnName;
+import io.firnid.migrations.internal.request.Option;
+import io.firnid.migrations.internal.request.TableRequest;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * One table to migrate, and how. Immutable: each method returns a new value, and threads may share it.
+ *
+ * <p>Names are data, never SQL. Give them as the catalog spells them, without quotes; a table may be qualified, as in
+ * {@code sales.orders}. The quoted SQL spelling is understood too.
+ */
+public final class Rekey {
+    private final TableRequest request;
+
+    private Rekey(TableRequest request) {
+        this.request = request;
+    }
+
+    /** Names a table whose primary key is one integer column. */
+    public static Rekey table(String name) {
+        return new Rekey(new TableRequest(given("table", name), Map.of(), List.of(), List.of()));
+    }
+
+    /** Derives keys from a {@code timestamptz} column, or a {@code timestamp} or {@code date} with a {@link #zone}. */
+    public Rekey createdAt(String column) {
+        return with(Option.COLUMN, given("time column", column));
+    }
+
+    /** Derives keys from a number of seconds since 1970. */
+    public Rekey createdAtEpochSeconds(String column) {
+        return with(Option.EPOCH_SECONDS, given("time column", column));
+    }
+
+    /** Derives keys from a number of milliseconds since 1970. */
+    public Rekey createdAtEpochMillis(String column) {
+        return with(Option.EPOCH_MILLIS, given("time column", column));
+    }
+
+    /** Derives keys from an SQL expression over the row. This alone is run as SQL: never build it from input. */
+    public Rekey createdAtExpression(String sql) {
+        return with(Option.EXPRESSION, given("time expression", sql));
+    }
+
+    /** Gives each row the time of the row that its column refers to, in a table of the same migration. */
+    public Rekey createdAtOfParent(String referencingColumn) {
+        return with(Option.PARENT, given("referencing column", referencingColumn));
+    }
+
+    /** Gives each row a time column of the row that its column refers to; that table need not be migrated. */
+    public Rekey createdAtOfParent(String referencingColumn, String parentTimeColumn) {
+        return createdAtOfParent(referencingColumn).with(Option.PARENT_COLUMN, given("time column", parentTimeColumn));
+    }
+
+    /** The zone in which {@code timestamp} or {@code date} values were written. */
+    public Rekey zone(ZoneId zone) {
+        return with(Option.ZONE, zone.getId());
+    }
+
+    /** The time of rows whose own is NULL and, unless {@link #clampTimes} is chosen, out of range. */
+    public Rekey fallbackTime(Instant time) {
+        return with(Option.FALLBACK, time.toString());
+    }
+
+    /** Gives too early rows the earliest usable time, and future rows the time of the run. */
+    public Rekey clampTimes() {
+        return with(Option.CLAMP, "");
+    }
+
+    /** Old rows keep their keys, widened, and so do not sort by time. Only new rows get Snowflake keys. */
+    public Rekey keepKeys() {
+        return with(Option.KEEP_KEYS, "");
+    }
+
+    /** Adds the public ID and leaves the key alone. */
+    public Rekey publicIdOnly() {
+        return with(Option.PUBLIC_ID_ONLY, "");
+    }
+
+    /** Names the public ID's column; {@code public_id} by default. An existing {@code uuid} column keeps its values. */
+    public Rekey publicId(String column) {
+        return with(Option.PUBLIC_ID, given("public ID column", column));
+    }
+
+    /** Adds no public ID. */
+    public Rekey withoutPublicId() {
+        return with(Option.NO_PUBLIC_ID, "");
+    }
+
+    /** Names the column that keeps the old key; {@code legacy_<key column>} by default. */
+    public Rekey legacyKey(String column) {
+        return with(Option.LEGACY_KEY, given("legacy key column", column));
+    }
+
+    /** Declares a column that holds this table's keys without a foreign key. */
+    public Rekey referencedBy(String table, String column) {
+        return new Rekey(request.withReference(new ColumnName(given("table", table), given("column", column))));
+    }
+
+    /** The same, as {@code table.column} or {@code schema.table.column}. */
+    public Rekey referencedBy(String tableAndColumn) {
+        return new Rekey(request.withReference(ColumnName.parse(tableAndColumn)));
+    }
+
+    /** Says that {@code table.column} only looks like a reference to this table, or no longer exists. */
+    public Rekey notReferencedBy(String tableAndColumn) {
+        return new Rekey(request.withUnrelated(ColumnName.parse(tableAndColumn)));
+    }
+
+    /** References to rows that do not exist keep their values, which no new key will equal. */
+    public Rekey keepOrphans() {
+        return with(Option.KEEP_ORPHANS, "");
+    }
+
+    /** References to rows that do not exist become NULL. */
+    public Rekey nullOrphans() {
+        return with(Option.NULL_ORPHANS, "");
+    }
+
+    /** Goes ahead although a check, unique index or policy compares a key with a number. They are left as written. */
+    public Rekey acceptKeyLiterals() {
+        return with(Option.ACCEPT_KEY_LITERALS, "");
+    }
+
+    /** The table's name, as it was given. */
+    public String tableName() {
+        return request.table();
+    }
+
+    static List<TableRequest> requests(List<Rekey> tables) {
+        if (tables.isEmpty()) {
+            throw new ConfigurationException("No table is named. Name at least one.");
+        }
+        return tables.stream().map(table -> table.request).toList();
+    }
+
+    private Rekey with(Option option, String value) {
+        return new Rekey(request.with(option, value));
+    }
+
+    private static String given(String what, String text) {
+        if (text.isBlank() || text.indexOf('\0') >= 0) {
+            throw new ConfigurationException("The " + what + " is blank or holds a NUL character. Give its name.");
+        }
+        return text;
+    }
+
+    @Override
+    public String toString() {
+        return "Rekey " + request.table() + " " + request.options();
+    }
+}

@@ -1,0 +1,42 @@
+package io.firnid.migrations.internal.catalog;
+
+import java.util.List;
+
+/**
+ * An object that stands in the way of a change of type, and the statements that rebuild it as it is.
+ *
+ * @param definition the SQL in it that a user wrote
+ * @param finish what must wait until the others of its kind are back
+ */
+public record Dependent(
+        Kind kind,
+        long oid,
+        String label,
+        String definition,
+        List<String> takeDown,
+        List<String> putBack,
+        List<String> finish) {
+
+    /** Each has a resource, {@code define-<kind>.sql}, that spells its statements. */
+    public enum Kind {
+        INDEX("pg_class"),
+        FOREIGN_KEY("pg_constraint"),
+        VIEW("pg_class"),
+        FUNCTION("pg_proc"),
+        RULE("pg_rewrite"),
+        TRIGGER("pg_trigger"),
+        POLICY("pg_policy"),
+        STATISTICS("pg_statistic_ext");
+
+        final String catalog;
+
+        Kind(String catalog) {
+            this.catalog = catalog;
+        }
+
+        /** Whether other objects can be built on it. */
+        public boolean carriesOthers() {
+            return this == VIEW || this == FUNCTION;
+        }
+    }
+}

@@ -1,0 +1,166 @@
+package io.firnid.migrations.internal.inplace;
+
+import static io.firnid.jdbc.internal.Sql.literal;
+import static java.util.stream.Collectors.joining;
+
+import io.firnid.jdbc.internal.Sql;
+import io.firnid.migrations.internal.catalog.Catalog;
+import io.firnid.migrations.internal.catalog.Dependent;
+import io.firnid.migrations.internal.catalog.Dependents;
+import io.firnid.migrations.internal.catalog.Place;
+import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.scope.Findings;
+import io.firnid.migrations.internal.sql.Checks;
+import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.report.Step;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** The statements that lock the tables, clear the way for their rewrite, and restore what was in the way. */
+final class Surroundings {
+    private final Catalog catalog;
+    private final Set<Table> tables;
+    private final Dependents dependents;
+    private final List<Dependent> views;
+
+    Surroundings(Catalog catalog, Findings findings, Set<Table> tables, Dependents dependents) throws SQLException {
+        this.catalog = catalog;
+        this.tables = tables;
+        this.dependents = dependents;
+        views = reversed(dependents.others()).stream()
+                .filter(other -> other.kind() == Dependent.Kind.VIEW)
+                .toList();
+        dependents.problems().forEach(findings::problem);
+        views.stream()
+                .filter(view -> !view.finish().isEmpty())
+                .forEach(view ->
+                        findings.warning("The " + view.label() + " is refreshed, so it will show today's rows."));
+        if (!catalog.database().holds("SELECT has_database_privilege(current_database(), 'TEMPORARY')")) {
+            findings.problem("This role may not create temporary tables. Grant it TEMPORARY on the database.");
+        }
+    }
+
+    List<String> locked() throws SQLException {
+        List<String> names = new ArrayList<>(tables.stream().map(Table::label).toList());
+        for (Dependent view : views) {
+            names.add(catalog.table(view.oid()).label());
+        }
+        return names;
+    }
+
+    /**
+     * Views come first, as they do for a reader, or the two would deadlock. {@code LOCK} on a view would take every table
+     * under it too; handing it to its own owner locks the view alone.
+     */
+    List<String> lock() throws SQLException {
+        List<String> statements = new ArrayList<>();
+        for (Dependent view : views) {
+            statements.add(catalog.database()
+                    .text(
+                            "SELECT format('ALTER TABLE %s OWNER TO %s', oid::regclass, relowner::regrole) FROM pg_class WHERE oid = ?::oid",
+                            view.oid()));
+        }
+        statements.add(
+                tables.stream().map(Table::sql).collect(joining(", ", "LOCK TABLE ", " IN ACCESS EXCLUSIVE MODE")));
+        return statements;
+    }
+
+    /** A check that a script which runs later finds the columns that it was written for. */
+    List<String> unchanged() {
+        String expected = tables.stream()
+                .map(table -> "(" + literal(table.sql()) + ", "
+                        + literal(table.columns().stream()
+                                .map(column -> column.name()
+                                        + (column.domain() || !column.isInteger() ? "" : " " + column.type()))
+                                .sorted()
+                                .collect(joining(", ")))
+                        + ")")
+                .collect(joining(",\n  "));
+        return List.of(Text.fill("""
+                SELECT format('%s does not have the columns that this plan was made for. Plan again.', name::regclass)
+                FROM (VALUES
+                  <expected>) expected(name, columns),
+                LATERAL (SELECT ARRAY(
+                  SELECT attname || CASE WHEN atttypid IN (20, 21, 23) THEN ' ' || atttypid::regtype ELSE '' END
+                  FROM pg_attribute WHERE attrelid = name::regclass AND attnum > 0 AND NOT attisdropped)) actual(found)
+                WHERE length(array_to_string(found, ', ')) <> length(columns)
+                   OR EXISTS (SELECT FROM unnest(found) one WHERE strpos(columns, one) = 0)""", "expected", expected));
+    }
+
+    /** Forced row security would hide rows from their owner, and hidden rows would get no key. */
+    List<String> forceRowSecurity(boolean force) {
+        return tables.stream()
+                .filter(Table::forcesRowSecurity)
+                .map(table -> "ALTER TABLE " + table.sql() + (force ? "" : " NO") + " FORCE ROW LEVEL SECURITY")
+                .toList();
+    }
+
+    List<String> takeDown(List<Place> retyped) throws SQLException {
+        List<String> statements = new ArrayList<>();
+        statements.addAll(all(reversed(dependents.others()), Dependent::takeDown));
+        statements.addAll(all(dependents.foreignKeys(), Dependent::takeDown));
+        statements.addAll(all(dependents.tableIndexes(), Dependent::takeDown));
+        List<String> columns = new ArrayList<>();
+        for (Place origin : retyped) {
+            catalog.family(origin)
+                    .forEach(place -> columns.add("(" + literal(place.table().sql()) + ", "
+                            + literal(place.column().name()) + ")"));
+        }
+        if (!columns.isEmpty()) {
+            statements.add(Checks.raising(
+                    Checks.REFUSED, List.of(Text.fill("""
+                    SELECT DISTINCT format('The foreign key %I of %s is newer than this plan. Plan again.', conname, conrelid::regclass)
+                    FROM (VALUES <columns>) changing(name, column_name)
+                    JOIN pg_attribute ON attrelid = name::regclass AND attname = column_name
+                    JOIN pg_constraint ON contype = 'f' AND (conrelid = attrelid AND attnum = ANY (conkey)
+                                                          OR confrelid = attrelid AND attnum = ANY (confkey))""", "columns", String.join(", ", columns)))));
+        }
+        return statements;
+    }
+
+    List<Step> putBack() {
+        List<String> indexes = new ArrayList<>(all(dependents.tableIndexes(), Dependent::putBack));
+        indexes.addAll(all(reversed(dependents.tableIndexes()), Dependent::finish));
+        List<Step> steps = new ArrayList<>(List.of(
+                new Step("Put back indexes", indexes),
+                new Step("Put back foreign keys", all(dependents.foreignKeys(), Dependent::putBack))));
+        boolean grants =
+                dependents.others().stream().anyMatch(other -> other.kind().carriesOthers());
+        if (grants) {
+            steps.add(Step.of(
+                    "Prepare to restore grants",
+                    Sql.resource(Surroundings.class, "undo-default-grants.sql").stripTrailing()));
+        }
+        dependents.others().forEach(other -> steps.add(new Step("Put back the " + other.label(), other.putBack())));
+        if (grants) {
+            steps.add(Step.of("Finish restoring grants", "DROP PROCEDURE pg_temp.firnid_undo_default_grants"));
+        }
+        return steps;
+    }
+
+    /** A refresh must see what the view's owner would see on any other day. */
+    List<String> refresh() {
+        List<String> refreshes = all(dependents.others(), Dependent::finish);
+        return refreshes.isEmpty()
+                ? refreshes
+                : Stream.concat(
+                                Stream.of("SET LOCAL row_security = on", "SET LOCAL timezone = DEFAULT"),
+                                refreshes.stream())
+                        .toList();
+    }
+
+    private static List<String> all(List<Dependent> objects, Function<Dependent, List<String>> statements) {
+        return objects.stream().map(statements).flatMap(List::stream).toList();
+    }
+
+    private static List<Dependent> reversed(List<Dependent> objects) {
+        List<Dependent> copy = new ArrayList<>(objects);
+        Collections.reverse(copy);
+        return copy;
+    }
+}

@@ -1,0 +1,169 @@
+package io.firnid.migrations.internal.sql;
+
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Savepoint;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/** Queries on one connection. The caller owns the connection and its transaction. */
+public final class Database {
+    private final Connection connection;
+
+    /** Reads one row. */
+    @FunctionalInterface
+    public interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
+    }
+
+    /** Work that may fail in the database. */
+    @FunctionalInterface
+    public interface Work<T> {
+        T run() throws SQLException;
+    }
+
+    public Database(Connection connection) {
+        this.connection = connection;
+    }
+
+    public Connection connection() {
+        return connection;
+    }
+
+    /** Without parameters the text goes to the server as it is, so a user's {@code ?} operator is safe in it. */
+    public <T> List<T> list(String sql, RowReader<T> reader, Object... parameters) throws SQLException {
+        if (parameters.length == 0) {
+            try (Statement statement = connection.createStatement()) {
+                statement.setEscapeProcessing(false);
+                return readAll(statement.executeQuery(sql), reader);
+            }
+        }
+        try (PreparedStatement statement = connection.prepareStatement(sql)) {
+            for (int i = 0; i < parameters.length; i++) {
+                statement.setObject(i + 1, parameters[i]);
+            }
+            return readAll(statement.executeQuery(), reader);
+        }
+    }
+
+    public List<String> texts(String sql, Object... parameters) throws SQLException {
+        return list(sql, row -> row.getString(1), parameters);
+    }
+
+    public String text(String sql, Object... parameters) throws SQLException {
+        return texts(sql, parameters).get(0);
+    }
+
+    public long number(String sql, Object... parameters) throws SQLException {
+        return list(sql, row -> row.getLong(1), parameters).get(0);
+    }
+
+    public boolean holds(String sql, Object... parameters) throws SQLException {
+        return list(sql, row -> row.getBoolean(1), parameters).get(0);
+    }
+
+    /** Runs statements and returns the notices that they raised. */
+    public List<SQLWarning> execute(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.setEscapeProcessing(false);
+            statement.execute(sql);
+            List<SQLWarning> notices = new ArrayList<>();
+            for (SQLWarning notice = statement.getWarnings(); notice != null; notice = notice.getNextWarning()) {
+                notices.add(notice);
+            }
+            return notices;
+        }
+    }
+
+    /** Changes a setting until the transaction ends. */
+    public void set(String setting, String value) throws SQLException {
+        texts("SELECT pg_catalog.set_config(?, ?, true)", setting, value);
+    }
+
+    /** Does the work and rolls it back, so that neither its settings, its locks nor its failure outlive it. */
+    public <T> T leavingNoTrace(Work<T> work) throws SQLException {
+        return enclosed(work, false);
+    }
+
+    /** Does all of the work or none: in the caller's transaction if there is one, else in its own. */
+    public <T> T atomically(Work<T> work) throws SQLException {
+        return enclosed(work, true);
+    }
+
+    private <T> T enclosed(Work<T> work, boolean keep) throws SQLException {
+        try (Enclosure enclosure = new Enclosure()) {
+            if (enclosure.savepoint == null) {
+                // A snapshot taken before the locks would hide rows that were committed while we waited for them.
+                execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
+            }
+            T result = work.run();
+            if (keep) {
+                enclosure.keep();
+            }
+            return result;
+        }
+    }
+
+    /** A transaction or a savepoint, which rolls back on close unless it was kept. */
+    private final class Enclosure implements AutoCloseable {
+        private final @Nullable Savepoint savepoint;
+        private boolean kept;
+
+        Enclosure() throws SQLException {
+            savepoint = connection.getAutoCommit() ? null : connection.setSavepoint();
+            connection.setAutoCommit(false);
+        }
+
+        void keep() throws SQLException {
+            if (savepoint == null) {
+                connection.commit();
+            }
+            kept = true;
+        }
+
+        @Override
+        public void close() throws SQLException {
+            if (savepoint == null) {
+                connection.rollback();
+                connection.setAutoCommit(true);
+                return;
+            }
+            if (!kept) {
+                connection.rollback(savepoint);
+            }
+            connection.releaseSavepoint(savepoint);
+        }
+    }
+
+    /** The server's own words for a failure, without the driver's positions and call stacks. */
+    public static String reason(SQLException failure) {
+        ServerErrorMessage server = failure instanceof PSQLException e ? e.getServerErrorMessage() : null;
+        if (server == null || server.getMessage() == null) {
+            return String.valueOf(failure.getMessage());
+        }
+        return server.getMessage() + (server.getDetail() == null ? "" : " (" + server.getDetail() + ")");
+    }
+
+    /** The elements of a {@code text[]} column; none if it is NULL. */
+    public static List<String> strings(ResultSet row, String column) throws SQLException {
+        java.sql.Array array = row.getArray(column);
+        return array == null ? List.of() : List.of((String[]) array.getArray());
+    }
+
+    private static <T> List<T> readAll(ResultSet rows, RowReader<T> reader) throws SQLException {
+        try (rows) {
+            List<T> all = new ArrayList<>();
+            while (rows.next()) {
+                all.add(reader.read(rows));
+            }
+            return all;
+        }
+    }
+}
