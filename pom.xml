@@ -23,6 +23,8 @@
     <module>core</module>
     <module>jdbc</module>
     <module>hibernate</module>
+    <module>integrations/micrometer</module>
+    <module>integrations/spring-boot-starter</module>
     <module>testing/faults</module>
     <module>testing/store-contract</module>
     <module>integrations/zookeeper</module>

@@ -1,0 +1,91 @@
+package io.firnid.spring.jdbc;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.firnid.hibernate.SnowflakeId;
+import io.firnid.spring.Applications;
+import io.firnid.spring.jdbc.BasketApplication.Basket;
+import io.firnid.spring.jdbc.BasketApplication.Item;
+import io.firnid.testkit.TestDatabase;
+import java.io.File;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.springframework.data.annotation.Id;
+import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
+
+class DataJdbcApplicationTest {
+    private static final Pattern OPTIONAL = Pattern.compile(
+            "(hibernate-(core|models)|jakarta.persistence|flyway|micrometer-(core|jakarta)|jackson|tomcat|spring-(orm|web|data-jpa)"
+                    + "|spring-boot-(actuator|health|hibernate|jpa|data-jpa|flyway|jackson|micrometer|tomcat|web|servlet|http))[^/\\\\]*\\.jar");
+
+    private final TestDatabase database = TestDatabase.create();
+
+    @AfterEach
+    void drop() {
+        database.close();
+    }
+
+    record Narrow(@Id @SnowflakeId Integer id) {}
+
+    @Test
+    void anAggregateOfRecordsGetsItsIdsOnceAndNewChildrenGetTheirs() {
+        try (var context = Applications.on(database, BasketApplication.class).run()) {
+            JdbcAggregateTemplate template = context.getBean(JdbcAggregateTemplate.class);
+            Basket first = template.save(new Basket(null, null, "a", List.of(new Item(0, "tea"))));
+            Item tea = first.items().get(0);
+            assertThat(first.publicId()).isNotNull();
+            assertThat(List.of(first.id(), tea.id()))
+                    .allMatch(key -> key > 1L << 60)
+                    .doesNotHaveDuplicates();
+
+            Basket second =
+                    template.save(new Basket(first.id(), first.publicId(), "b", List.of(tea, new Item(0, "jam"))));
+            assertThat(database.text("TABLE basket")).isEqualTo(first.id() + "|" + first.publicId() + "|b");
+            assertThat(second.items().get(0)).isEqualTo(tea);
+            assertThat(second.items().get(1).id()).isGreaterThan(tea.id());
+            assertThat(template.findById(first.id(), Basket.class)).isEqualTo(second);
+
+            assertThatThrownBy(() -> template.save(new Narrow(null))).hasMessageContaining("needs a Long");
+        }
+    }
+
+    @Test
+    void itRunsWithNoHibernateFlywayMicrometerJacksonOrActuator(@TempDir Path temporary) throws Exception {
+        String classpath = Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getProperty("java.class.path"))
+                .filter(entry -> !OPTIONAL.matcher(entry).find())
+                .collect(Collectors.joining(File.pathSeparator));
+        assertThat(classpath).doesNotContain("hibernate-core", "flyway-core", "micrometer-core", "jackson-databind");
+        List<String> command = new ArrayList<>(List.of(
+                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                "-XX:TieredStopAtLevel=1",
+                BasketApplication.class.getName(),
+                "--spring.sql.init.mode=always",
+                "--spring.sql.init.schema-locations=classpath:db/migration/V1__Tables.sql"));
+        Applications.properties(database).forEach((name, value) -> command.add("--" + name + "=" + value));
+        Path output = temporary.resolve("output");
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(output.toFile());
+        builder.environment().put("CLASSPATH", classpath);
+        builder.environment().put("FIRNID_MACHINE_ID", "21");
+        builder.environment().put("FIRNID_NAMESPACE", "bare");
+        Process process = builder.start();
+        try {
+            assertThat(process.waitFor(3, TimeUnit.MINUTES)).isTrue();
+            assertThat(process.exitValue()).as(Files.readString(output)).isZero();
+        } finally {
+            process.destroyForcibly();
+        }
+        assertThat(database.text("SELECT id >> 12 & 1023, namespace FROM basket, firnid.leases"))
+                .isEqualTo("21|bare");
+    }
+}

@@ -1,0 +1,6 @@
+package io.firnid.spring.jpa;
+
+import org.springframework.boot.autoconfigure.SpringBootApplication;
+
+@SpringBootApplication
+class TicketApplication {}
