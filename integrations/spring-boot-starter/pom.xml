@@ -40,6 +40,11 @@
     </dependency>
     <dependency>
       <groupId>io.firnid</groupId>
+      <artifactId>firnid-migrations</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.firnid</groupId>
       <artifactId>firnid-micrometer</artifactId>
       <version>${project.version}</version>
     </dependency>

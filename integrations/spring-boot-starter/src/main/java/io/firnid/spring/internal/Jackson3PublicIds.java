@@ -1,5 +1,6 @@
 package io.firnid.spring.internal;
 
+import io.firnid.MalformedIdException;
 import io.firnid.PublicId;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
@@ -19,7 +20,11 @@ public final class Jackson3PublicIds {
                 .addKeyDeserializer(PublicId.class, new KeyDeserializer() {
                     @Override
                     public Object deserializeKey(String text, DeserializationContext context) {
-                        return PublicId.parse(text);
+                        try {
+                            return PublicId.parse(text);
+                        } catch (MalformedIdException e) {
+                            throw context.weirdKeyException(PublicId.class, text, e.getMessage());
+                        }
                     }
                 });
     }
