@@ -22,6 +22,7 @@
     <module>testing/testkit</module>
     <module>core</module>
     <module>jdbc</module>
+    <module>cli</module>
     <module>hibernate</module>
     <module>integrations/micrometer</module>
     <module>integrations/spring-boot-starter</module>

@@ -1,0 +1,156 @@
+package io.firnid.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import com.google.gson.stream.JsonWriter;
+import io.firnid.ConfigurationException;
+import io.firnid.MalformedIdException;
+import io.firnid.internal.Settings;
+import io.firnid.internal.Typed;
+import io.firnid.internal.text.SecretSettings;
+import io.firnid.text.KeyRing;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Consumer;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "decode",
+        description = "Show an ID's time and fields, and its other spellings.",
+        footer = {
+            "%nExamples:",
+            "  firnid decode 738529527931269425 01ARYZ6S41TSV4RRFFQ69G5FAV",
+            "  firnid decode --layout twitter 1541815603606036480",
+            "  psql -Atc 'SELECT id FROM orders' | firnid decode --layout database --json"
+        })
+final class DecodeCommand extends Subcommand {
+    private static final String SECRETS = "FIRNID_SECRETS_";
+
+    /** An ID as it is copied from a list, a query or JSON. */
+    private static final Pattern WRAPPED = Pattern.compile("(?s)([\"']?)(.*?)\\1[,;]?");
+
+    @Parameters(
+            paramLabel = "ID",
+            description =
+                    "Keys in decimal or base62, public IDs with or without a prefix, encrypted keys, UUIDs or ULIDs. With none, or -, each line of standard input is one.")
+    List<String> ids = new ArrayList<>();
+
+    @Option(
+            names = "--form",
+            paramLabel = "FORM",
+            description =
+                    "Read every ID as key, base62, base62-lower-first, public-id, encrypted-key, uuid or ulid, instead of going by its shape.")
+    @Nullable
+    String form;
+
+    @Option(
+            names = "--type",
+            paramLabel = "TYPE",
+            description = "The type of encrypted keys, such as order. Their secrets come from FIRNID_SECRETS_<number>.")
+    @Nullable
+    String type;
+
+    @Mixin
+    final LayoutOptions layout = new LayoutOptions();
+
+    @Mixin
+    final DatabaseOptions database = new DatabaseOptions();
+
+    private int seen;
+    private int refused;
+
+    @Override
+    public Integer call() throws IOException, SQLException {
+        Form chosen = form == null ? null : Typed.choice("--form", form, Form.class);
+        Decoder decoder = new Decoder(
+                layout.orFrom(database, terminal()),
+                type == null ? null : keyRing().forType(type));
+        JsonWriter json =
+                firnid.json ? Json.GSON.newJsonWriter(terminal().out()).beginArray() : null;
+        Consumer<String> show = id -> show(decoder.decode(id, chosen == null ? Form.of(id) : chosen), json);
+
+        for (String argument : ids.isEmpty() ? List.of("-") : ids) {
+            if (argument.equals("-")) {
+                readLines(show);
+            } else {
+                attempt(show, argument, "");
+            }
+        }
+        if (json != null) {
+            json.endArray();
+            terminal().out().println();
+        }
+        if (seen == 0) {
+            throw new ConfigurationException(
+                    "No ID was given. Name some as arguments, or one on each line of standard input.");
+        }
+        return refused == 0 ? Firnid.OK : Firnid.FAILED;
+    }
+
+    private void readLines(Consumer<String> show) throws IOException {
+        BufferedReader lines =
+                new BufferedReader(new InputStreamReader(terminal().in(), UTF_8));
+        long number = 0;
+        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+            number++;
+            if (line.indexOf('\0') >= 0) {
+                throw new MalformedIdException("Standard input is UTF-16 or binary. Save it as UTF-8.");
+            }
+            if (!Typed.strip(line).isEmpty()) {
+                attempt(show, line, "Line " + number + ": ");
+            }
+            // Flushes when the input pauses, and stops once nobody reads the output.
+            if ((!lines.ready() || number % 1000 == 0) && terminal().out().checkError()) {
+                return;
+            }
+        }
+    }
+
+    private void attempt(Consumer<String> show, String typed, String place) {
+        seen++;
+        try {
+            show.accept(WRAPPED.matcher(Typed.strip(typed)).replaceFirst("$2"));
+        } catch (MalformedIdException e) {
+            refused++;
+            terminal().out().flush();
+            new Failures(terminal(), typed).report(place + e.getMessage());
+        }
+    }
+
+    private void show(Map<String, Object> facts, @Nullable JsonWriter json) {
+        if (json != null) {
+            Json.GSON.toJson(facts, Map.class, json);
+            return;
+        }
+        Object id = Objects.requireNonNull(facts.remove("id"));
+        StringBuilder line = new StringBuilder(id + " ");
+        facts.forEach((name, value) -> line.append(value.equals(id) ? "" : " " + name + "=" + value));
+        terminal().say(line.toString());
+    }
+
+    private KeyRing keyRing() {
+        Map<String, String> settings = new HashMap<>();
+        terminal().environment().forEach((variable, value) -> {
+            if (variable.startsWith(SECRETS)) {
+                settings.put("firnid.secrets." + variable.substring(SECRETS.length()), value);
+            }
+        });
+        if (settings.isEmpty()) {
+            throw new ConfigurationException("--type needs the application's secrets. Set " + SECRETS
+                    + "<number> for each, and " + SECRETS + "CURRENT if there are several.");
+        }
+        return SecretSettings.keyRing(Settings.of(settings));
+    }
+}

@@ -1,0 +1,62 @@
+package io.firnid.cli;
+
+import io.firnid.FirnidException;
+import java.io.IOException;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** Turns whatever went wrong into one message, with no stack trace and no password. */
+final class Failures {
+    /** The parser of arguments repeats any that it cannot place, so these shapes are hidden wherever they appear. */
+    private static final List<Pattern> PASSWORDS = List.of(
+            Pattern.compile("(?is)(?:pas+w\\w*|pass|pwd)\\s*=\\s*(.+?)(?:&\\w+=.*)?$"),
+            Pattern.compile("(?s)//[^:/]*:(.+)@"));
+
+    private final Terminal terminal;
+    private final List<String> arguments;
+
+    Failures(Terminal terminal, String... arguments) {
+        this.terminal = terminal;
+        this.arguments = List.of(arguments);
+    }
+
+    void report(Exception failure) {
+        if (failure instanceof FirnidException) {
+            report(String.valueOf(failure.getMessage()));
+        } else if (failure instanceof SQLException) {
+            report("PostgreSQL said: " + failure.getMessage());
+        } else if (failure instanceof IOException) {
+            report("Reading or writing failed: " + failure.getMessage());
+        } else {
+            report("This is a fault in Firnid; please report it: " + failure);
+        }
+    }
+
+    void report(String message) {
+        String safe = message;
+        for (int i = 0; i < arguments.size(); i++) {
+            String argument = arguments.get(i);
+            if (i > 0 && arguments.get(i - 1).matches("(?i)-+(pass\\w*|pwd?|p|w)")) {
+                safe = safe.replace("'" + argument + "'", "'***'");
+            }
+            for (Pattern shape : PASSWORDS) {
+                Matcher password = shape.matcher(argument);
+                if (password.find()) {
+                    safe = withheld(safe, argument, password.start(1));
+                }
+            }
+        }
+        terminal.warn("firnid: " + safe);
+    }
+
+    /** A message may quote only part of an argument, so all is hidden from the password's start to the quotation's end. */
+    private static String withheld(String message, String argument, int passwordAt) {
+        String lead = argument.substring(Math.max(0, passwordAt - 6), passwordAt);
+        return message.replace(argument.substring(passwordAt - lead.length()), lead + "***")
+                .replaceAll(
+                        Pattern.quote(lead + argument.charAt(passwordAt)) + "[^\"]*",
+                        Matcher.quoteReplacement(lead + "***"));
+    }
+}

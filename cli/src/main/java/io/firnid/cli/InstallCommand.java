@@ -1,0 +1,42 @@
+package io.firnid.cli;
+
+import io.firnid.jdbc.FirnidSchema;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Map;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "install",
+        description = "Install or upgrade the firnid schema, for an application whose role may not.",
+        footer = {
+            "%nExamples:",
+            "  firnid install --url postgres://owner@localhost/shop",
+            "  firnid install --print-sql > V1__firnid.sql"
+        })
+final class InstallCommand extends Subcommand {
+    @Option(names = "--print-sql", description = "Print the script instead; this needs no database.")
+    boolean printSql;
+
+    @Mixin
+    final DatabaseOptions database = new DatabaseOptions();
+
+    @Override
+    public Integer call() throws SQLException {
+        if (printSql) {
+            firnid.print(
+                    Map.of("sql", FirnidSchema.sql()), () -> terminal().out().print(FirnidSchema.sql()));
+            return Firnid.OK;
+        }
+        try (Connection connection = database.connect(terminal())) {
+            FirnidSchema.install(connection);
+            String name = connection.getCatalog();
+            firnid.print(
+                    Map.of("installed", true, "database", name),
+                    () -> terminal().say("The firnid schema in " + name + " is up to date."));
+        }
+        return Firnid.OK;
+    }
+}

@@ -1,0 +1,101 @@
+package io.firnid.cli;
+
+import io.firnid.ConfigurationException;
+import io.firnid.internal.Typed;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "leases",
+        description = "List who holds each machine ID in PostgreSQL, and exit with 1 if something is wrong.",
+        footer = {
+            "%nExamples:",
+            "  firnid leases --url postgres://app@localhost/shop",
+            "  firnid leases --max-clock-offset 250ms --json"
+        })
+final class LeasesCommand extends Subcommand {
+    record Report(List<Fleet.Lease> leases, List<String> troubles) {}
+
+    @Option(names = "--namespace", paramLabel = "NAME", description = "Only this namespace; all of them by default.")
+    @Nullable
+    String namespace;
+
+    @Option(names = "--all", description = "Also list leases that have expired or were released.")
+    boolean all;
+
+    @Option(
+            names = "--max-clock-offset",
+            paramLabel = "DURATION",
+            description = "How far a node's clock may be from the database's; 1s by default.")
+    String maxClockOffset = "1s";
+
+    @Mixin
+    final DatabaseOptions database = new DatabaseOptions();
+
+    @Override
+    public Integer call() throws SQLException {
+        Duration allowed = Typed.duration("--max-clock-offset", maxClockOffset);
+        List<Fleet> fleets;
+        try (Connection connection = database.connect(terminal())) {
+            fleets = chosen(Fleet.read(connection));
+        }
+        Report report = new Report(
+                fleets.stream()
+                        .flatMap(fleet -> fleet.leases().stream())
+                        .filter(lease -> all || lease.live())
+                        .toList(),
+                fleets.stream()
+                        .flatMap(fleet -> fleet.troubles(allowed).stream())
+                        .toList());
+        firnid.print(report, () -> {
+            if (report.leases().isEmpty()) {
+                terminal().say("No machine ID is leased.");
+            } else {
+                terminal()
+                        .table(
+                                List.of(
+                                        "NAMESPACE",
+                                        "DATACENTER",
+                                        "MACHINE",
+                                        "HOLDER",
+                                        "EXPIRES",
+                                        "LEFT",
+                                        "CLOCK OFFSET"),
+                                report.leases().stream().map(LeasesCommand::row));
+            }
+            terminal().list("Trouble", report.troubles());
+        });
+        return report.troubles().isEmpty() ? Firnid.OK : Firnid.FAILED;
+    }
+
+    private List<Fleet> chosen(List<Fleet> fleets) {
+        if (namespace == null) {
+            return fleets;
+        }
+        String name = Typed.word(namespace);
+        return List.of(fleets.stream()
+                .filter(fleet -> fleet.namespace().equals(name))
+                .findFirst()
+                .orElseThrow(
+                        () -> new ConfigurationException("There is no namespace " + Typed.quote(name) + ". Use one of "
+                                + fleets.stream().map(Fleet::namespace).toList() + ".")));
+    }
+
+    private static List<String> row(Fleet.Lease lease) {
+        return List.of(
+                lease.namespace(),
+                Integer.toString(lease.datacenter()),
+                Integer.toString(lease.machine()),
+                lease.holder(),
+                Figures.time(lease.expiresAt()),
+                lease.live() ? Figures.seconds(lease.millisLeft()) : "ended",
+                String.format(Locale.ROOT, "%+d ms", lease.clockOffsetMillis()));
+    }
+}

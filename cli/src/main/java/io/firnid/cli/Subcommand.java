@@ -1,0 +1,25 @@
+package io.firnid.cli;
+
+import java.util.concurrent.Callable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParentCommand;
+
+/** What every subcommand has. Its {@code call} returns the exit status, and throws to fail with a message. */
+@Command(sortOptions = false, abbreviateSynopsis = true)
+abstract class Subcommand implements Callable<Integer> {
+    @Option(
+            names = {"-h", "--help"},
+            usageHelp = true,
+            order = 100,
+            description = "Show this help.")
+    boolean help;
+
+    @ParentCommand
+    @SuppressWarnings("NullAway.Init") // picocli sets it
+    Firnid firnid;
+
+    Terminal terminal() {
+        return firnid.terminal;
+    }
+}

@@ -1,0 +1,101 @@
+package io.firnid.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.firnid.Layout;
+import io.firnid.Snowflake;
+import io.firnid.jdbc.PostgresLeases;
+import io.firnid.testkit.TestDatabase;
+import java.time.Duration;
+import java.time.InstantSource;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class LeasesTest {
+    private final TestDatabase database = TestDatabase.create();
+
+    @AfterEach
+    void drop() {
+        database.close();
+    }
+
+    private Snowflake.Builder node() {
+        return Snowflake.builder()
+                .machineIds(PostgresLeases.in(database.dataSource()))
+                .leaseDuration(Duration.ofMinutes(10));
+    }
+
+    private Run leases(String... options) {
+        return Run.on(
+                database,
+                Stream.concat(Stream.of("leases", "--max-clock-offset", "1m"), Stream.of(options))
+                        .toArray(String[]::new));
+    }
+
+    @Test
+    void liveHoldersAreListedAndEndedOnesOnRequest() {
+        try (Snowflake first = node().build()) {
+            node().namespace("billing").build().close();
+            assertThat(leases().ok())
+                    .contains(
+                            database.text("SELECT holder FROM firnid.leases WHERE namespace = 'default'"),
+                            "CLOCK OFFSET")
+                    .hasLineCount(2);
+            assertThat(leases("--all", "--namespace", "Billing").ok())
+                    .contains("billing", "ended")
+                    .hasLineCount(2);
+            assertThat(leases("--all", "--json").json().getAsJsonObject().getAsJsonArray("leases"))
+                    .hasSize(2);
+            assertThat(leases("--namespace", "biling").refusal()).contains("[billing, default]");
+        }
+    }
+
+    @Test
+    void aNodeWhoseClockIsBehindIsTrouble() {
+        try (Snowflake slow = node().clock(InstantSource.offset(InstantSource.system(), Duration.ofMinutes(-5)))
+                .build()) {
+            Run run = leases();
+            assertThat(run.status()).isEqualTo(Firnid.FAILED);
+            assertThat(run.out()).contains("Machine ID 0", "behind the database's");
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "leases SET ceiling = ceiling - 3600000|past its ceiling",
+                "leases SET ceiling = ceiling + 3600000|cannot be claimed until",
+                "namespaces SET fence = firnid._millis(now()) + 3600000|failed over",
+                "namespaces SET time_bits = 30|has no IDs after"
+            })
+    void aRecordThatStopsNodesIsTrouble(String change, String trouble) {
+        try (Snowflake node = node().build()) {
+            database.execute("UPDATE firnid." + change);
+            Run run = leases();
+            assertThat(run.status()).isEqualTo(Firnid.FAILED);
+            assertThat(run.out()).contains(trouble);
+        }
+    }
+
+    @Test
+    void runningOutOfMachineIdsIsTrouble() {
+        Layout twoMachines = Layout.parse("41/0/2/12");
+        try (Snowflake first = node().layout(twoMachines).build()) {
+            assertThat(leases().status()).isZero();
+            try (Snowflake second = node().layout(twoMachines).build()) {
+                assertThat(leases().out()).contains("2 of the 2 machine IDs");
+            }
+        }
+    }
+
+    @Test
+    void lookingInstallsNothing() {
+        assertThat(leases().refusal()).contains("no firnid schema");
+        assertThat(database.number("SELECT count(*) FROM pg_namespace WHERE nspname = 'firnid'"))
+                .isZero();
+    }
+}
