@@ -22,7 +22,6 @@
     <module>testing/testkit</module>
     <module>core</module>
     <module>jdbc</module>
-    <module>cli</module>
     <module>hibernate</module>
     <module>integrations/micrometer</module>
     <module>integrations/spring-boot-starter</module>
@@ -31,6 +30,7 @@
     <module>integrations/zookeeper</module>
     <module>integrations/etcd</module>
     <module>migrations</module>
+    <module>cli</module>
   </modules>
 
   <properties>

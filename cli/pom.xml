@@ -20,7 +20,7 @@
   <dependencies>
     <dependency>
       <groupId>io.firnid</groupId>
-      <artifactId>firnid-jdbc</artifactId>
+      <artifactId>firnid-migrations</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>

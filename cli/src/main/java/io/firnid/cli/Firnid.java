@@ -17,6 +17,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "firnid",
         description = "Moves PostgreSQL tables onto time-ordered keys, and reads such keys.",
         subcommands = {
+            InspectCommand.class,
+            MigrateCommand.class,
+            VerifyCommand.class,
+            RevertCommand.class,
             DecodeCommand.class,
             RangeCommand.class,
             LeasesCommand.class,

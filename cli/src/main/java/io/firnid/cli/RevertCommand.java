@@ -1,0 +1,87 @@
+package io.firnid.cli;
+
+import io.firnid.ConfigurationException;
+import io.firnid.migrations.Migrator;
+import io.firnid.migrations.Rekey;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "revert",
+        description = "Give migrated tables their old keys back, and number the rows added since.",
+        footer = {
+            "%nExamples:",
+            "  firnid revert --url postgres://owner@localhost/shop --table orders --dry-run",
+            "  firnid revert --all --drop-public-ids"
+        })
+final class RevertCommand extends Subcommand {
+    @Option(names = "--table", paramLabel = "TABLE", order = 1, description = "A table to revert. Repeatable.")
+    List<String> names = new ArrayList<>();
+
+    @Option(names = "--all", order = 2, description = "Revert every migrated table.")
+    boolean all;
+
+    @Option(
+            names = "--reference",
+            paramLabel = "TABLE.COLUMN",
+            order = 3,
+            description =
+                    "A column without a foreign key that has come to hold the one table's keys since. Repeatable.")
+    List<String> references = new ArrayList<>();
+
+    @Option(
+            names = "--not-a-reference",
+            paramLabel = "TABLE.COLUMN",
+            order = 4,
+            description = "A column that was declared as one, and is no longer. Repeatable.")
+    List<String> unrelated = new ArrayList<>();
+
+    @Option(names = "--null-orphans", order = 5, description = "References to rows that no longer exist become NULL.")
+    boolean nullOrphans;
+
+    @Option(
+            names = "--drop-public-ids",
+            order = 6,
+            description = "Also drop the public IDs that the migration added. URLs that hold them stop working.")
+    boolean dropPublicIds;
+
+    @Mixin
+    final RunOptions run = new RunOptions();
+
+    @Mixin
+    final DatabaseOptions database = new DatabaseOptions();
+
+    @Override
+    public Integer call() throws SQLException {
+        if (all != names.isEmpty()) {
+            throw new ConfigurationException("Say what to revert: either --table, once for each, or --all.");
+        }
+        if (names.size() != 1 && !(references.isEmpty() && unrelated.isEmpty())) {
+            throw new ConfigurationException("A reference concerns one table. Revert that --table by itself.");
+        }
+        try (Connection connection = database.connect(terminal())) {
+            Migrator migrator = dropPublicIds ? run.migrator(connection).droppingPublicIds() : run.migrator(connection);
+            List<Rekey> tables = VerifyCommand.namedOrMigrated(names, migrator).stream()
+                    .map(this::described)
+                    .toList();
+            return run.perform(
+                    firnid, () -> migrator.planRevert(tables), progress -> migrator.revert(tables, progress));
+        }
+    }
+
+    private Rekey described(Rekey named) {
+        Rekey table = nullOrphans ? named.nullOrphans() : named;
+        for (String column : references) {
+            table = table.referencedBy(column);
+        }
+        for (String column : unrelated) {
+            table = table.notReferencedBy(column);
+        }
+        return table;
+    }
+}

@@ -1,0 +1,60 @@
+package io.firnid.cli;
+
+import io.firnid.ConfigurationException;
+import io.firnid.migrations.Migrator;
+import io.firnid.migrations.Rekey;
+import io.firnid.migrations.report.Verification;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "verify",
+        description = "Examine migrated tables without stopping their writers, and exit with 1 if something is wrong.",
+        footer = {
+            "%nExamples:",
+            "  firnid verify --url postgres://owner@localhost/shop",
+            "  firnid verify --table orders --json"
+        })
+final class VerifyCommand extends Subcommand {
+    record Report(boolean passed, List<String> tables, List<String> problems, List<String> notes) {}
+
+    @Option(
+            names = "--table",
+            paramLabel = "TABLE",
+            description = "A table to examine. Repeatable; every migrated table by default.")
+    List<String> names = new ArrayList<>();
+
+    @Mixin
+    final DatabaseOptions database = new DatabaseOptions();
+
+    @Override
+    public Integer call() throws SQLException {
+        try (Connection connection = database.connect(terminal())) {
+            Migrator migrator = Migrator.on(connection);
+            Verification found = migrator.verify(namedOrMigrated(names, migrator));
+            firnid.print(new Report(found.passed(), found.tables(), found.problems(), found.notes()), () -> {
+                terminal()
+                        .say((found.passed() ? "Verified: " : "Verification failed: ")
+                                + String.join(", ", found.tables()));
+                terminal().list("Notes", found.notes());
+                terminal().list("Problems", found.problems());
+            });
+            return found.passed() ? Firnid.OK : Firnid.FAILED;
+        }
+    }
+
+    static List<Rekey> namedOrMigrated(List<String> names, Migrator migrator) {
+        List<Rekey> tables = names.isEmpty()
+                ? migrator.migrated()
+                : names.stream().map(Rekey::table).toList();
+        if (tables.isEmpty()) {
+            throw new ConfigurationException("No table in this database has been migrated. Check --url.");
+        }
+        return tables;
+    }
+}
