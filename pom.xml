@@ -26,6 +26,7 @@
     <module>integrations/micrometer</module>
     <module>integrations/spring-boot-starter</module>
     <module>testing/faults</module>
+    <module>testing/benchmarks</module>
     <module>testing/store-contract</module>
     <module>integrations/zookeeper</module>
     <module>integrations/etcd</module>
@@ -152,6 +153,12 @@
   </build>
 
   <profiles>
+    <profile>
+      <id>benchmark</id>
+      <build>
+        <defaultGoal>process-classes</defaultGoal>
+      </build>
+    </profile>
     <!-- On unless -Dquick is given: Spotless and Error Prone on all code, NullAway on source. -->
     <profile>
       <id>lint</id>

@@ -94,7 +94,7 @@ public final class KeyedTable {
      * Inserts rows in batches and returns their IDs in the same order, with rising keys. On a connection in autocommit
      * mode, all rows are inserted or none.
      */
-    public List<RowIds> insertAll(Connection connection, List<@Nullable Object[]> rows) throws SQLException {
+    public List<RowIds> insertAll(Connection connection, List<? extends @Nullable Object[]> rows) throws SQLException {
         int number = 0;
         for (@Nullable Object[] values : rows) {
             requireWidth(values, ++number);

@@ -1,0 +1,55 @@
+package io.firnid.benchmarks;
+
+import io.firnid.benchmarks.database.HibernateInserts;
+import io.firnid.benchmarks.database.InPlaceMigration;
+import io.firnid.benchmarks.database.JdbcInserts;
+import io.firnid.benchmarks.database.KeyTypes;
+import io.firnid.benchmarks.process.Microbenchmarks;
+import io.firnid.benchmarks.process.Saturation;
+import io.firnid.testkit.TestDatabase;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.logging.Level;
+import java.util.logging.Logger;
+
+/** Runs the named parts, or all of them. */
+public final class Benchmarks {
+    private interface Part {
+        void run(TestDatabase database) throws Exception;
+    }
+
+    private Benchmarks() {}
+
+    public static void main(String[] arguments) throws Exception {
+        Map<String, Part> parts = new LinkedHashMap<>();
+        parts.put("ids", Microbenchmarks::ids);
+        parts.put("saturated", Saturation::run);
+        parts.put("text", Microbenchmarks::text);
+        parts.put("hibernate", HibernateInserts::run);
+        parts.put("jdbc", JdbcInserts::run);
+        parts.put("migration", InPlaceMigration::run);
+        parts.put("key-types", KeyTypes::run);
+
+        List<String> chosen = arguments.length == 0
+                ? List.copyOf(parts.keySet())
+                : List.of(String.join(",", arguments).split(",", -1));
+        if (!parts.keySet().containsAll(chosen)) {
+            System.err.println("Choose parts from " + parts.keySet() + ".");
+            System.exit(2);
+        }
+        Logger.getLogger("").setLevel(Level.SEVERE);
+        System.out.println(
+                "Java " + Runtime.version() + ", " + Runtime.getRuntime().availableProcessors() + " processors");
+        for (String name : chosen) {
+            try (TestDatabase database = TestDatabase.create()) {
+                System.out.println(
+                        "== " + name + " "
+                                + database.rows(
+                                        "SELECT name || '=' || current_setting(name) FROM unnest(ARRAY['server_version', 'shared_buffers', 'fsync']) name"));
+                Objects.requireNonNull(parts.get(name)).run(database);
+            }
+        }
+    }
+}

@@ -1,0 +1,88 @@
+package io.firnid.benchmarks.database;
+
+import static io.firnid.benchmarks.Figure.named;
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.firnid.benchmarks.Figure;
+import io.firnid.benchmarks.Login;
+import io.firnid.migrations.Migrator;
+import io.firnid.migrations.Progress;
+import io.firnid.migrations.Rekey;
+import io.firnid.testkit.TestDatabase;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Map;
+
+/** The whole in-place run, checks and verification included, against one plain {@code UPDATE} of the same table. */
+public final class InPlaceMigration {
+    private static final int MILLION = 1_000_000;
+    private static final String UNIT = "s a million rows";
+
+    private InPlaceMigration() {}
+
+    public static void run(TestDatabase database) throws Exception {
+        Map<String, Figure> small = Figure.inRounds(
+                0,
+                3,
+                UNIT,
+                Map.of(
+                        "migration, 1M rows", () -> migrate(database, 1),
+                        "plain UPDATE", () -> update(database)));
+        named(small, "migration, 1M rows").printOver(named(small, "plain UPDATE"), "at most 0.55");
+        Map<String, Figure> large =
+                Figure.inRounds(0, 1, UNIT, Map.of("migration, 10M rows", () -> migrate(database, 10)));
+        named(large, "migration, 10M rows").printOver(named(small, "migration, 1M rows"), "at most 1.5");
+    }
+
+    /** Three indexes; times that follow the key only roughly, as in a table with concurrent writers. */
+    private static void load(TestDatabase database, int millions) {
+        database.execute("""
+                DROP SCHEMA IF EXISTS firnid CASCADE;
+                DROP SCHEMA public CASCADE;
+                CREATE SCHEMA public;
+                CREATE TABLE orders (id serial, customer integer NOT NULL, created_at timestamptz NOT NULL,
+                                     status text NOT NULL, total numeric(10, 2) NOT NULL);
+                INSERT INTO orders (customer, created_at, status, total)
+                SELECT abs(hashint4(n) % 50000), timestamptz '2015-01-01Z' + (n * 20 + hashint4(n) % 60) * interval '1 second',
+                       'delivered', n % 9000 / 10.0
+                FROM generate_series(1, {rows}) n;
+                ALTER TABLE orders ADD PRIMARY KEY (id);
+                CREATE INDEX ON orders (customer);
+                CREATE INDEX ON orders (created_at)""".replace("{rows}", Integer.toString(millions * MILLION)));
+        database.execute("VACUUM ANALYZE orders");
+        database.execute("CHECKPOINT");
+    }
+
+    private static double update(TestDatabase database) throws Exception {
+        load(database, 1);
+        database.execute("ALTER TABLE orders ADD new_id bigint");
+        return Figure.seconds(() -> database.execute("UPDATE orders SET new_id = id"));
+    }
+
+    private static double migrate(TestDatabase database, int millions) throws Exception {
+        load(database, millions);
+        Process child = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx64m",
+                        Login.option(database),
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        InPlaceMigration.class.getName())
+                .redirectError(ProcessBuilder.Redirect.INHERIT)
+                .start();
+        String seconds = new String(child.getInputStream().readAllBytes(), UTF_8);
+        if (child.waitFor() != 0) {
+            throw new IllegalStateException("The migration failed; its error is above.");
+        }
+        return Double.parseDouble(seconds.strip()) / millions;
+    }
+
+    /** The migration itself, in a JVM with a 64 MB heap. Prints its seconds. */
+    public static void main(String[] arguments) throws Exception {
+        try (Connection connection = Login.dataSource().getConnection()) {
+            List<Rekey> tables = List.of(Rekey.table("orders").createdAt("created_at"));
+            System.out.println(Figure.seconds(() -> Migrator.on(connection).migrate(tables, Progress.NONE)));
+        }
+    }
+}

@@ -1,0 +1,104 @@
+package io.firnid.benchmarks.process;
+
+import static io.firnid.benchmarks.Figure.named;
+
+import io.firnid.benchmarks.Figure;
+import io.firnid.benchmarks.Login;
+import io.firnid.testkit.TestDatabase;
+import java.io.IOException;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
+import org.openjdk.jmh.profile.GCProfiler;
+import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.RunResult;
+import org.openjdk.jmh.runner.Runner;
+import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.OptionsBuilder;
+import org.openjdk.jmh.runner.options.TimeValue;
+import org.openjdk.jmh.runner.options.VerboseMode;
+
+/** Runs the JMH benchmarks, each in a JVM of its own, and prints their ratios. */
+public final class Microbenchmarks {
+    private static final String BYTES = " allocation";
+
+    private Microbenchmarks() {}
+
+    public static void ids(TestDatabase database) throws IOException, RunnerException {
+        for (int threads : new int[] {1, 2, 16}) {
+            System.out.println(" threads: " + threads);
+            Map<String, Figure> figures =
+                    run(database, threads == 1 ? "NextId" : "NextId.(firnid|cosId|.*[tT]sid.*)$", threads);
+            Figure firnid = named(figures, "firnid");
+            Figure tsid = fastest(figures, "hypersistenceTsid", "tsidCreator");
+            firnid.printOver(named(figures, "cosId"), threads == 1 ? "2" : "4");
+            firnid.printOver(tsid, threads == 1 ? "" : "1");
+            if (threads == 1) {
+                named(figures, "clockRead").printOver(firnid, "at most 1.15");
+                named(figures, "firnid" + BYTES).print();
+                named(figures, "firnidBulk").printOver(fastest(figures, tsid.name(), "cosId", "uuidV7"), "10");
+            }
+        }
+    }
+
+    public static void text(TestDatabase database) throws IOException, RunnerException {
+        Map<String, Figure> figures = run(database, "TextForms", 1);
+        named(figures, "firnidPublicId").printOver(named(figures, "nanoId"), "3");
+        named(figures, "firnidEncode").printOver(named(figures, "cosIdEncode"), "1.5");
+        named(figures, "firnidDecode").printOver(named(figures, "cosIdDecode"), "1.5");
+    }
+
+    private static Figure fastest(Map<String, Figure> figures, String... names) {
+        return Stream.of(names)
+                .map(name -> named(figures, name))
+                .max(Comparator.comparingDouble(Figure::median))
+                .orElseThrow();
+    }
+
+    private static Map<String, Figure> run(TestDatabase database, String pattern, int threads)
+            throws IOException, RunnerException {
+        Runner runner = new Runner(new OptionsBuilder()
+                .include(pattern)
+                .threads(threads)
+                .forks(1)
+                .warmupIterations(3)
+                .warmupTime(TimeValue.milliseconds(500))
+                .measurementIterations(5)
+                .measurementTime(TimeValue.milliseconds(500))
+                .timeUnit(TimeUnit.MICROSECONDS)
+                .addProfiler(GCProfiler.class)
+                .jvmArgs(Login.option(database))
+                .shouldFailOnError(true)
+                .verbosity(VerboseMode.SILENT)
+                .build());
+        Map<String, Figure> figures = new HashMap<>();
+        for (RunResult result : runner.run()) {
+            String name = result.getPrimaryResult().getLabel();
+            List<IterationResult> iterations =
+                    List.copyOf(result.getAggregatedResult().getIterationResults());
+            Figure rate = new Figure(
+                    name,
+                    "M/s",
+                    iterations.stream()
+                            .map(each -> each.getPrimaryResult().getScore())
+                            .toList());
+            rate.print();
+            figures.put(name, rate);
+            figures.put(
+                    name + BYTES,
+                    new Figure(
+                            name + BYTES,
+                            "bytes each",
+                            iterations.stream()
+                                    .map(each -> Objects.requireNonNull(
+                                                    each.getSecondaryResults().get("gc.alloc.rate.norm"))
+                                            .getScore())
+                                    .toList()));
+        }
+        return figures;
+    }
+}

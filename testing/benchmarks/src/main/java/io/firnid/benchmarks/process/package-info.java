@@ -1,0 +1,5 @@
+/** Work inside the process. */
+@NullMarked
+package io.firnid.benchmarks.process;
+
+import org.jspecify.annotations.NullMarked;
