@@ -111,6 +111,10 @@ final class LeaseProtocol {
             if (!entry.live()) {
                 return lose(current, "its lease expired");
             }
+            // A restore can bring a lapsed record back to life, and forget the holder who came after it.
+            if (look.time().store() >= current.safeUntil && look.namespace().fence() > current.ceiling) {
+                return lose(current, "its lease ran out, and the store may have lost a later claim");
+            }
             if (write(current, entry.lease(), look)) {
                 if (look.time().ahead()) {
                     throw look.time().refusal();
@@ -223,10 +227,15 @@ final class LeaseProtocol {
     private Look look(@Nullable Integer machine) {
         for (int read = 0; read < READS_PER_STEP; read++) {
             long started = ticker.nanoTime();
+            long asked = node.clock().millis();
             StoreView view = machine == null
                     ? store.read(node.namespace())
                     : store.read(node.namespace(), node.datacenter(), machine);
             Reading time = storeClock.read(view);
+            if (read == 0 && time.ahead() && asked - time.store() <= StoreClock.MAX_LEAD) {
+                // The process may only have been paused while the answer was on its way.
+                continue;
+            }
             clockOffset = time.told() ? Optional.of(Duration.ofMillis(time.offset())) : Optional.empty();
             issuer.obstacles().latestPlausibleTime(time.store() + StoreClock.MAX_LEAD);
             if (!joined) {

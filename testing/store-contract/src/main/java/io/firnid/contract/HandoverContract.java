@@ -12,11 +12,14 @@ import io.firnid.ClockException;
 import io.firnid.Layout;
 import io.firnid.LeaseException;
 import io.firnid.Snowflake;
+import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.LeaseStore;
+import io.firnid.lease.NamespaceRecord;
 import io.firnid.lease.StoreView;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.Test;
 
@@ -141,6 +144,43 @@ public interface HandoverContract extends StoreUnderTest {
         Snowflake next = trial.start(trial.node(leases()));
 
         assertThat(Layout.DEFAULT.decode(next.nextId()).machine()).isEqualTo(tellsTime() ? 0 : 1);
+    }
+
+    @Test
+    default void aPauseWhileTheStoresAnswerIsOnItsWayIsNotTakenForAClockThatIsAhead(Trial trial) {
+        Host host = new Host(this);
+        host.delayNextAnswer(Duration.ofSeconds(16));
+
+        Snowflake ids = trial.start(host.node(trial).leaseDuration(LONG));
+
+        assertThat(ids.status().ready()).isTrue();
+    }
+
+    /** etcd restarts every lease of a restored backup, and a standby whose clock is behind makes old ones look live. */
+    @Test
+    default void aLapsedHolderWhoseRecordComesBackLiveStaysAboveItsLostSuccessor(Trial trial) {
+        Host paused = new Host(this);
+        Snowflake holder = trial.start(paused.pinned(trial));
+        LeaseStore store = trial.keep(open());
+        paused.freeze();
+        LeaseRecord backup = eventually()
+                .until(() -> trial.entry(store, 7), entry -> !entry.live())
+                .lease();
+        Host lost = new Host(this).shift(Duration.ofSeconds(5));
+        lost.crash(trial.start(lost.pinned(trial)));
+        LeaseRecord successor = trial.entry(store, 7).lease();
+        NamespaceRecord old =
+                Objects.requireNonNull(store.read(trial.namespace()).namespace());
+        NamespaceRecord fenced = new NamespaceRecord(
+                old.revision() + 1, old.layout(), true, old.regions(), old.history(), successor.ceiling(), old.reach());
+        assertThat(store.write(trial.namespace(), old, fenced)).isTrue();
+        assertThat(store.write(trial.namespace(), successor, backup, SHORT)).isTrue();
+
+        paused.thaw();
+
+        long ceiling = Layout.DEFAULT.highestId(Instant.ofEpochMilli(backup.ceiling()));
+        long next = eventually().until(holder::nextId, id -> id > ceiling);
+        assertThat(Layout.DEFAULT.decode(next).time()).isAfter(Instant.ofEpochMilli(successor.ceiling()));
     }
 
     private long lastIdOfAHolder(Trial trial) {

@@ -21,6 +21,7 @@ final class Host implements InstantSource {
     private final AtomicInteger stopped = new AtomicInteger();
     private volatile Duration shift = Duration.ZERO;
     private volatile CompletableFuture<Boolean> running = CompletableFuture.completedFuture(true);
+    private volatile Duration delay = Duration.ZERO;
     private volatile boolean crashed;
     private volatile boolean losesReply;
 
@@ -67,6 +68,11 @@ final class Host implements InstantSource {
         losesReply = true;
     }
 
+    /** The answer to the next read of all leases takes this long to reach its caller, as if the process had paused. */
+    void delayNextAnswer(Duration pause) {
+        delay = pause;
+    }
+
     @Override
     public Instant instant() {
         Instant now = Instant.now().plus(shift);
@@ -97,7 +103,14 @@ final class Host implements InstantSource {
 
         @Override
         public StoreView read(String namespace) {
-            return reach().read(namespace);
+            StoreView view = reach().read(namespace);
+            long pause = delay.toMillis();
+            delay = Duration.ZERO;
+            return pause == 0
+                    ? view
+                    : new CompletableFuture<StoreView>()
+                            .completeOnTimeout(view, pause, TimeUnit.MILLISECONDS)
+                            .join();
         }
 
         @Override
