@@ -25,6 +25,8 @@
     <module>hibernate</module>
     <module>integrations/micrometer</module>
     <module>integrations/spring-boot-starter</module>
+    <module>samples/orders</module>
+    <module>samples/plain-jdbc</module>
     <module>testing/faults</module>
     <module>testing/benchmarks</module>
     <module>testing/store-contract</module>
@@ -220,6 +222,41 @@
                 <goals>
                   <goal>check</goal>
                 </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- ./mvnw -Pdemo compiles, without linters or tests, as far as samples/orders, and runs that. -->
+    <profile>
+      <id>demo</id>
+      <properties>
+        <maven.test.skip>true</maven.test.skip>
+        <spotless.check.skip>true</spotless.check.skip>
+      </properties>
+      <build>
+        <defaultGoal>process-test-classes</defaultGoal>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <failOnWarning>false</failOnWarning>
+              <annotationProcessorPaths combine.self="override"/>
+            </configuration>
+            <executions>
+              <execution>
+                <id>default-compile</id>
+                <configuration>
+                  <compilerArgs combine.self="override"/>
+                </configuration>
+              </execution>
+              <execution>
+                <id>default-testCompile</id>
+                <configuration>
+                  <compilerArgs combine.self="override"/>
+                </configuration>
               </execution>
             </executions>
           </plugin>

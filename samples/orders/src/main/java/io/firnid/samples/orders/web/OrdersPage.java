@@ -1,0 +1,82 @@
+package io.firnid.samples.orders.web;
+
+import io.firnid.PublicId;
+import io.firnid.Snowflake;
+import io.firnid.samples.orders.store.Line;
+import io.firnid.samples.orders.store.OrderService;
+import io.firnid.samples.orders.store.OrderView;
+import jakarta.servlet.http.HttpServletResponse;
+import jakarta.validation.Valid;
+import java.net.URI;
+import java.security.Principal;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.springframework.http.HttpStatus;
+import org.springframework.http.ResponseEntity;
+import org.springframework.stereotype.Controller;
+import org.springframework.ui.Model;
+import org.springframework.validation.BindingResult;
+import org.springframework.web.bind.annotation.GetMapping;
+import org.springframework.web.bind.annotation.PathVariable;
+import org.springframework.web.bind.annotation.PostMapping;
+import org.springframework.web.bind.annotation.RequestParam;
+
+@Controller
+class OrdersPage {
+    private final OrderService orders;
+    private final Snowflake snowflake;
+
+    OrdersPage(OrderService orders, Snowflake snowflake) {
+        this.orders = orders;
+        this.snowflake = snowflake;
+    }
+
+    @GetMapping("/login")
+    String login() {
+        return "login";
+    }
+
+    @GetMapping({"/", "/orders"})
+    String list(Principal user, @RequestParam(required = false) @Nullable PublicId before, Model model) {
+        model.addAttribute("user", user.getName())
+                .addAttribute("before", before)
+                .addAttribute("page", orders.list(user.getName(), before));
+        return "orders";
+    }
+
+    @GetMapping("/orders/{id:\\w{22}}")
+    String open(
+            Principal user,
+            @PathVariable PublicId id,
+            @RequestParam(required = false) @Nullable PublicId before,
+            Model model) {
+        OrderView order = orders.find(id);
+        model.addAttribute("opened", order)
+                .addAttribute("parts", snowflake.layout().decode(order.key()));
+        return list(user, before, model);
+    }
+
+    /** A link from before the migration. The old numbers are easy to guess, so only the owner learns the public ID. */
+    @GetMapping("/orders/{legacyId:\\d{1,10}}")
+    ResponseEntity<Void> oldLink(@PathVariable int legacyId) {
+        URI moved = URI.create("/orders/" + orders.findByLegacyId(legacyId).id());
+        return ResponseEntity.status(HttpStatus.MOVED_PERMANENTLY)
+                .location(moved)
+                .build();
+    }
+
+    @PostMapping("/orders")
+    String place(
+            Principal user,
+            @Valid @Nullable Line line,
+            BindingResult typed,
+            Model model,
+            HttpServletResponse response) {
+        if (line == null || typed.hasErrors()) {
+            response.setStatus(HttpStatus.BAD_REQUEST.value());
+            model.addAttribute("problem", Line.RULE);
+            return list(user, null, model);
+        }
+        return "redirect:/orders/" + orders.place(user.getName(), List.of(line)).id();
+    }
+}
