@@ -53,7 +53,7 @@ public final class Firnid {
             description = "Show the version.")
     boolean version;
 
-    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print the result as JSON.")
+    @Option(names = "--json", order = 99, scope = ScopeType.INHERIT, description = "Print the result as JSON.")
     boolean json;
 
     final Terminal terminal;

@@ -24,6 +24,7 @@ final class LayoutOptions {
 
     @Option(
             names = "--layout",
+            order = 30,
             paramLabel = "LAYOUT",
             description =
                     "default, datacenters, many-machines, javascript, twitter, discord, instagram, tsid; time/datacenter/machine/sequence bits, such as 41/0/10/12; or database, for the one recorded there, which is taken whenever a database is in use.")
@@ -32,6 +33,7 @@ final class LayoutOptions {
 
     @Option(
             names = "--epoch",
+            order = 31,
             paramLabel = "TIME",
             description = "Count time from this date or instant instead of the layout's.")
     @Nullable
@@ -39,6 +41,7 @@ final class LayoutOptions {
 
     @Option(
             names = "--namespace",
+            order = 32,
             paramLabel = "NAME",
             description = "The application's firnid.namespace, if it is not \"default\".")
     @Nullable

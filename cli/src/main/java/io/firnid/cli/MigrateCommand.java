@@ -35,6 +35,7 @@ final class MigrateCommand extends Subcommand {
 
     @Option(
             names = "--datacenter",
+            order = 33,
             paramLabel = "NUMBER",
             description = "The datacenter of backfilled keys and of the column default; 0 by default.")
     String datacenter = "0";

@@ -1,5 +1,6 @@
 package io.firnid.hibernate.internal;
 
+import io.firnid.jdbc.ShortKeys;
 import java.util.List;
 import org.hibernate.service.Service;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,9 @@ import org.jspecify.annotations.Nullable;
 final class FactoryIds implements Service {
     private volatile PublicIds publicIds = new PublicIds(List.of());
     private volatile @Nullable IdSource source;
+
+    /** Null unless an entity has a short key. */
+    volatile @Nullable ShortKeys shortKeys;
 
     PublicIds publicIds() {
         return publicIds;

@@ -3,6 +3,7 @@ package io.firnid.hibernate.internal;
 import io.firnid.ConfigurationException;
 import io.firnid.PublicId;
 import io.firnid.hibernate.GeneratedPublicId;
+import io.firnid.hibernate.GeneratedShortKey;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -17,10 +18,18 @@ import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.Property;
 import org.hibernate.metamodel.mapping.AttributeMapping;
 import org.hibernate.persister.entity.EntityPersister;
+import org.jspecify.annotations.Nullable;
 
-/** The public ID attributes of a factory's entities. Immutable once made. */
+/** The public ID attributes of a factory's entities, and the short keys that stand in for them. Immutable once made. */
 final class PublicIds {
-    private record Attribute(String name, Class<?> type) {}
+    private record Attribute(
+            String name, Class<?> type, @Nullable GeneratedShortKey shortKey) {
+        Object fresh(SharedSessionContractImplementor session) {
+            return shortKey == null
+                    ? random(type)
+                    : ShortKeyIntegrator.next(session, shortKey.space(), shortKey.length());
+        }
+    }
 
     private final Map<Class<?>, Set<Attribute>> attributes = new HashMap<>();
     private final Set<MappedColumn> columns = new LinkedHashSet<>();
@@ -30,21 +39,23 @@ final class PublicIds {
             for (Property property : entity.getPropertyClosure()) {
                 if (Members.annotation(entity.getMappedClass(), property.getName(), GeneratedPublicId.class)
                         .isPresent()) {
-                    add(entity, property);
+                    add(entity, property, null);
                 }
+                Members.annotation(entity.getMappedClass(), property.getName(), GeneratedShortKey.class)
+                        .ifPresent(shortKey -> add(entity, property, shortKey));
             }
         }
     }
 
-    private void add(PersistentClass entity, Property property) {
+    private void add(PersistentClass entity, Property property, @Nullable GeneratedShortKey shortKey) {
         Class<?> type = property.getType().getReturnedClass();
-        if (type != UUID.class && type != PublicId.class) {
+        if (shortKey == null && type != UUID.class && type != PublicId.class) {
             throw new ConfigurationException(entity.getEntityName() + "." + property.getName() + " is of type "
                     + type.getSimpleName() + ", which @GeneratedPublicId cannot fill. Make it a UUID or a PublicId.");
         }
         attributes
                 .computeIfAbsent(entity.getMappedClass(), key -> new LinkedHashSet<>())
-                .add(new Attribute(property.getName(), type));
+                .add(new Attribute(property.getName(), type, shortKey));
         columns.addAll(MappedColumn.of(entity, property.getValue()));
     }
 
@@ -72,7 +83,7 @@ final class PublicIds {
         for (Attribute attribute : attributesOf(entity)) {
             AttributeMapping mapping = persister.findAttributeMapping(attribute.name());
             if (mapping.getValue(entity) == null) {
-                mapping.setValue(entity, random(attribute.type()));
+                mapping.setValue(entity, attribute.fresh(session));
                 filled.add(mapping);
             }
         }

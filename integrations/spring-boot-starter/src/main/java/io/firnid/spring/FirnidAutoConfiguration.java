@@ -4,6 +4,7 @@ import io.firnid.ConfigurationException;
 import io.firnid.Snowflake;
 import io.firnid.SnowflakeListener;
 import io.firnid.internal.Settings;
+import io.firnid.jdbc.ShortKeys;
 import io.firnid.jdbc.internal.RecordedLayout;
 import io.firnid.spring.internal.EnvironmentSettings;
 import io.firnid.spring.internal.Monitoring;
@@ -16,6 +17,7 @@ import org.springframework.boot.sql.init.dependency.DatabaseInitializationDepend
 import org.springframework.boot.sql.init.dependency.DependsOnDatabaseInitialization;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
+import org.springframework.context.annotation.Lazy;
 import org.springframework.core.env.Environment;
 
 /**
@@ -30,6 +32,15 @@ public final class FirnidAutoConfiguration {
     @Bean
     Settings firnidSettings(Environment environment) {
         return EnvironmentSettings.read(environment);
+    }
+
+    /** Lazy, since it holds a connection that few applications need. */
+    @Bean
+    @Lazy
+    @ConditionalOnMissingBean
+    @DependsOnDatabaseInitialization
+    ShortKeys firnidShortKeys(DataSource dataSource) {
+        return ShortKeys.open(dataSource);
     }
 
     @Bean

@@ -3,6 +3,7 @@ package io.firnid.spring;
 import io.firnid.PublicId;
 import io.firnid.spring.internal.Jackson2PublicIds;
 import io.firnid.spring.internal.Jackson3PublicIds;
+import io.firnid.spring.internal.TextForms;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
@@ -10,7 +11,7 @@ import org.springframework.core.convert.converter.Converter;
 
 /** Binds {@link PublicId} from requests and to and from JSON. It needs no database. Name it only to exclude it. */
 @AutoConfiguration
-@Import({Jackson2PublicIds.class, Jackson3PublicIds.class})
+@Import({Jackson2PublicIds.class, Jackson3PublicIds.class, TextForms.class})
 public final class FirnidWebAutoConfiguration {
     FirnidWebAutoConfiguration() {}
 

@@ -7,6 +7,7 @@ import io.firnid.MachineIds;
 import io.firnid.Snowflake;
 import io.firnid.SnowflakeListener;
 import io.firnid.jdbc.FirnidSchema;
+import io.firnid.jdbc.ShortKeys;
 import io.firnid.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -60,6 +61,15 @@ class GeneratorBeanTest {
                     assertThat(firnidSchemas(store)).isOne();
                     assertThat(firnidSchemas(database)).isZero();
                 });
+    }
+
+    @Test
+    void shortKeysAreOpenedOnlyWhenAskedFor() {
+        runner.run(context -> {
+            assertThat(context.getBeanFactory().containsSingleton("firnidShortKeys"))
+                    .isFalse();
+            assertThat(context.getBean(ShortKeys.class).space("links").next()).hasSize(7);
+        });
     }
 
     @Test
