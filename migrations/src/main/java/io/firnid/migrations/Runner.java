@@ -12,6 +12,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,7 @@ final class Runner {
 
     private final Database database;
     private final Limits limits;
+    private final Map<Long, Long> rowCounts = new HashMap<>();
     private String doing = "reading the database";
 
     Runner(Connection connection, Limits limits) {
@@ -130,7 +132,7 @@ final class Runner {
     private <T> T reading(Reader<T> reader) throws SQLException {
         return database.leavingNoTrace(() -> {
             database.execute(Session.lockTimeout(limits));
-            return reader.read(new Catalog(database));
+            return reader.read(new Catalog(database, rowCounts));
         });
     }
 

@@ -56,7 +56,8 @@ record Snapshot(List<String> catalog, List<String> data) {
                 default -> false;
             };
             if (!intended && !ADDED.matcher(part[2]).find()) {
-                kept.add(line);
+                // PostgreSQL widens the constants that stand beside a widened column.
+                kept.add(line.replaceAll("\\((\\d+)\\)::bigint", "$1"));
             }
         }
         return kept;

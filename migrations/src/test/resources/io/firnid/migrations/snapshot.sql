@@ -35,7 +35,7 @@ FROM relations JOIN pg_index ON indexrelid = oid
 UNION ALL SELECT 'constraint', name, conname, '', ROW(pg_get_constraintdef(k.oid), conparentid <> 0, conislocal,
        obj_description(k.oid, 'pg_constraint'))::text FROM relations r JOIN pg_constraint k ON conrelid = r.oid
 UNION ALL SELECT 'trigger', name, tgname, '', ROW(pg_get_triggerdef(t.oid), tgenabled, obj_description(t.oid, 'pg_trigger'))::text
-FROM relations r JOIN pg_trigger t ON tgrelid = r.oid WHERE tgname !~ '^RI_'
+FROM relations r JOIN pg_trigger t ON tgrelid = r.oid WHERE tgname !~ '_ConstraintTrigger_'
 UNION ALL SELECT 'rule', name, rulename, '', ROW(pg_get_ruledef(w.oid), ev_enabled, obj_description(w.oid, 'pg_rewrite'))::text
 FROM relations r JOIN pg_rewrite w ON ev_class = r.oid WHERE rulename <> '_RETURN'
 UNION ALL SELECT 'policy', name, polname, '', ROW(polcmd, polpermissive, polroles, pg_get_expr(polqual, polrelid),

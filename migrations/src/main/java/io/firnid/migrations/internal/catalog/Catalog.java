@@ -33,6 +33,7 @@ public final class Catalog {
     private static final long COUNTED_UP_TO = 20_000_000;
 
     private final Database database;
+    private final Map<Long, Long> rowCounts;
     private final String userPath;
     private final List<String> userSchemas;
     private final Map<Long, Table> tables = new HashMap<>();
@@ -40,11 +41,18 @@ public final class Catalog {
     private @Nullable List<ForeignKey> foreignKeys;
 
     public Catalog(Database database) throws SQLException {
+        this(database, new HashMap<>());
+    }
+
+    /** A catalog that shares its row counts, by table, with earlier ones, so that a run counts each table once. */
+    public Catalog(Database database, Map<Long, Long> rowCounts) throws SQLException {
         this.database = database;
+        this.rowCounts = rowCounts;
         userPath = database.text("SHOW search_path");
         userSchemas = database.texts("SELECT pg_catalog.unnest(pg_catalog.current_schemas(false))");
         database.set("search_path", "pg_catalog");
         database.set("jit", "off");
+        database.set("timezone", "UTC");
     }
 
     public Database database() {
@@ -55,7 +63,6 @@ public final class Catalog {
     public <T> T asUser(Database.Work<T> work) throws SQLException {
         return database.leavingNoTrace(() -> {
             database.set("search_path", userPath);
-            database.set("timezone", "UTC");
             database.set("row_security", "off");
             return work.run();
         });
@@ -166,6 +173,15 @@ public final class Catalog {
 
     /** The rows of a table with its partitions: counted, unless that would take long or is not allowed. */
     public long rows(Table table) throws SQLException {
+        Long rows = rowCounts.get(table.oid());
+        if (rows == null) {
+            rows = count(table);
+            rowCounts.put(table.oid(), rows);
+        }
+        return rows;
+    }
+
+    private long count(Table table) throws SQLException {
         long estimate = sum(table, "CASE relkind WHEN 'r' THEN greatest(reltuples, 0) ELSE 0 END");
         return estimate > COUNTED_UP_TO || !seesAllRows(table)
                 ? estimate

@@ -1,6 +1,7 @@
 package io.firnid.migrations.internal.catalog;
 
 import java.util.List;
+import java.util.Locale;
 
 /**
  * An object that stands in the way of a change of type, and the statements that rebuild it as it is.
@@ -17,10 +18,11 @@ public record Dependent(
         List<String> putBack,
         List<String> finish) {
 
-    /** Each has a resource, {@code define-<kind>.sql}, that spells its statements. */
+    /** Each has an SQL resource that spells its statements. */
     public enum Kind {
         INDEX("pg_class"),
         FOREIGN_KEY("pg_constraint"),
+        CHECK("pg_constraint"),
         VIEW("pg_class"),
         FUNCTION("pg_proc"),
         RULE("pg_rewrite"),
@@ -28,10 +30,20 @@ public record Dependent(
         POLICY("pg_policy"),
         STATISTICS("pg_statistic_ext");
 
-        final String catalog;
+        private final String catalog;
 
         Kind(String catalog) {
             this.catalog = catalog;
+        }
+
+        /** The system table that lists objects of this kind. */
+        public String catalog() {
+            return catalog;
+        }
+
+        String resource() {
+            return "define-" + (this == FOREIGN_KEY || this == CHECK ? "constraint" : name().toLowerCase(Locale.ROOT))
+                    + ".sql";
         }
 
         /** Whether other objects can be built on it. */

@@ -15,7 +15,6 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -111,7 +110,7 @@ final class DependentReader {
                 return;
             }
             open.add(link);
-            for (Link above : links(kind.catalog, link.oid(), List.of())) {
+            for (Link above : links(kind.catalog(), link.oid(), List.of())) {
                 visit(above, "the " + link.label());
             }
             open.remove(link);
@@ -129,7 +128,7 @@ final class DependentReader {
     }
 
     private Dependent define(Kind kind, long oid, String label) throws SQLException {
-        String query = Sql.resource(Catalog.class, "define-" + kind.name().toLowerCase(Locale.ROOT) + ".sql");
+        String query = Sql.resource(Catalog.class, kind.resource());
         Database.RowReader<Dependent> reader = row -> {
             List<String> putBack = new ArrayList<>(Database.strings(row, "put_back"));
             if (!putBack.isEmpty()) {
@@ -147,7 +146,7 @@ final class DependentReader {
                     putBack,
                     Database.strings(row, "finish"));
         };
-        return database.list(RIGHTS + query + ") defined", reader, kind.catalog, oid, oid)
+        return database.list(RIGHTS + query + ") defined", reader, kind.catalog(), oid, oid)
                 .get(0);
     }
 
@@ -175,7 +174,7 @@ final class DependentReader {
                       PERFORM set_config('role', own_role, true);
                     END""", "grantor", grantor, "grant", row.getString("statement")));
         };
-        statements.addAll(database.list(GRANTS, reader, kind.catalog, oid));
+        statements.addAll(database.list(GRANTS, reader, kind.catalog(), oid));
         return statements;
     }
 }

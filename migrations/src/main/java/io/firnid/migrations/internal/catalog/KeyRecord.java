@@ -14,11 +14,12 @@ import java.util.Optional;
  * What a migration leaves for a later verification or revert. It is JSON in the comment of a check constraint on the
  * key, so it is dumped, restored and dropped with its table, and it follows the key column through a rename.
  *
- * <p>Format 1 holds: {@code firnid} (1), {@code layout}, {@code namespace}, {@code datacenter}, {@code type},
- * {@code default}, {@code sequence}, {@code identity}, {@code legacy}, {@code legacy_index}, {@code public_id},
- * {@code time_kind}, {@code time_column}, {@code zone}, {@code references} (schema, table, column, type, declared,
- * orphans), and from the run {@code rows}, {@code highest}, {@code floor}, {@code spill}, {@code replaced},
- * {@code fingerprint} and {@code at}. Readers ignore fields that they do not know.
+ * <p>Format 1 holds: {@code firnid} (1), {@code layout}, {@code namespace}, {@code datacenter}; the key's old
+ * {@code type}, {@code default}, {@code sequence} and {@code identity}; {@code legacy}, {@code legacy_index},
+ * {@code public_id}, {@code public_id_added}, {@code time_kind}, {@code time_column}, {@code zone}, {@code definitions}
+ * (hashes), {@code references} (schema, table, column, type, declared, orphans); and from the run {@code rows},
+ * {@code highest}, {@code drawn}, {@code floor}, {@code spill}, {@code replaced}, {@code fingerprint} and {@code at}.
+ * Readers ignore fields that they do not know.
  */
 public record KeyRecord(Place key, String constraint, Map<String, String> fields, List<Referrer> references) {
     public static final int FORMAT = 1;

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.Column;
+import io.firnid.migrations.internal.catalog.Dependents;
 import io.firnid.migrations.internal.catalog.KeyRecord;
 import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.numbering.Numbering;
@@ -121,7 +122,8 @@ final class Ledger {
     }
 
     /** Adds the check constraint on the key, and the record as its comment. */
-    List<String> record(Catalog catalog) throws SQLException {
+    List<String> record(Catalog catalog, Dependents dependents) throws SQLException {
+        put("definitions", AddedCasts.hashes(catalog, change, dependents));
         describe(catalog);
         Table own = change.table();
         String key = change.key().column().sql();

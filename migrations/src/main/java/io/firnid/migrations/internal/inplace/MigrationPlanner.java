@@ -26,7 +26,9 @@ import io.firnid.migrations.internal.verify.Digest.Reading;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
 import java.sql.SQLException;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** Plans the in-place migration. It reads the catalog and runs nothing. */
@@ -52,11 +54,18 @@ public final class MigrationPlanner {
             return Draft.empty(findings);
         }
         scope.keys().forEach(change -> rewrite.of(change.table()));
-        for (int i = 0; i < scope.keys().size(); i++) {
-            key(scope.keys().get(i), new Ledger(space, scope.keys().get(i), i + 1));
+        Map<KeyChange, Ledger> ledgers = new LinkedHashMap<>();
+        for (KeyChange change : scope.keys()) {
+            Ledger ledger = new Ledger(space, change, ledgers.size() + 1);
+            ledgers.put(change, ledger);
+            key(change, ledger);
         }
         for (PublicIdChange change : scope.publicIds()) {
             publicId(change);
+        }
+        for (Map.Entry<KeyChange, Ledger> entry : ledgers.entrySet()) {
+            rewrite.of(entry.getKey().table()).after.addAll(entry.getValue().record(catalog, rewrite.dependents()));
+            rewrite.cleanUp.add("DROP TABLE " + entry.getValue().table());
         }
         if (!scope.keys().isEmpty()) {
             useLayout();
@@ -107,10 +116,7 @@ public final class MigrationPlanner {
             // The times were refused. The rest is still examined, so that the user hears of every problem at once.
             change.places().forEach(place -> rewrite.of(place.table()).retyped.add(place));
             rewrite.checks.addAll(Orphans.checks(change));
-            return;
         }
-        own.after.addAll(ledger.record(catalog));
-        rewrite.cleanUp.add("DROP TABLE " + ledger.table());
     }
 
     private void widen(KeyChange change, Ledger ledger) {
@@ -139,7 +145,7 @@ public final class MigrationPlanner {
                     + " Name another legacy key column.");
         }
         String legacy = identifier(legacyName);
-        String index = catalog.freeName(table, table.name() + "_" + legacyName, "_key");
+        String index = indexName(table, legacyName);
         ledger.legacyKey(legacyName, index);
         rewrite.checks.addAll(numbering.checks());
         KeyMap map = rewrite.map(table, numbering.query(), made -> List.of(ledger.ofMap(made)));
@@ -197,10 +203,14 @@ public final class MigrationPlanner {
         }
         if (change.needsIndex()) {
             Table table = change.table();
-            own.after.add(uniqueIndex(
-                    table, catalog.freeName(table, table.name() + "_" + change.name(), "_key"), change.sql()));
+            own.after.add(uniqueIndex(table, indexName(table, change.name()), change.sql()));
             own.grow(PUBLIC_ID_BYTES);
         }
+    }
+
+    /** Where the name is too long, the table's part gives way first, so that two indexes of a table stay apart. */
+    private String indexName(Table table, String column) throws SQLException {
+        return catalog.freeName(table, table.name(), "_" + Text.shortened(column, 32) + "_key");
     }
 
     private String uniqueIndex(Table table, String name, String column) throws SQLException {

@@ -51,6 +51,8 @@ public final class RevertPlanner {
             Optional<KeyRecord> record = table.isEmpty() ? Optional.empty() : KeyRecord.of(catalog, table.get());
             if (record.isPresent()) {
                 records.put(record.get(), request);
+                rewrite.originalDefinitions.addAll(
+                        List.of(record.get().text("definitions").orElse("").split(" ")));
                 rewrite.of(table.get());
             } else if (table.isPresent()) {
                 findings.warning(table.get() + " has no migrated key of its own, so there is nothing to revert in it.");

@@ -38,6 +38,9 @@ final class Rewrite {
     final List<String> cleanUp = new ArrayList<>();
     final List<Plan.ReferenceChange> references = new ArrayList<>();
 
+    /** For a revert: the hashes of definitions as they were before the migration. */
+    final Set<String> originalDefinitions = new HashSet<>();
+
     private record Mapping(Table table, KeyMap map, List<String> statements) {}
 
     private final Catalog catalog;
@@ -83,7 +86,7 @@ final class Rewrite {
     /** What is built on the columns that change. Call it once every alteration is known. */
     Dependents dependents() throws SQLException {
         if (dependents == null) {
-            dependents = Dependents.of(catalog, retyped());
+            dependents = AddedCasts.removed(Dependents.of(catalog, retyped()), originalDefinitions);
         }
         return dependents;
     }
@@ -98,7 +101,7 @@ final class Rewrite {
             Obstacles.ofColumn(catalog, place, findings);
         }
         Surroundings surroundings = new Surroundings(catalog, findings, tables, dependents());
-        List<Step> steps = steps(surroundings);
+        List<Step> steps = steps(tables, surroundings);
 
         List<Plan.TableChange> changes = new ArrayList<>();
         long disk = 0;
@@ -120,11 +123,11 @@ final class Rewrite {
         return new Draft(plan, findings.problems(), readable ? checks : List.of(), surroundings.lock());
     }
 
-    private List<Step> steps(Surroundings surroundings) throws SQLException {
+    private List<Step> steps(Set<Table> tables, Surroundings surroundings) throws SQLException {
         List<Step> rewrites = new ArrayList<>();
         List<Step> completions = new ArrayList<>();
         List<Digest> digests = new ArrayList<>();
-        Set<Place> changing = new HashSet<>();
+        Set<Place> changing = new LinkedHashSet<>();
         for (Place place : retyped()) {
             changing.addAll(catalog.family(place));
         }
@@ -140,11 +143,9 @@ final class Rewrite {
         steps.add(new Step("Set up the transaction", Session.settings(limits)));
         steps.add(new Step("Lock the tables", surroundings.lock()));
         steps.add(new Step("Lift forced row security for the run", surroundings.forceRowSecurity(false)));
-        List<String> allChecks = new ArrayList<>(surroundings.unchanged());
-        allChecks.addAll(checks);
+        steps.add(new Step("Check that the schema is as planned", Drift.check(catalog, tables, dependents())));
         steps.add(new Step(
-                "Check the data",
-                allChecks.isEmpty() ? List.of() : List.of(Checks.raising(Checks.REFUSED, allChecks))));
+                "Check the data", checks.isEmpty() ? List.of() : List.of(Checks.raising(Checks.REFUSED, checks))));
         steps.addAll(preparation);
         for (Mapping mapping : mappings) {
             steps.add(new Step(
@@ -152,7 +153,7 @@ final class Rewrite {
                     concat(mapping.statements(), List.of(mapping.map().functions()))));
         }
         steps.add(new Step("Note the rows and their references", Digest.take(digests)));
-        steps.add(new Step("Take down what depends on the columns", surroundings.takeDown(retyped())));
+        steps.add(new Step("Take down what depends on the columns", surroundings.takeDown(List.copyOf(changing))));
         steps.addAll(rewrites);
         steps.addAll(completions);
         steps.add(new Step(

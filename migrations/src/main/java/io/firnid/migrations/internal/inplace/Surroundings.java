@@ -1,6 +1,5 @@
 package io.firnid.migrations.internal.inplace;
 
-import static io.firnid.jdbc.internal.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.jdbc.internal.Sql;
@@ -10,8 +9,6 @@ import io.firnid.migrations.internal.catalog.Dependents;
 import io.firnid.migrations.internal.catalog.Place;
 import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.scope.Findings;
-import io.firnid.migrations.internal.sql.Checks;
-import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.report.Step;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -70,28 +67,6 @@ final class Surroundings {
         return statements;
     }
 
-    /** A check that a script which runs later finds the columns that it was written for. */
-    List<String> unchanged() {
-        String expected = tables.stream()
-                .map(table -> "(" + literal(table.sql()) + ", "
-                        + literal(table.columns().stream()
-                                .map(column -> column.name()
-                                        + (column.domain() || !column.isInteger() ? "" : " " + column.type()))
-                                .sorted()
-                                .collect(joining(", ")))
-                        + ")")
-                .collect(joining(",\n  "));
-        return List.of(Text.fill("""
-                SELECT format('%s does not have the columns that this plan was made for. Plan again.', name::regclass)
-                FROM (VALUES
-                  <expected>) expected(name, columns),
-                LATERAL (SELECT ARRAY(
-                  SELECT attname || CASE WHEN atttypid IN (20, 21, 23) THEN ' ' || atttypid::regtype ELSE '' END
-                  FROM pg_attribute WHERE attrelid = name::regclass AND attnum > 0 AND NOT attisdropped)) actual(found)
-                WHERE length(array_to_string(found, ', ')) <> length(columns)
-                   OR EXISTS (SELECT FROM unnest(found) one WHERE strpos(columns, one) = 0)""", "expected", expected));
-    }
-
     /** Forced row security would hide rows from their owner, and hidden rows would get no key. */
     List<String> forceRowSecurity(boolean force) {
         return tables.stream()
@@ -100,25 +75,13 @@ final class Surroundings {
                 .toList();
     }
 
-    List<String> takeDown(List<Place> retyped) throws SQLException {
+    List<String> takeDown(List<Place> changing) {
         List<String> statements = new ArrayList<>();
         statements.addAll(all(reversed(dependents.others()), Dependent::takeDown));
         statements.addAll(all(dependents.foreignKeys(), Dependent::takeDown));
         statements.addAll(all(dependents.tableIndexes(), Dependent::takeDown));
-        List<String> columns = new ArrayList<>();
-        for (Place origin : retyped) {
-            catalog.family(origin)
-                    .forEach(place -> columns.add("(" + literal(place.table().sql()) + ", "
-                            + literal(place.column().name()) + ")"));
-        }
-        if (!columns.isEmpty()) {
-            statements.add(Checks.raising(
-                    Checks.REFUSED, List.of(Text.fill("""
-                    SELECT DISTINCT format('The foreign key %I of %s is newer than this plan. Plan again.', conname, conrelid::regclass)
-                    FROM (VALUES <columns>) changing(name, column_name)
-                    JOIN pg_attribute ON attrelid = name::regclass AND attname = column_name
-                    JOIN pg_constraint ON contype = 'f' AND (conrelid = attrelid AND attnum = ANY (conkey)
-                                                          OR confrelid = attrelid AND attnum = ANY (confkey))""", "columns", String.join(", ", columns)))));
+        if (!changing.isEmpty()) {
+            statements.add(Drift.foreignKeys(changing));
         }
         return statements;
     }

@@ -12,7 +12,6 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
@@ -21,11 +20,14 @@ import java.util.regex.Pattern;
  */
 public final class Assumptions {
     private static final Pattern NARROW = Pattern.compile("(?i)\\b(?:smallint|integer|int[24]?)\\b");
-    private static final Pattern NARROW_CAST = Pattern.compile("::(?:smallint|integer|real|double precision)\\b");
     private static final Pattern WHOLE_ROW = Pattern.compile("(?i)\\b(?:new|old)\\)?\\.\\*|\\bnextval\\b");
     private static final String CHECKS = """
             SELECT conname, pg_get_constraintdef(oid) FROM pg_constraint
             WHERE conrelid = ?::oid AND contype = 'c' AND conislocal AND ?::smallint = ANY (conkey) ORDER BY conname""";
+    private static final String ONLY_NARROW = """
+            SELECT min(name) FROM (SELECT oid::regprocedure::text, proargtypes[?] FROM pg_proc
+                                   WHERE proname = trim(BOTH '"' FROM ?)::name AND pronargs > ?) overloads(name, type)
+            HAVING bool_and(type IN ('smallint'::regtype, 'integer'::regtype))""";
     private static final String FUNCTIONS = """
             SELECT p.oid::regprocedure::text, pg_get_functiondef(p.oid),
                    EXISTS (SELECT FROM pg_trigger WHERE tgfoid = p.oid AND tgrelid = ANY (?::oid[])),
@@ -57,6 +59,7 @@ public final class Assumptions {
                 }
                 for (Dependent dependent : dependents.all()) {
                     if (dependent.kind() != Dependent.Kind.FUNCTION
+                            && dependent.kind() != Dependent.Kind.CHECK
                             && mentions(
                                     dependent.label() + " " + dependent.definition(),
                                     place.table().name())) {
@@ -69,44 +72,35 @@ public final class Assumptions {
         }
     }
 
-    private void examine(KeyChange change, Place place, String label, String definition, boolean guards) {
-        String name = Pattern.quote(place.column().name().replace("\"", "\"\""));
-        String column = "(?<![\\w\"])(?:(?:\\w+|\"[^\"]+\")\\.)?\"?" + name + "\"?(?![\\w\"])";
-        String number = "\\(*'?(?:ARRAY\\[\\(*'?|\\{)?(\\d+)(?![\\w.])";
-        Matcher literals = Pattern.compile(column + "\\)?(?:::\\w+)? (=|<>|<=?|>=?|IS DISTINCT FROM) (?:ANY |ALL )?"
-                        + number + "|\\(" + number + " (=|<>|<=?|>=?) " + column)
-                .matcher(definition);
-        while (!change.keepsKeys() && literals.find()) {
-            boolean columnFirst = literals.group(1) != null;
-            String value = literals.group(columnFirst ? 2 : 3);
-            boolean merelyPositive = (value.equals("0") && !literals.group().contains("ARRAY"))
-                    || (value.equals("1") && columnFirst && literals.group(1).equals(">="));
-            if (!merelyPositive) {
-                String found = "The " + label + " compares " + place + " with " + value
-                        + ", which will no longer be that row's key.";
-                if (guards && !change.request().has(Option.ACCEPT_KEY_LITERALS)) {
-                    findings.problem(
-                            found + " Drop it first and write it anew afterwards, or choose accept-key-literals.");
-                } else {
-                    findings.warning(found + " Write it anew afterwards.");
-                }
-                break;
+    private void examine(KeyChange change, Place place, String label, String definition, boolean guards)
+            throws SQLException {
+        ColumnUses uses = new ColumnUses(place, definition);
+        uses.comparedNumber().filter(number -> !change.keepsKeys()).ifPresent(number -> {
+            String found = "The " + label + " compares " + place + " with " + number
+                    + ", which will no longer be that row's key.";
+            if (guards && !change.request().has(Option.ACCEPT_KEY_LITERALS)) {
+                findings.problem(found + " Drop it first and write it anew afterwards, or choose accept-key-literals.");
+            } else {
+                findings.warning(found + " Write it anew afterwards.");
             }
-        }
-        if (Pattern.compile(
-                        column + "\\)?" + NARROW_CAST.pattern() + "|" + column + " = [^=]*\\)" + NARROW_CAST.pattern())
-                .matcher(definition)
-                .find()) {
+        });
+        if (uses.meetsNarrowCast()) {
             findings.warning("The " + label + " uses " + place + " with a cast to a type too narrow for the new keys."
                     + " Change the cast to bigint.");
         }
-        if (!change.keepsKeys()
-                && label.startsWith("check ")
-                && Pattern.compile(column + " [<>]=? [a-z\"]")
-                        .matcher(definition)
-                        .find()) {
+        if (!change.keepsKeys() && label.startsWith("check ") && uses.isOrderedAgainstColumn()) {
             findings.warning("The " + label + " relies on the order of " + place + ". New keys are in order of time;"
                     + " if that breaks the check, the run is rolled back.");
+        }
+        uses.narrowOperatorClass()
+                .ifPresent(name -> findings.problem("The " + label + " uses the operator class " + name + " on " + place
+                        + ". Drop it first, and create it for bigint afterwards."));
+        for (ColumnUses.Argument argument : uses.arguments()) {
+            for (String function : catalog.database()
+                    .texts(ONLY_NARROW, argument.position(), argument.function(), argument.position())) {
+                findings.problem("The " + label + " passes " + place + " to " + function
+                        + ", which cannot take a bigint. Create that function for bigint first.");
+            }
         }
     }
 

@@ -51,15 +51,24 @@ public final class Text {
 
     /** The stem, shortened at a character's edge so that with the suffix it is a name PostgreSQL keeps whole. */
     public static String name(String stem, String suffix) {
-        String kept = stem;
-        while (!fits(kept + suffix)) {
+        return shortened(stem, NAME_BYTES - bytes(suffix)) + suffix;
+    }
+
+    /** The longest start of a text that has at most this many bytes. */
+    public static String shortened(String text, int limit) {
+        String kept = text;
+        while (bytes(kept) > limit) {
             kept = kept.substring(0, kept.offsetByCodePoints(kept.length(), -1));
         }
-        return kept + suffix;
+        return kept;
     }
 
     /** Whether PostgreSQL would keep the name whole. */
     public static boolean fits(String name) {
-        return name.getBytes(StandardCharsets.UTF_8).length <= NAME_BYTES;
+        return bytes(name) <= NAME_BYTES;
+    }
+
+    private static int bytes(String text) {
+        return text.getBytes(StandardCharsets.UTF_8).length;
     }
 }

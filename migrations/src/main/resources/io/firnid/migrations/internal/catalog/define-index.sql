@@ -1,9 +1,10 @@
 -- A rewrite rebuilds a plain table's index itself and loses only its statistics targets. It would rename the
--- partitions of a partitioned index, so those are rebuilt here, as are the indexes of a materialised view.
+-- partitions of a partitioned index, so those are rebuilt here, as are the indexes of a materialised view and those
+-- with a cast that a revert may have to remove.
 SELECT t.relowner AS owner, t.relnamespace AS schema, pg_get_indexdef(c.oid) AS definition,
        ARRAY(SELECT CASE WHEN k.oid IS NULL THEN 'DROP INDEX ' || name
                          ELSE format('ALTER TABLE %s DROP CONSTRAINT %I', t.oid::regclass, k.conname) END
-             WHERE c.relkind = 'I' AND NOT c.relispartition) AS take_down,
+             WHERE rebuilt AND NOT c.relispartition AND t.relkind <> 'm') AS take_down,
        ARRAY(SELECT statement FROM unnest(ARRAY[
                'SET LOCAL default_tablespace = ' || quote_literal(s.spcname),
                CASE WHEN k.oid IS NULL THEN pg_get_indexdef(c.oid)
@@ -31,5 +32,6 @@ JOIN pg_index i ON i.indexrelid = c.oid
 JOIN pg_class t ON t.oid = i.indrelid
 LEFT JOIN pg_constraint k ON k.conindid = c.oid AND k.contype IN ('p', 'u', 'x')
 LEFT JOIN pg_tablespace s ON s.oid = c.reltablespace,
-LATERAL (SELECT c.oid::regclass::text, c.relkind = 'I' OR c.relispartition OR t.relkind = 'm') named(name, rebuilt)
+LATERAL (SELECT c.oid::regclass::text, c.relkind = 'I' OR c.relispartition OR t.relkind = 'm'
+         OR k.oid IS NULL AND strpos(pg_get_indexdef(c.oid), ')::bigint') > 0) named(name, rebuilt)
 WHERE c.oid = ?::oid

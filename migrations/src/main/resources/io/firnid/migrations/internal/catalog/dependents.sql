@@ -32,6 +32,10 @@ dependency AS (
              (SELECT CASE WHEN prokind IN ('f', 'p') THEN 'FUNCTION' ELSE 'OTHER' END FROM pg_proc WHERE oid = d.objid)
            WHEN i.indrelid = s.oid THEN 'INDEX'
            WHEN k.conrelid = s.oid AND k.contype IN ('p', 'u', 'x') THEN 'INDEX'
+           -- A rewrite carries checks over by itself, but a revert may have to remove a cast from one.
+           WHEN k.conrelid = s.oid AND k.contype = 'c' AND strpos(pg_get_constraintdef(k.oid), ')::bigint') > 0
+            AND strpos(concat(obj_description(k.oid, 'pg_constraint')), '"firnid": ') = 0
+            AND NOT EXISTS (SELECT FROM pg_inherits WHERE s.oid IN (inhrelid, inhparent)) THEN 'CHECK'
            WHEN s.columns IS NOT NULL AND (k.oid IS NOT NULL OR c.relkind = 'S') THEN NULL
            WHEN d.classid = 'pg_type'::regclass AND d.deptype = 'i' THEN NULL
            WHEN c.relkind = 't' OR d.classid = 'pg_publication_rel'::regclass THEN NULL
@@ -39,7 +43,7 @@ dependency AS (
            WHEN a.adrelid = s.oid OR c.oid = s.oid THEN 'GENERATED'
            ELSE 'OTHER'
          END AS kind,
-         CASE WHEN r.rulename = '_RETURN' THEN r.ev_class ELSE coalesce(k.conindid, d.objid) END AS oid,
+         CASE WHEN r.rulename = '_RETURN' THEN r.ev_class ELSE coalesce(nullif(k.conindid, 0), d.objid) END AS oid,
          CASE WHEN r.rulename = '_RETURN' THEN pg_describe_object('pg_class'::regclass, r.ev_class, 0)
               WHEN a.oid IS NOT NULL THEN pg_describe_object('pg_class'::regclass, a.adrelid, a.adnum)
               WHEN c.relkind IN ('v', 'm') THEN pg_describe_object(d.classid, d.objid, 0)

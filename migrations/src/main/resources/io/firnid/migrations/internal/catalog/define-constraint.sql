@@ -1,5 +1,6 @@
--- A partition's copy goes with the key above it. It is put back first, so that it keeps its name, and is then adopted.
-SELECT c.relowner AS owner, NULL::oid AS schema, '' AS definition,
+-- A partition's copy of a foreign key goes with the key above it. It is put back first, to keep its name, and then adopted.
+SELECT c.relowner AS owner, NULL::oid AS schema, 
+       CASE k.contype WHEN 'c' THEN pg_get_constraintdef(k.oid) ELSE '' END AS definition,
        ARRAY(SELECT format('ALTER TABLE %s DROP CONSTRAINT %I', c.oid::regclass, k.conname)
              WHERE k.conparentid = 0) AS take_down,
        array_remove(ARRAY[

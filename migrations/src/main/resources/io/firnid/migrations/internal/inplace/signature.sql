@@ -1,0 +1,16 @@
+(SELECT left(md5(CASE classid
+   WHEN 'pg_class'::regclass THEN (
+     SELECT concat(pg_get_viewdef(oid), pg_get_indexdef(oid), relowner::regrole, relacl, reloptions, relispopulated,
+                   (SELECT string_agg(attacl::text, '' ORDER BY attnum) FROM pg_attribute WHERE attrelid = objid),
+                   (SELECT count(*) FROM pg_depend d WHERE refclassid = a.classid AND refobjid = a.objid AND deptype = 'a'))
+     FROM pg_class WHERE oid = objid)
+   WHEN 'pg_proc'::regclass THEN (SELECT concat(pg_get_functiondef(oid), proowner::regrole, proacl) FROM pg_proc WHERE oid = objid)
+   WHEN 'pg_policy'::regclass THEN (
+     SELECT concat(pg_get_expr(polqual, polrelid), pg_get_expr(polwithcheck, polrelid), polcmd, polpermissive, polroles::regrole[])
+     FROM pg_policy WHERE oid = objid)
+   WHEN 'pg_trigger'::regclass THEN (SELECT concat(pg_get_triggerdef(oid), tgenabled) FROM pg_trigger WHERE oid = objid)
+   WHEN 'pg_rewrite'::regclass THEN pg_get_ruledef(objid)
+   WHEN 'pg_constraint'::regclass THEN pg_get_constraintdef(objid)
+   ELSE pg_get_statisticsobjdef(objid)
+ END || coalesce(obj_description(objid, classid::regclass::name), '')), 12)
+ FROM pg_get_object_address(type, object_names, object_args) a)
