@@ -9,6 +9,8 @@ import io.firnid.SnowflakeListener;
 import io.firnid.jdbc.FirnidSchema;
 import io.firnid.jdbc.ShortKeys;
 import io.firnid.testkit.TestDatabase;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -17,8 +19,10 @@ import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.ExtendWith;
+import org.springframework.beans.factory.annotation.Value;
 import org.springframework.boot.autoconfigure.AutoConfigurations;
 import org.springframework.boot.autoconfigure.ImportAutoConfiguration;
+import org.springframework.boot.jdbc.DataSourceBuilder;
 import org.springframework.boot.jdbc.init.DataSourceScriptDatabaseInitializer;
 import org.springframework.boot.sql.init.DatabaseInitializationMode;
 import org.springframework.boot.sql.init.DatabaseInitializationSettings;
@@ -46,21 +50,24 @@ class GeneratorBeanTest {
     static class SeparateLeases {
         @Bean(defaultCandidate = false)
         @LeaseDataSource
-        DataSource leases(TestDatabase store) {
-            return store.dataSource();
+        DataSource leases(@Value("${leases.url}") String url) {
+            return DataSourceBuilder.create().url(url).build();
         }
     }
 
     @Test
     void leasesCanHaveADataSourceOfTheirOwn() {
-        TestDatabase store = TestDatabase.create();
-        runner.withBean(TestDatabase.class, () -> store)
-                .withUserConfiguration(SeparateLeases.class)
-                .run(context -> {
-                    assertThat(context.getBean(Snowflake.class).nextId()).isPositive();
-                    assertThat(firnidSchemas(store)).isOne();
-                    assertThat(firnidSchemas(database)).isZero();
-                });
+        try (TestDatabase store = TestDatabase.create()) {
+            String url = store.url() + "?user=" + store.user() + "&password="
+                    + URLEncoder.encode(store.password(), StandardCharsets.UTF_8);
+            runner.withPropertyValues("leases.url=" + url)
+                    .withUserConfiguration(SeparateLeases.class)
+                    .run(context -> {
+                        assertThat(context.getBean(Snowflake.class).nextId()).isPositive();
+                        assertThat(firnidSchemas(store)).isOne();
+                        assertThat(firnidSchemas(database)).isZero();
+                    });
+        }
     }
 
     @Test
