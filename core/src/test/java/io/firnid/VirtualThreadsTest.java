@@ -63,7 +63,8 @@ class VirtualThreadsTest {
     }
 
     private List<RecordedEvent> pinnings(int threads, Callable<Object> task) throws Exception {
-        ExecutorService executor = (ExecutorService) Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
+        ExecutorService executor = (ExecutorService)
+                Executors.class.getMethod("newVirtualThreadPerTaskExecutor").invoke(null);
         Path file = folder.resolve("pinning.jfr");
         try (Recording recording = new Recording()) {
             recording.enable("jdk.VirtualThreadPinned").withoutThreshold();

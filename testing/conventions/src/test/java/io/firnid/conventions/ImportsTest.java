@@ -19,16 +19,23 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 class ImportsTest {
-    private static final JavaClasses PRODUCT =
-            new ClassFileImporter().withImportOption(new ImportOption.DoNotIncludeTests()).importPackages("io.firnid");
-    private static final DescribedPredicate<JavaClass> CORE =
-            resideInAnyPackage("io.firnid", "io.firnid.internal..", "io.firnid.lease..", "io.firnid.text..", "io.firnid.uuid..");
+    private static final JavaClasses PRODUCT = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("io.firnid");
+    private static final DescribedPredicate<JavaClass> CORE = resideInAnyPackage(
+            "io.firnid", "io.firnid.internal..", "io.firnid.lease..", "io.firnid.text..", "io.firnid.uuid..");
     private static final DescribedPredicate<JavaClass> EVERYWHERE =
             CORE.or(resideInAnyPackage("java..", "javax..", "org.jspecify..", ""));
 
     @Test
     void coreNeedsOnlyTheJdkExceptForTheOptionalUuidLibraries() {
-        classes().that(CORE).and().resideOutsideOfPackage("io.firnid.uuid..").should().onlyDependOnClassesThat(EVERYWHERE).check(PRODUCT);
+        classes()
+                .that(CORE)
+                .and()
+                .resideOutsideOfPackage("io.firnid.uuid..")
+                .should()
+                .onlyDependOnClassesThat(EVERYWHERE)
+                .check(PRODUCT);
     }
 
     @ParameterizedTest
@@ -36,15 +43,22 @@ class ImportsTest {
         "jdbc, org.postgresql com.zaxxer.hikari",
         "hibernate, io.firnid.jdbc org.hibernate jakarta.persistence",
         "migrations, io.firnid.jdbc org.postgresql org.flywaydb",
-        "cli, io.firnid.jdbc io.firnid.migrations org.postgresql picocli com.fasterxml.jackson",
+        "cli, io.firnid.jdbc io.firnid.migrations org.postgresql picocli com.google.gson",
         "micrometer, io.micrometer",
         "zookeeper, org.apache.curator org.apache.zookeeper",
         "etcd, io.etcd io.grpc io.netty"
     })
     void importsRunTowardsCore(String module, String others) {
         String own = "io.firnid." + module;
-        String[] allowed = Stream.of((own + " " + others).split(" ", -1)).map(name -> name + "..").toArray(String[]::new);
-        classes().that().resideInAPackage(own + "..").should().onlyDependOnClassesThat(EVERYWHERE.or(resideInAnyPackage(allowed))).check(PRODUCT);
+        String[] allowed = Stream.of((own + " " + others).split(" ", -1))
+                .map(name -> name + "..")
+                .toArray(String[]::new);
+        classes()
+                .that()
+                .resideInAPackage(own + "..")
+                .should()
+                .onlyDependOnClassesThat(EVERYWHERE.or(resideInAnyPackage(allowed)))
+                .check(PRODUCT);
     }
 
     @Test
@@ -62,14 +76,16 @@ class ImportsTest {
     void noPublicSignatureNamesAnInternalType() {
         DescribedPredicate<JavaCodeUnit> api = DescribedPredicate.describe(
                 "are API",
-                unit -> (unit.getModifiers().contains(JavaModifier.PUBLIC) || unit.getModifiers().contains(JavaModifier.PROTECTED))
+                unit -> (unit.getModifiers().contains(JavaModifier.PUBLIC)
+                                || unit.getModifiers().contains(JavaModifier.PROTECTED))
                         && unit.getOwner().getModifiers().contains(JavaModifier.PUBLIC)
                         && !internal(unit.getOwner())
                         && !unit.getOwner().getPackageName().startsWith("io.firnid.cli"));
         codeUnits()
                 .that(api)
                 .should(ArchCondition.from(DescribedPredicate.<JavaCodeUnit>describe(
-                        "name no internal type", unit -> unit.getAllInvolvedRawTypes().stream().noneMatch(ImportsTest::internal))))
+                        "name no internal type",
+                        unit -> unit.getAllInvolvedRawTypes().stream().noneMatch(ImportsTest::internal))))
                 .check(PRODUCT);
     }
 

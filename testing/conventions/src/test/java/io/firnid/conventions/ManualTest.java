@@ -27,7 +27,9 @@ class ManualTest {
     @BeforeAll
     static void readSources() throws IOException {
         try (Stream<Path> files = Files.walk(ROOT)) {
-            for (Path file : files.filter(path -> ROOT.relativize(path).toString().matches(".*src.(main|test).java.*\\.java")).toList()) {
+            for (Path file : files.filter(
+                            path -> ROOT.relativize(path).toString().matches(".*src.(main|test).java.*\\.java"))
+                    .toList()) {
                 SOURCES.add(squeezed(Files.readString(file)));
             }
         }
@@ -44,14 +46,19 @@ class ManualTest {
     @ParameterizedTest
     @MethodSource("pages")
     void everyJavaBlockIsQuotedFromCompiledCode(Path page) throws IOException {
-        assertThat(JAVA_BLOCK.matcher(Files.readString(page)).results().map(block -> block.group(1)).filter(block -> !quoted(block)))
+        assertThat(JAVA_BLOCK
+                        .matcher(Files.readString(page))
+                        .results()
+                        .map(block -> block.group(1))
+                        .filter(block -> !quoted(block)))
                 .as("Java in %s that no source file holds", page.getFileName())
                 .isEmpty();
     }
 
     @Test
     void codeThatNoFileHoldsIsNoticed() {
-        assertThat(quoted("public long nextId() {\n// ...\nreturn issuer.nextId();")).isTrue();
+        assertThat(quoted("public long nextId() {\n// ...\nreturn issuer.nextId();"))
+                .isTrue();
         assertThat(quoted("public long " + "nextKey() {")).isFalse();
     }
 
@@ -63,7 +70,9 @@ class ManualTest {
             Path target = link.group(1).isEmpty() ? page : page.resolveSibling(link.group(1));
             assertThat(target).as("a link in %s", page.getFileName()).exists();
             if (link.group(2) != null) {
-                assertThat(anchors(target)).as("%s in %s", link.group(), page.getFileName()).contains(link.group(2));
+                assertThat(anchors(target))
+                        .as("%s in %s", link.group(), page.getFileName())
+                        .contains(link.group(2));
             }
         }
     }
@@ -71,13 +80,19 @@ class ManualTest {
     @Test
     void theReadmeListsEveryPage() throws IOException {
         assertThat(Files.readString(ROOT.resolve("README.md")))
-                .contains(pages().stream().skip(2).map(page -> "(docs/" + page.getFileName() + ")").toList());
+                .contains(pages().stream()
+                        .skip(2)
+                        .map(page -> "(docs/" + page.getFileName() + ")")
+                        .toList());
     }
 
     private static List<String> anchors(Path page) throws IOException {
         return Files.readAllLines(page).stream()
                 .filter(line -> line.matches("#+ .*"))
-                .map(line -> line.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9 _-]", "").strip().replace(' ', '-'))
+                .map(line -> line.toLowerCase(Locale.ROOT)
+                        .replaceAll("[^a-z0-9 _-]", "")
+                        .strip()
+                        .replace(' ', '-'))
                 .toList();
     }
 

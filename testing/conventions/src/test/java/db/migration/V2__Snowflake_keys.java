@@ -1,0 +1,13 @@
+// The README's migration, here so that the build compiles it.
+package db.migration;
+
+import io.firnid.migrations.Rekey;
+import io.firnid.migrations.SnowflakeMigration;
+import java.util.List;
+
+public class V2__Snowflake_keys extends SnowflakeMigration {
+    @Override
+    protected List<Rekey> tables() {
+        return List.of(Rekey.table("orders").createdAt("created_at"));
+    }
+}
