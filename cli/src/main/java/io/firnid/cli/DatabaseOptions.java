@@ -12,6 +12,9 @@ import picocli.CommandLine.Option;
 
 /** The options that name a database. */
 final class DatabaseOptions {
+    /** No argument can hold this character. */
+    private static final String ASK = "\0";
+
     @Option(
             names = "--url",
             paramLabel = "URL",
@@ -31,10 +34,20 @@ final class DatabaseOptions {
             names = "--password",
             paramLabel = "PASSWORD",
             arity = "0..1",
-            interactive = true,
+            fallbackValue = ASK,
             description = "Asks for the password if none follows. Other users of this machine can see one that does.")
     @Nullable
     String password;
+
+    /** Without a console the answer would be echoed. */
+    private static String ask() {
+        char[] typed = Optional.ofNullable(System.console())
+                .map(console -> console.readPassword("Password: "))
+                .orElseThrow(
+                        () -> new ConfigurationException(
+                                "--password can ask only on a terminal, with nothing redirected. Use PGPASSWORD or ~/.pgpass."));
+        return new String(typed);
+    }
 
     /** A new connection in autocommit mode. */
     Connection connect(Terminal terminal) {
@@ -42,7 +55,8 @@ final class DatabaseOptions {
         Properties settings = new Properties();
         settings.putAll(address.settings());
         Optional.ofNullable(user).ifPresent(name -> settings.put("user", name));
-        Optional.ofNullable(password).ifPresent(secret -> settings.put("password", secret));
+        Optional.ofNullable(password)
+                .ifPresent(secret -> settings.put("password", secret.equals(ASK) ? ask() : secret));
         try {
             return DriverManager.getConnection(address.driverUrl(), settings);
         } catch (SQLException e) {

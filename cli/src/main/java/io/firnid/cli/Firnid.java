@@ -84,7 +84,7 @@ public final class Firnid {
                     failures.report(e);
                     return FAILED;
                 })
-                .execute(arguments);
+                .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
         if (terminal.out().checkError() && status == OK) {
             terminal.warn("firnid: The output could not be written whole.");
             return FAILED;

@@ -97,6 +97,16 @@ class ConnectingTest {
     }
 
     @Test
+    void aPasswordIsNeverAskedForWhereItWouldBeEchoed() {
+        try (TestDatabase database = TestDatabase.create()) {
+            assertThat(Run.on(database, "install", "--password").refusal()).contains("only on a terminal");
+            assertThat(Run.on(database, "install", "--password", database.password())
+                            .ok())
+                    .contains("up to date");
+        }
+    }
+
+    @Test
     void anOwnerInstallsForARoleThatMayNot() {
         try (TestDatabase database = TestDatabase.create()) {
             PGSimpleDataSource role = database.createRole();
@@ -120,7 +130,8 @@ class ConnectingTest {
     @Test
     void aMisspeltCommandGetsASuggestionAndEveryCommandHasExamples() {
         assertThat(Run.of("decod").refusal()).contains("Did you mean decode?");
-        assertThat(Run.of().status()).isEqualTo(Firnid.MISUSED);
+        assertThat(Run.of("--json").status()).isEqualTo(Firnid.MISUSED);
+        assertThat(Run.of().ok()).contains("migrate", "decode");
         for (Class<?> command : Firnid.class.getAnnotation(Command.class).subcommands()) {
             String name = command.getAnnotation(Command.class).name();
             if (!name.equals("help")) {

@@ -5,7 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.firnid.PublicId;
 import io.firnid.jdbc.FirnidSchema;
 import io.firnid.testkit.TestDatabase;
+import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -92,6 +94,28 @@ class DecodeTest {
             })
     void whatIsNoIdIsRefusedInOneLine(String id, String cause) {
         assertThat(Run.of("decode", id).refusal()).contains(cause).hasLineCount(1);
+    }
+
+    @Test
+    void everyDamagedIdIsEitherDecodedOrRefusedByItsLine() {
+        List<String> ids = List.of(
+                "738529527931269425",
+                "AzL8n0Y58m7",
+                "ord_02p5oQZoHTv0zeY5yG21K3",
+                "164vNoGMcVOT8EQKqkpIxPQ",
+                "01ARYZ6S41TSV4RRFFQ69G5FAV",
+                "017f22e2-79b0-7cc3-98c4-dc0c0c07398f");
+        String stray = "089afzAUZ_-$\\'ß";
+        Random random = new Random(3);
+        StringBuilder input = new StringBuilder();
+        for (int line = 0; line < 3000; line++) {
+            StringBuilder id = new StringBuilder(ids.get(line % ids.size()));
+            int at = random.nextInt(id.length());
+            id.replace(at, at + random.nextInt(3), String.valueOf(stray.charAt(random.nextInt(stray.length()))));
+            input.append(id).append('\n');
+        }
+        Run run = Run.with(SECRETS, input.toString(), "decode", "--type", "order");
+        assertThat(run.out().lines().count() + run.refusal().lines().count()).isEqualTo(3000);
     }
 
     @Test
