@@ -112,6 +112,13 @@ class BrowserTest extends OnMigratedDatabase {
         follow("#opened dl a");
         assertThat(browser.getCurrentUrl()).isEqualTo(migrated);
 
+        follow("#shorten");
+        String shortLink = one("#short-link").getText();
+        follow("#short-link");
+        assertThat(browser.getCurrentUrl()).isEqualTo(migrated);
+        follow("#shorten");
+        assertThat(one("#short-link").getText()).isEqualTo(shortLink).matches("/s/\\w{7}");
+
         follow("[rel=next]");
         follow("tbody a");
         assertThat(one("tr.opened .tag").getText()).isEqualTo("was #2982");

@@ -1,8 +1,10 @@
 package io.firnid.samples.orders;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.firnid.PublicId;
+import io.firnid.samples.orders.store.ShortLinkService;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -16,8 +18,12 @@ import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.boot.test.web.server.LocalServerPort;
+import org.springframework.security.access.AccessDeniedException;
+import org.springframework.security.authentication.TestingAuthenticationToken;
+import org.springframework.security.core.context.SecurityContextHolder;
 import tools.jackson.databind.JsonNode;
 import tools.jackson.databind.json.JsonMapper;
 
@@ -101,6 +107,29 @@ class HttpTest extends OnMigratedDatabase {
         HttpResponse<String> moved = get("bakery", "/orders/2");
         assertThat(moved.statusCode()).isEqualTo(301);
         assertThat(moved.headers().firstValue("Location")).hasValue("/orders/" + publicIdOf(2));
+    }
+
+    @Test
+    void onlyAnOrdersOwnerMakesOrFollowsItsShortLink(@Autowired ShortLinkService links) throws Exception {
+        String code;
+        SecurityContextHolder.getContext().setAuthentication(new TestingAuthenticationToken("bakery", "", "USER"));
+        try {
+            code = links.codeOf(PublicId.parse(publicIdOf(2)));
+            assertThatThrownBy(() -> links.codeOf(PublicId.parse(publicIdOf(1))))
+                    .isInstanceOf(AccessDeniedException.class);
+        } finally {
+            SecurityContextHolder.clearContext();
+        }
+        assertThat(get("bakery", "/s/" + code).headers().firstValue("Location").orElseThrow())
+                .endsWith("/orders/" + publicIdOf(2));
+        assertThat(get(null, "/s/" + code).statusCode()).isEqualTo(401);
+        for (String key : List.of(code, "0000000", "nonsense")) {
+            HttpResponse<String> response = get("cafe", "/s/" + key);
+            assertThat(response.statusCode()).as(key).isEqualTo(404);
+            assertThat(response.body())
+                    .as(key)
+                    .isEqualTo(get("cafe", "/orders/" + PublicId.random()).body());
+        }
     }
 
     @Test
