@@ -2,7 +2,7 @@ package io.firnid.migrations;
 
 import io.firnid.FirnidException;
 
-/** A migration failed and was rolled back. */
+/** A migration failed. In place it was rolled back; online, the next run continues it. */
 public class MigrationException extends FirnidException {
     MigrationException(String message) {
         super(message);

@@ -6,6 +6,7 @@ import io.firnid.internal.Typed;
 import io.firnid.migrations.internal.catalog.KeyRecord;
 import io.firnid.migrations.internal.inplace.MigrationPlanner;
 import io.firnid.migrations.internal.inplace.RevertPlanner;
+import io.firnid.migrations.internal.online.Pace;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.request.Limits;
 import io.firnid.migrations.internal.request.TableRequest;
@@ -132,6 +133,11 @@ public final class Migrator {
     /** Every table whose primary key is one integer column. */
     public List<Candidate> inspect() {
         return runner().read(Survey::candidates);
+    }
+
+    /** The online mode, with this migrator's layout, namespace and datacenter. It has its own lock timeout. */
+    public OnlineMigrator online() {
+        return new OnlineMigrator(connection, space, dropPublicIds, Pace.DEFAULT);
     }
 
     Migrator maxRows(long rows) {

@@ -2,7 +2,7 @@ package io.firnid.migrations;
 
 import io.firnid.migrations.report.Step;
 
-/** Hears how a run goes, on the thread that runs it. An exception thrown here rolls the run back. */
+/** Hears how a run goes, on the thread that runs it. An exception thrown here rolls an in-place run back, and stops an online one. */
 @FunctionalInterface
 public interface Progress {
     /** Says nothing. */
@@ -13,4 +13,7 @@ public interface Progress {
 
     /** The run found out something that its operator should know, such as how far tied times spilled. */
     default void note(String text) {}
+
+    /** An online fill has come this far, over all its tables. The total is an estimate. */
+    default void filled(long rows, long total, double rowsPerSecond) {}
 }

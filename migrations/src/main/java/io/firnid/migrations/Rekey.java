@@ -1,6 +1,7 @@
 package io.firnid.migrations;
 
 import io.firnid.ConfigurationException;
+import io.firnid.migrations.internal.online.NewNames;
 import io.firnid.migrations.internal.request.ColumnName;
 import io.firnid.migrations.internal.request.Option;
 import io.firnid.migrations.internal.request.TableRequest;
@@ -95,6 +96,17 @@ public final class Rekey {
     /** Names the column that keeps the old key; {@code legacy_<key column>} by default. */
     public Rekey legacyKey(String column) {
         return with(Option.LEGACY_KEY, given("legacy key column", column));
+    }
+
+    /** Online only: names the new key's column; {@code snowflake_id} by default. */
+    public Rekey newKey(String column) {
+        return with(Option.NEW_KEY, given("new key column", column));
+    }
+
+    /** Online only: names the column that takes over from {@code table.column}; by default it adds {@code _snowflake}. */
+    public Rekey newReference(String tableAndColumn, String newColumn) {
+        return new Rekey(
+                NewNames.withReference(request, given("reference", tableAndColumn), given("new column", newColumn)));
     }
 
     /** Declares a column that holds this table's keys without a foreign key. */

@@ -9,6 +9,7 @@ import io.firnid.migrations.internal.catalog.Place;
 import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.numbering.Numbering;
 import io.firnid.migrations.internal.numbering.Orphans;
+import io.firnid.migrations.internal.online.OnlineRecords;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.request.Limits;
 import io.firnid.migrations.internal.request.Option;
@@ -50,6 +51,7 @@ public final class MigrationPlanner {
 
     public Draft plan(List<TableRequest> requests) throws SQLException {
         Scope scope = Scope.resolve(catalog, findings, space, requests);
+        OnlineRecords.requireInPlace(catalog, requests, scope, findings);
         if (scope.isEmpty()) {
             return Draft.empty(findings);
         }

@@ -8,6 +8,7 @@ import io.firnid.migrations.internal.catalog.KeyRecord;
 import io.firnid.migrations.internal.catalog.Place;
 import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.numbering.Orphans;
+import io.firnid.migrations.internal.online.OnlineRecords;
 import io.firnid.migrations.internal.request.Limits;
 import io.firnid.migrations.internal.request.Option;
 import io.firnid.migrations.internal.request.TableRequest;
@@ -49,7 +50,9 @@ public final class RevertPlanner {
         for (TableRequest request : requests) {
             Optional<Table> table = Scope.table(catalog, findings, request.table());
             Optional<KeyRecord> record = table.isEmpty() ? Optional.empty() : KeyRecord.of(catalog, table.get());
-            if (record.isPresent()) {
+            if (record.filter(OnlineRecords::isOnline).isPresent()) {
+                findings.problem(table.get() + " was migrated online. Use rollback, which works until contract.");
+            } else if (record.isPresent()) {
                 records.put(record.get(), request);
                 rewrite.originalDefinitions.addAll(
                         List.of(record.get().text("definitions").orElse("").split(" ")));

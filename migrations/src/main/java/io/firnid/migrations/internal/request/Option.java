@@ -18,5 +18,7 @@ public enum Option {
     LEGACY_KEY,
     KEEP_ORPHANS,
     NULL_ORPHANS,
-    ACCEPT_KEY_LITERALS
+    ACCEPT_KEY_LITERALS,
+    NEW_KEY,
+    NEW_REFERENCES
 }

@@ -7,6 +7,7 @@ import io.firnid.migrations.internal.catalog.KeyRecord;
 import io.firnid.migrations.internal.catalog.Place;
 import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.numbering.Orphans;
+import io.firnid.migrations.internal.online.OnlineRecords;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.request.Option;
 import io.firnid.migrations.internal.request.TableRequest;
@@ -59,7 +60,8 @@ public final class Verifier {
 
     private void key(KeyRecord record, TableRequest request) throws SQLException {
         Place key = record.key();
-        if (!key.column().isWide() || !key.column().primaryKey()) {
+        boolean awaitsSwitch = OnlineRecords.isOnline(record) && key.column().unique();
+        if (!key.column().isWide() || !(key.column().primaryKey() || awaitsSwitch)) {
             findings.problem(key + " is no longer a bigint primary key.");
         }
         if (!String.valueOf(key.column().defaultValue()).contains("firnid.next_id(")) {
@@ -122,8 +124,12 @@ public final class Verifier {
                                 TimeSource.Kind.valueOf(record.text("time_kind").orElseThrow()),
                                 record.text("zone").orElse(null))
                         .instant());
+        String oldKey = OnlineRecords.isOnline(record)
+                ? OnlineRecords.legacy(
+                        record.keySpace(), key.column().sql(), legacy.get().sql())
+                : legacy.get().sql();
         String query = KeyAudit.query(
-                record.keySpace(), key, legacy.get().sql(), time.orElse(null), String.valueOf(record.number("spill")));
+                record.keySpace(), key, oldKey, time.orElse(null), String.valueOf(record.number("spill")));
         Audit audit = database.list(
                         query, row -> new Audit(row.getLong(1), row.getString(2), row.getLong(3), row.getLong(4)))
                 .get(0);

@@ -1,0 +1,142 @@
+package io.firnid.migrations.internal.online;
+
+import io.firnid.migrations.Progress;
+import io.firnid.migrations.internal.sql.Database;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Fills tables in short transactions. A pass walks the pages that a table had when it began; rows that the pass missed
+ * are then looked for in one snapshot. Since the triggers and defaults fill every row written after expand, a snapshot
+ * without an empty row proves the table full, however busy it is.
+ */
+final class Filler {
+    private static final String CURSOR = "fill";
+    private static final int STRAGGLERS = 5000;
+    private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
+    private static final long FIRST_WINDOW = 16;
+
+    /** Wider, and a window would no longer stay in a small server's cache between its lanes. */
+    private static final long WIDEST_WINDOW = 1024;
+
+    private final Database database;
+    private final Pace pace;
+    private final StateTable state;
+    private final Progress progress;
+    private final Throttle throttle;
+    private final long total;
+    private long done;
+    private double rate;
+
+    Filler(Database database, Pace pace, StateTable state, Progress progress) throws SQLException {
+        this.database = database;
+        this.pace = pace;
+        this.state = state;
+        this.progress = progress;
+        this.throttle = new Throttle(database, pace, progress::note);
+        StateTable.Entry head = state.head(database);
+        this.total = head.number("rows_total");
+        this.done = head.number("rows_done");
+    }
+
+    void run(Action.Fill action) throws SQLException {
+        Filling filling = action.filling();
+        if (action.whole()) {
+            StateTable.Entry cursor =
+                    state.entries(database, CURSOR).get(filling.table().sql());
+            pass(
+                    filling,
+                    cursor == null ? 0 : cursor.number("page"),
+                    cursor == null ? pages(filling) : cursor.number("pages"));
+        }
+        Waiting waiting = new Waiting(pace);
+        for (List<String> left = stragglers(filling); !left.isEmpty(); left = stragglers(filling)) {
+            long before = done;
+            if (left.size() == STRAGGLERS) {
+                pass(filling, 0, pages(filling));
+            } else {
+                for (String row : left) {
+                    long started = System.nanoTime();
+                    throttle.after(batch(filling.straggler(row)).orElse(0L), System.nanoTime() - started);
+                }
+            }
+            if (done == before) {
+                waiting.pause("other sessions kept " + left.size() + " rows of " + filling.table() + " locked");
+            }
+        }
+        database.execute(state.note(Map.of("rows_done", done, "rate", 0)));
+    }
+
+    private void pass(Filling filling, long from, long pages) throws SQLException {
+        long window = pace.rowsPerSecond() > 0 ? 1 : FIRST_WINDOW;
+        for (long page = from; page < pages; ) {
+            throttle.awaitReplicas();
+            long end = Math.min(pages, page + window);
+            long began = System.nanoTime();
+            long before = done;
+            for (int lane = 0; lane < Filling.LANES; lane++) {
+                long started = System.nanoTime();
+                Optional<Long> rows = batch(filling.lane(page, end, lane, false));
+                if (rows.isEmpty()) {
+                    rows = batch(filling.lane(page, end, lane, true));
+                }
+                throttle.after(rows.orElse(0L), System.nanoTime() - started);
+            }
+            long nanos = Math.max(1, System.nanoTime() - began);
+            double recent = (double) (done - before) * 1e9 / (double) nanos;
+            rate = rate == 0 ? recent : 0.8 * rate + 0.2 * recent;
+            page = end;
+            // A batch holds its rows' locks, so its time is what the window adapts to. Empty pages say nothing of that.
+            long fitting = window * BATCH_NANOS * Filling.LANES / nanos;
+            window = Math.max(
+                    1,
+                    Math.min(
+                            Math.min(WIDEST_WINDOW, fitting),
+                            done == before ? Math.max(window, 8 * FIRST_WINDOW) : 2 * window));
+            database.execute("SET LOCAL synchronous_commit = off;"
+                    + state.put(CURSOR, filling.table().sql(), Map.of("page", page, "pages", pages)) + ";"
+                    + state.note(Map.of("rows_done", done, "rate", Math.round(rate))));
+            progress.filled(done, Math.max(done, total), rate);
+        }
+    }
+
+    /**
+     * The rows that one update changed; empty if it gave way to a row lock. It must give way well within the server's
+     * deadlock timeout, or the application could be chosen as the victim. A crash may lose the latest batches, but only
+     * together with the later record of them.
+     */
+    private Optional<Long> batch(String update) throws SQLException {
+        try {
+            long rows = database.atomically(() -> {
+                database.execute(QuietTriggers.MARK
+                        + "; SET LOCAL synchronous_commit = off; SET LOCAL enable_seqscan = off; SET LOCAL lock_timeout = "
+                        + pace.lockTimeout().toMillis());
+                try (Statement statement = database.connection().createStatement()) {
+                    statement.setEscapeProcessing(false);
+                    return statement.executeLargeUpdate(update);
+                }
+            });
+            done += rows;
+            return Optional.of(rows);
+        } catch (SQLException e) {
+            if (Waiting.gaveWay(e)) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private List<String> stragglers(Filling filling) throws SQLException {
+        return database.texts(filling.stragglers(STRAGGLERS));
+    }
+
+    private long pages(Filling filling) throws SQLException {
+        return database.number(
+                "SELECT pg_relation_size(?::oid) / current_setting('block_size')::int",
+                filling.table().oid());
+    }
+}

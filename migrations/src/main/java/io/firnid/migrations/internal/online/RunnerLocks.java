@@ -1,0 +1,53 @@
+package io.firnid.migrations.internal.online;
+
+import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.sql.Database;
+import java.sql.SQLException;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.Set;
+
+/**
+ * Session-level advisory locks that keep two runners off one table. They are polled for, never waited on: a waiter's
+ * snapshot would hold up the other runner's concurrent index build, and the two would deadlock.
+ */
+final class RunnerLocks implements AutoCloseable {
+    /** "firo". */
+    private static final int CLASS = 0x6669726f;
+
+    private final Database database;
+    private final Set<Table> held = new HashSet<>();
+
+    RunnerLocks(Database database) {
+        this.database = database;
+    }
+
+    /** Whether any session is at work on the table. */
+    static boolean taken(Database database, Table table) throws SQLException {
+        return database.holds("""
+                SELECT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND granted AND objsubid = 2
+                  AND classid = ?::oid AND objid = ?::oid
+                  AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))""", CLASS, table.oid());
+    }
+
+    /** Takes all, or ends up with none. */
+    boolean take(Collection<Table> tables) throws SQLException {
+        for (Table table : tables) {
+            if (!held.contains(table)
+                    && !database.holds("SELECT pg_catalog.pg_try_advisory_lock(?, ?)", CLASS, (int) table.oid())) {
+                close();
+                return false;
+            }
+            held.add(table);
+        }
+        return true;
+    }
+
+    @Override
+    public void close() throws SQLException {
+        for (Table table : held) {
+            database.holds("SELECT pg_catalog.pg_advisory_unlock(?, ?)", CLASS, (int) table.oid());
+        }
+        held.clear();
+    }
+}

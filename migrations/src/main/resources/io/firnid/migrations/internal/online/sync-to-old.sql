@@ -1,0 +1,3 @@
+  IF NEW.<new> IS DISTINCT FROM OLD.<new> AND NEW.<old> IS NOT DISTINCT FROM OLD.<old> THEN
+    NEW.<old> := <backward>;
+  END IF;

@@ -1,0 +1,202 @@
+package io.firnid.migrations.online;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.firnid.migrations.MigrationException;
+import io.firnid.migrations.Migrator;
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.Progress;
+import io.firnid.migrations.Rekey;
+import io.firnid.migrations.report.Step;
+import io.firnid.testkit.PrivateServer;
+import io.firnid.testkit.TestDatabase;
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class InterruptionsTest {
+    /** A runner in a process of its own, which prints each step and then waits for a line before it goes on. */
+    static final class Runner {
+        public static void main(String[] args) throws SQLException {
+            BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
+            try (Connection connection = DriverManager.getConnection(args[0], args[1], System.getenv("PGPASSWORD"))) {
+                Migrator.on(connection).online().migrate(Shop.TABLES, Phase.CONTRACT, new Progress() {
+                    @Override
+                    public void starting(int number, int total, Step step) {
+                        note(step.description());
+                    }
+
+                    @Override
+                    public void filled(long rows, long total, double rowsPerSecond) {
+                        note("filled");
+                    }
+
+                    @Override
+                    public void note(String text) {
+                        System.out.println(text);
+                        assertThat(in.lines().findFirst()).isPresent();
+                    }
+                });
+            }
+        }
+    }
+
+    @FunctionalInterface
+    private interface Moment {
+        void bringAbout(Process runner) throws Exception;
+    }
+
+    private static void kill(Shop shop, String line, Moment moment) throws Exception {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "-Xmx64m",
+                        "-XX:TieredStopAtLevel=1",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        Runner.class.getName(),
+                        shop.db.url(),
+                        shop.owner.getUser())
+                .redirectErrorStream(true);
+        builder.environment().put("PGPASSWORD", shop.owner.getPassword());
+        Process runner = builder.start();
+        try {
+            List<String> lines = new ArrayList<>();
+            BufferedReader out = runner.inputReader();
+            for (String read = out.readLine(); read == null || !read.startsWith(line); read = out.readLine()) {
+                assertThat(read).as("the line %s after %s", line, lines).isNotNull();
+                lines.add(read);
+                proceed(runner);
+            }
+            moment.bringAbout(runner);
+        } finally {
+            runner.destroyForcibly().waitFor();
+        }
+    }
+
+    private static void proceed(Process runner) throws IOException {
+        runner.getOutputStream().write('\n');
+        runner.getOutputStream().flush();
+    }
+
+    private static void await(TestDatabase db, String query) throws InterruptedException {
+        for (int i = 0; db.rows(query).isEmpty(); i++) {
+            assertThat(i).as(query).isLessThan(2400);
+            Thread.sleep(50);
+        }
+    }
+
+    @Test
+    void aRunnerKilledInEveryPhaseIsContinuedAndNoWriterNotices() throws Exception {
+        try (Shop shop = new Shop(2000);
+                Writer old = new Writer(shop, Release.OLD, 0)) {
+            kill(shop, "expand: Number the rows of orders", InterruptionsTest::proceed);
+            kill(shop, "filled", InterruptionsTest::proceed);
+            assertThat(shop.status().done()).isEqualTo(Phase.EXPAND);
+            assertThat(shop.status().rowsDone()).isBetween(1L, 9000L);
+            try (Connection reader = shop.owner.getConnection()) {
+                kill(shop, "index: Build", runner -> {
+                    reader.setAutoCommit(false);
+                    reader.createStatement().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1");
+                    proceed(runner);
+                    await(shop.db, "SELECT FROM pg_index WHERE NOT indisvalid");
+                });
+                // The server gives up the build, and with it the runner's lock, while the reader still holds it up.
+                while (shop.status().running()) {
+                    old.awaitWrites();
+                }
+            }
+            assertThat(shop.db.rows("SELECT FROM pg_index WHERE NOT indisvalid"))
+                    .hasSize(1);
+            kill(shop, "constrain: Validate the constraint orders_customer_id_fkey_both", runner -> old.awaitWrites());
+            assertThat(shop.status().done()).isEqualTo(Phase.INDEX);
+            shop.migrate(Phase.CONSTRAIN);
+            try (Writer fresh = new Writer(shop, Release.NEW, 1)) {
+                kill(shop, "switch: Move", InterruptionsTest::proceed);
+                kill(shop, "switch: Validate the constraint orders_customer_id_fkey", runner -> old.awaitWrites());
+                assertThat(shop.status().done()).isEqualTo(Phase.CONSTRAIN);
+                shop.migrate(Phase.SWITCH);
+                old.close();
+                shop.assertReferencesRight(Release.OLD);
+                shop.assertMigrated();
+                kill(shop, "contract: Validate", InterruptionsTest::proceed);
+                fresh.awaitWrites();
+                shop.migrate(Phase.CONTRACT);
+                fresh.awaitWrites();
+            }
+            shop.assertMigrated();
+            assertThat(shop.db.number("SELECT max(touched) FROM customers WHERE lane = 3"))
+                    .isZero();
+        }
+    }
+
+    @Test
+    void aFillContinuesAfterTheServerRestarts() throws Exception {
+        try (PrivateServer server = PrivateServer.start();
+                Shop shop = new Shop(server.createDatabase(), 3000)) {
+            Writer before = new Writer(shop, Release.OLD, 0);
+            assertThatThrownBy(() -> shop.online(online -> online.migrate(Shop.TABLES, Phase.CONSTRAIN, new Progress() {
+                        @Override
+                        public void starting(int number, int total, Step step) {}
+
+                        @Override
+                        public void filled(long rows, long total, double rowsPerSecond) {
+                            before.close();
+                            server.stop();
+                        }
+                    })))
+                    .isInstanceOf(MigrationException.class)
+                    .hasMessageContainingAll("fill: Fill customers", "run it again");
+            server.resume();
+            assertThat(shop.status().running()).isFalse();
+            assertThat(shop.status().rowsDone()).isBetween(1L, 2999L);
+            try (Writer after = new Writer(shop, Release.OLD, 0)) {
+                shop.migrate(List.of(Rekey.table("orders"), Rekey.table("customers")), Phase.SWITCH);
+                after.awaitWrites();
+            }
+            shop.assertReferencesRight(Release.OLD);
+            shop.assertMigrated();
+        }
+    }
+
+    @Test
+    void theFillPausesWhileAReplicaLags() throws Exception {
+        try (PrivateServer primary = PrivateServer.start()) {
+            Shop shop = new Shop(primary.createDatabase(), 100);
+            shop.db.execute("GRANT pg_monitor TO " + shop.owner.getUser());
+            try (PrivateServer standby = primary.startStandby(Map.of(
+                            "primary_conninfo",
+                            "postgresql://postgres@127.0.0.1:" + primary.port(),
+                            "wal_receiver_status_interval",
+                            "1"));
+                    Connection replica = DriverManager.getConnection(
+                            "jdbc:postgresql://127.0.0.1:" + standby.port() + "/postgres?user=postgres")) {
+                replica.createStatement().execute("SELECT pg_wal_replay_pause()");
+                shop.migrate(Phase.EXPAND);
+                await(shop.db, "SELECT FROM pg_stat_replication WHERE replay_lag > '1 s'");
+                assertThatThrownBy(() -> fill(shop, Duration.ofSeconds(1)))
+                        .hasMessageContaining("a replica lagged by more than 1000 ms");
+                assertThat(shop.status().rowsDone()).isZero();
+                replica.createStatement().execute("SELECT pg_wal_replay_resume()");
+                fill(shop, Duration.ofMinutes(2));
+                assertThat(shop.status().rowsDone()).isEqualTo(500);
+            }
+        }
+    }
+
+    private static void fill(Shop shop, Duration patience) {
+        shop.online(online -> online.maxReplicaLag(Duration.ofSeconds(1))
+                .patience(patience)
+                .migrate(Shop.TABLES, Phase.FILL, Progress.NONE));
+    }
+}
