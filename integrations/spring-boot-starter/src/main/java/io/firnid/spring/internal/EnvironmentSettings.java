@@ -60,6 +60,9 @@ public final class EnvironmentSettings {
 
     /** Only a warning: Kubernetes sets variables such as {@code FIRNID_PORT} for any service of that name. */
     private static boolean isKnown(String key) {
+        if (key.equals("firnid.test.db.url")) {
+            return false; // The test kit's variable.
+        }
         try {
             Settings.of(Map.of(key, ""));
             return true;

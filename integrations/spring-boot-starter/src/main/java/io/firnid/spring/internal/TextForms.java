@@ -32,6 +32,11 @@ public final class TextForms {
         return new SpeltArguments(beans);
     }
 
+    @Bean
+    WebFluxGuard firnidWebFluxGuard(ConfigurableListableBeanFactory beans) {
+        return new WebFluxGuard(beans);
+    }
+
     static final class HasSecrets implements Condition {
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {
