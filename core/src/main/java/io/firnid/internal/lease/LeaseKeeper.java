@@ -62,20 +62,24 @@ public final class LeaseKeeper {
         long answered = began;
         long nap = MILLISECONDS.toNanos(2);
         Vacancies first = null;
+        boolean retrying = false;
         while (!abandoned.getAsBoolean()) {
             Vacancies none;
             try {
                 none = protocol.renewOrClaim();
             } catch (LeaseException e) {
-                if (ticker.nanoTime() - answered >= STORE_PATIENCE) {
+                // The first attempt also connects and loads classes, which alone can use up the patience.
+                if (retrying && ticker.nanoTime() - answered >= STORE_PATIENCE) {
                     throw e;
                 }
+                retrying = true;
                 ticker.park(retryPause);
                 continue;
             }
             if (none == null) {
                 return untilRenewal();
             }
+            retrying = false;
             answered = ticker.nanoTime();
             first = first == null ? none : first;
             if (!none.worthWaiting(first) || answered - began > MILLISECONDS.toNanos(none.longestWait())) {

@@ -26,7 +26,6 @@ import io.firnid.lease.StoreView;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -45,10 +44,10 @@ class EtcdContractTest implements ServerContract {
     private static Client client;
 
     @BeforeAll
-    static void start() throws Exception {
+    static void start() {
         server = Servers.etcd(null);
         client = Client.builder().endpoints("http://127.0.0.1:" + server.port()).build();
-        client.getKVClient().get(bytes("ready")).get(1, TimeUnit.MINUTES);
+        Trial.warmUp(EtcdLeases.in(client));
     }
 
     @Override

@@ -63,6 +63,7 @@ class EtcdSettingsTest {
             }
             auth.roleGrantPermission(bytes("shop"), bytes("/firnid/"), bytes("/firnid0"), Permission.Type.READWRITE)
                     .get();
+            Trial.warmUp(EtcdLeases.in(admin));
             auth.authEnable().get();
         }
     }

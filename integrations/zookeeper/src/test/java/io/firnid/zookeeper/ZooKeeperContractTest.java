@@ -42,11 +42,11 @@ class ZooKeeperContractTest implements ServerContract {
     private static CuratorFramework client;
 
     @BeforeAll
-    static void start() throws InterruptedException {
+    static void start() {
         server = Servers.zooKeeper(null);
         client = newClient(server.port());
         client.start();
-        client.blockUntilConnected();
+        Trial.warmUp(ZooKeeperLeases.in(client));
     }
 
     @AfterAll

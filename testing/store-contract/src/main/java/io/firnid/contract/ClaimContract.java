@@ -87,8 +87,9 @@ public interface ClaimContract extends StoreUnderTest {
     }
 
     @Test
-    default void aClaimWhoseReplyIsLostIsConfirmedAndTakesNoSecondMachineId(Trial trial) {
+    default void aSlowFirstClaimWhoseReplyIsLostIsConfirmedAndTakesNoSecondMachineId(Trial trial) {
         Host host = new Host(this);
+        host.delayNextAnswer(Duration.ofSeconds(6));
         host.loseNextReply();
 
         Snowflake ids = trial.start(host.node(trial).leaseDuration(LONG));

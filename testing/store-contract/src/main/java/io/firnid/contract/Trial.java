@@ -107,6 +107,12 @@ public final class Trial {
                 .ignoreExceptionsInstanceOf(FirnidException.class);
     }
 
+    /** Claims and releases once, so that no test's first call has to wait for a cold client or server. */
+    public static void warmUp(MachineIds leases) {
+        Snowflake.Builder node = Snowflake.builder().machineIds(leases).namespace("warm-up");
+        eventually().until(node::build, ids -> true).close();
+    }
+
     /** The first ID that the generator does not refuse. */
     public static long firstId(Snowflake ids) {
         return eventually().until(ids::nextId, id -> true);

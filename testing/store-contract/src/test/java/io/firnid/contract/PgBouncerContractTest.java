@@ -2,6 +2,7 @@ package io.firnid.contract;
 
 import io.firnid.contract.servers.Server;
 import io.firnid.contract.servers.Servers;
+import io.firnid.jdbc.PostgresLeases;
 import io.firnid.testkit.PrivateServer;
 import io.firnid.testkit.TestDatabase;
 import org.junit.jupiter.api.AutoClose;
@@ -21,6 +22,7 @@ class PgBouncerContractTest implements PostgresContract {
     static void start() {
         server = PrivateServer.start();
         database = server.createDatabase();
+        Trial.warmUp(PostgresLeases.in(database.dataSource()));
         bouncer = Servers.pgBouncer(server.port());
     }
 

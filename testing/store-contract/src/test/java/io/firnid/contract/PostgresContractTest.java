@@ -1,5 +1,6 @@
 package io.firnid.contract;
 
+import io.firnid.jdbc.PostgresLeases;
 import io.firnid.testkit.PrivateServer;
 import io.firnid.testkit.TestDatabase;
 import org.junit.jupiter.api.AutoClose;
@@ -16,6 +17,7 @@ class PostgresContractTest implements PostgresContract {
     static void start() {
         server = PrivateServer.start();
         database = server.createDatabase();
+        Trial.warmUp(PostgresLeases.in(database.dataSource()));
     }
 
     @Override
