@@ -130,11 +130,17 @@ class EtcdContractTest implements ServerContract {
         Snowflake ids = trial.start(trial.node(leases()).leaseDuration(Duration.ofSeconds(15)));
         long before = ids.nextId();
 
-        client.getLeaseClient()
-                .revoke(get("/firnid/" + trial.namespace() + "/live/0-0").getLease())
-                .join();
+        // A renewal that is under way replaces the etcd lease, so whichever is current is revoked until one counts.
+        eventually().ignoreExceptions().until(() -> {
+            if (trial.losses().contains("its lease expired")) {
+                return true;
+            }
+            client.getLeaseClient()
+                    .revoke(get("/firnid/" + trial.namespace() + "/live/0-0").getLease())
+                    .join();
+            return false;
+        });
 
-        eventually().untilAsserted(() -> assertThat(trial.losses()).containsExactly("its lease expired"));
         assertThat(firstId(ids)).isGreaterThan(before);
     }
 

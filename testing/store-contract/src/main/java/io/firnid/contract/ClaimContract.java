@@ -23,11 +23,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** How whole generators get, keep and lose machine IDs in a store. */
 public interface ClaimContract extends StoreUnderTest {
     @Test
+    @Order(1)
+    @Tag(Crowds.TAG)
     default void thirtyTwoClaimantsInOneProcessGetThirtyTwoMachineIdsAndShareNoId(Trial trial) throws Exception {
         List<Snowflake> nodes =
                 together(32, unused -> trial.start(trial.node(leases()).leaseDuration(LONG)));

@@ -175,6 +175,7 @@ public interface HandoverContract extends StoreUnderTest {
                 old.revision() + 1, old.layout(), true, old.regions(), old.history(), successor.ceiling(), old.reach());
         assertThat(store.write(trial.namespace(), old, fenced)).isTrue();
         assertThat(store.write(trial.namespace(), successor, backup, SHORT)).isTrue();
+        paused.outdateLastRead();
 
         paused.thaw();
 

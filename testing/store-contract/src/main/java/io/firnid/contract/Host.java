@@ -23,6 +23,7 @@ final class Host implements InstantSource {
     private volatile CompletableFuture<Boolean> running = CompletableFuture.completedFuture(true);
     private volatile Duration delay = Duration.ZERO;
     private volatile boolean crashed;
+    private volatile boolean outdated;
     private volatile boolean losesReply;
 
     Host(StoreUnderTest store) {
@@ -73,6 +74,11 @@ final class Host implements InstantSource {
         delay = pause;
     }
 
+    /** As after a change of the store's history, writes of a lease fail until it has been read again. */
+    void outdateLastRead() {
+        outdated = true;
+    }
+
     @Override
     public Instant instant() {
         Instant now = Instant.now().plus(shift);
@@ -115,7 +121,9 @@ final class Host implements InstantSource {
 
         @Override
         public StoreView read(String namespace, int datacenter, int machine) {
-            return reach().read(namespace, datacenter, machine);
+            LeaseStore reached = reach();
+            outdated = false;
+            return reached.read(namespace, datacenter, machine);
         }
 
         @Override
@@ -125,7 +133,8 @@ final class Host implements InstantSource {
 
         @Override
         public boolean write(String namespace, @Nullable LeaseRecord expected, LeaseRecord next, Duration timeToLive) {
-            boolean written = reach().write(namespace, expected, next, timeToLive);
+            LeaseStore reached = reach();
+            boolean written = !outdated && reached.write(namespace, expected, next, timeToLive);
             if (losesReply) {
                 losesReply = false;
                 throw new LeaseException("The reply was lost.");
