@@ -1,0 +1,5 @@
+package com.example.shop;
+
+import org.springframework.data.repository.CrudRepository;
+
+interface Baskets extends CrudRepository<Basket, Long> {}
