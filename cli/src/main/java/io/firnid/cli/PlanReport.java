@@ -36,8 +36,9 @@ record PlanReport(
             terminal.list(
                     "Tables",
                     tables.stream()
-                            .map(table -> table.table() + ", " + Figures.count(table.rows()) + " rows, "
-                                    + Figures.bytes(table.bytes()) + "\n" + String.join("\n", table.changes()))
+                            .map(table -> table.table() + ", " + Figures.count(table.rows())
+                                    + (table.rows() == 1 ? " row, " : " rows, ") + Figures.bytes(table.bytes()) + "\n"
+                                    + String.join("\n", table.changes()))
                             .toList());
             terminal.list(
                     "References",

@@ -45,8 +45,14 @@ final class RevertCommand extends Subcommand {
     boolean nullOrphans;
 
     @Option(
-            names = "--drop-public-ids",
+            names = "--keep-orphans",
             order = 6,
+            description = "They keep their Snowflake keys, in columns that stay bigint.")
+    boolean keepOrphans;
+
+    @Option(
+            names = "--drop-public-ids",
+            order = 7,
             description = "Also drop the public IDs that the migration added. URLs that hold them stop working.")
     boolean dropPublicIds;
 
@@ -64,6 +70,9 @@ final class RevertCommand extends Subcommand {
         if (names.size() != 1 && !(references.isEmpty() && unrelated.isEmpty())) {
             throw new ConfigurationException("A reference concerns one table. Revert that --table by itself.");
         }
+        if (nullOrphans && keepOrphans) {
+            throw new ConfigurationException("Choose either --keep-orphans or --null-orphans.");
+        }
         try (Connection connection = database.connect(terminal())) {
             Migrator migrator = dropPublicIds ? run.migrator(connection).droppingPublicIds() : run.migrator(connection);
             List<Rekey> tables = VerifyCommand.namedOrMigrated(names, migrator).stream()
@@ -75,7 +84,7 @@ final class RevertCommand extends Subcommand {
     }
 
     private Rekey described(Rekey named) {
-        Rekey table = nullOrphans ? named.nullOrphans() : named;
+        Rekey table = nullOrphans ? named.nullOrphans() : keepOrphans ? named.keepOrphans() : named;
         for (String column : references) {
             table = table.referencedBy(column);
         }

@@ -53,7 +53,8 @@ final class VerifyCommand extends Subcommand {
                 ? migrator.migrated()
                 : names.stream().map(Rekey::table).toList();
         if (tables.isEmpty()) {
-            throw new ConfigurationException("No table in this database has been migrated. Check --url.");
+            throw new ConfigurationException(
+                    "No table in this database has been migrated, or its record is lost. Check --url, or see `firnid inspect`.");
         }
         return tables;
     }

@@ -15,7 +15,8 @@ import java.util.Optional;
  * key, so it is dumped, restored and dropped with its table, and it follows the key column through a rename.
  *
  * <p>Format 1 holds: {@code firnid} (1), {@code layout}, {@code namespace}, {@code datacenter}; the key's old
- * {@code type}, {@code default}, {@code sequence} and {@code identity}; {@code legacy}, {@code legacy_index},
+ * {@code type}, {@code default}, {@code sequence}, {@code identity} and {@code identity_sequence} (comment,
+ * grants); {@code keep_orphans}, {@code legacy}, {@code legacy_index},
  * {@code public_id}, {@code public_id_added}, {@code time_kind}, {@code time_column}, {@code zone}, {@code definitions}
  * (hashes), {@code references} (schema, table, column, type, declared, orphans); and from the run {@code rows},
  * {@code highest}, {@code drawn}, {@code floor}, {@code spill}, {@code replaced}, {@code fingerprint} and {@code at}.

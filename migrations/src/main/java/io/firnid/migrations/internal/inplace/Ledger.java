@@ -160,6 +160,7 @@ final class Ledger {
             fields.put("public_id_added", "true");
         }
         if (!key.identity().isEmpty() && key.sequence() != null) {
+            put("identity_sequence", IdentitySequence.describe(catalog, key.sequence()));
             put(
                     "identity",
                     catalog.database().text("""
@@ -173,6 +174,9 @@ final class Ledger {
             put("time_kind", time.kind().name());
             put("zone", time.zone());
         });
+        if (change.request().has(Option.KEEP_ORPHANS)) {
+            fields.put("keep_orphans", "true");
+        }
         boolean orphans = change.keepsKeys() || change.request().has(Option.KEEP_ORPHANS);
         fields.put(
                 "references",

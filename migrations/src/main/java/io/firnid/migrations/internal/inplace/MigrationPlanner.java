@@ -106,6 +106,7 @@ public final class MigrationPlanner {
             rewrite.references.add(new Plan.ReferenceChange(
                     place.table().label(), place.column().name(), change.table().label(), reference.declared()));
         }
+        IdentitySequence.requireUnshared(catalog, change.key(), findings);
         own.before.add(own.alter(
                 "ALTER COLUMN " + key.sql() + (key.identity().isEmpty() ? " DROP DEFAULT" : " DROP IDENTITY")));
         own.after.add(own.alter("ALTER COLUMN " + key.sql() + " SET DEFAULT " + space.columnDefault()));

@@ -112,6 +112,12 @@ final class Restoration {
                         literal(record.text("sequence").orElseThrow())));
     }
 
+    /** SQL for the lowest number that only a Snowflake key can be, and that the revert gives to no row. */
+    String clearOfKeys() {
+        return "greatest(" + record.number("floor") + ", " + last() + "::numeric + 1 + (SELECT count(*) FROM "
+                + record.key().table().sql() + " WHERE " + oldKey + " IS NULL))";
+    }
+
     /** The highest number ever given out: a deleted row's key may live on in a URL. */
     private String last() {
         return "greatest(" + Math.max(record.number("highest"), record.number("drawn")) + "::bigint, (SELECT max("

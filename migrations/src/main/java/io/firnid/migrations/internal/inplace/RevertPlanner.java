@@ -57,7 +57,7 @@ public final class RevertPlanner {
                 rewrite.originalDefinitions.addAll(
                         List.of(record.get().text("definitions").orElse("").split(" ")));
                 rewrite.of(table.get());
-            } else if (table.isPresent()) {
+            } else if (table.isPresent() && !Recorded.lost(catalog, findings, table.get())) {
                 findings.warning(table.get() + " has no migrated key of its own, so there is nothing to revert in it.");
             }
         }
@@ -90,6 +90,7 @@ public final class RevertPlanner {
         own.translate(key.column(), type, copies -> map.lookup(column, copies));
         own.preserve(new Reading(column, map.table(), "old_key", "new_key", false), Reading.plain(column));
         own.after.addAll(restoration.restoreDefault(map));
+        own.after.addAll(IdentitySequence.restore(catalog, record));
         if (legacy.isPresent()) {
             drop(own, legacy.get());
         }
@@ -100,27 +101,39 @@ public final class RevertPlanner {
             drop(own, publicId.get());
         }
         for (Reference reference : Recorded.references(catalog, findings, record, request)) {
-            follow(record, reference, map, old, request.has(Option.NULL_ORPHANS));
+            checkOrphans(record, reference.place(), restoration, old, request);
+            follow(record, reference, map, request.has(Option.NULL_ORPHANS));
         }
     }
 
-    private void follow(KeyRecord record, Reference reference, KeyMap map, String old, boolean nullOrphans)
-            throws SQLException {
+    /**
+     * An orphan from before the migration stays one. Any other could come to hit a row that it never meant, unless it is
+     * a Snowflake key far above the restored ones, in a column that stays wide.
+     */
+    private void checkOrphans(
+            KeyRecord record, Place place, Restoration restoration, String old, TableRequest request) {
+        if (request.has(Option.NULL_ORPHANS)) {
+            Orphans.nullableCheck(record.key(), place).ifPresent(rewrite.checks::add);
+            return;
+        }
+        boolean staysWide = oldType(place.column(), record.referrer(place).map(KeyRecord.Referrer::type))
+                .equals(place.column().type());
+        boolean keep = staysWide && request.has(Option.KEEP_ORPHANS);
+        String remedy = staysWide && !keep ? "keep-orphans or null-orphans" : "null-orphans";
+        rewrite.checks.add(Orphans.check(
+                record.key(),
+                place,
+                "orphan > " + record.number("highest") + (keep ? " AND orphan < " + restoration.clearOfKeys() : "")
+                        + " OR EXISTS (SELECT FROM " + record.key().table().sql() + " WHERE " + old
+                        + " = orphans.orphan)",
+                "Correct them, or choose " + remedy + "."));
+    }
+
+    private void follow(KeyRecord record, Reference reference, KeyMap map, boolean nullOrphans) throws SQLException {
         Place place = reference.place();
         Table parent = record.key().table();
         String column = place.column().sql();
         String key = record.key().column().sql();
-        if (nullOrphans) {
-            Orphans.nullableCheck(record.key(), place).ifPresent(rewrite.checks::add);
-        } else {
-            // An orphan from before the migration stays one. Any other could come to hit a row that it never meant.
-            rewrite.checks.add(Orphans.check(
-                    record.key(),
-                    place,
-                    "orphan > " + record.number("highest") + " OR EXISTS (SELECT FROM " + parent.sql() + " WHERE " + old
-                            + " = orphans.orphan)",
-                    "Correct them, or choose null-orphans."));
-        }
         Alteration alteration = rewrite.of(place.table());
         alteration.translate(
                 place.column(),

@@ -13,6 +13,7 @@ import io.firnid.migrations.report.Step;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -20,10 +21,20 @@ import java.util.stream.Stream;
 
 /** The statements that lock the tables, clear the way for their rewrite, and restore what was in the way. */
 final class Surroundings {
+    private static final String HOSTS = """
+            WITH subject(class, oid) AS (SELECT ?::regclass, ?::oid)
+            SELECT polrelid FROM subject s JOIN pg_policy o ON (o.tableoid, o.oid) = (s.class, s.oid)
+            UNION SELECT ev_class FROM subject s JOIN pg_rewrite o ON (o.tableoid, o.oid) = (s.class, s.oid)
+            UNION SELECT tgrelid FROM subject s JOIN pg_trigger o ON (o.tableoid, o.oid) = (s.class, s.oid)
+            UNION SELECT unnest(ARRAY[conrelid, confrelid])
+                  FROM subject s JOIN pg_constraint o ON (o.tableoid, o.oid) = (s.class, s.oid) AND contype = 'f'""";
+
     private final Catalog catalog;
     private final Set<Table> tables;
     private final Dependents dependents;
     private final List<Dependent> views;
+    private final Set<Table> bystanders = new LinkedHashSet<>();
+    private final List<String> triggerStates;
 
     Surroundings(Catalog catalog, Findings findings, Set<Table> tables, Dependents dependents) throws SQLException {
         this.catalog = catalog;
@@ -32,6 +43,15 @@ final class Surroundings {
         views = reversed(dependents.others()).stream()
                 .filter(other -> other.kind() == Dependent.Kind.VIEW)
                 .toList();
+        for (Dependent dependent : dependents.all()) {
+            for (long oid : catalog.database()
+                    .list(HOSTS, row -> row.getLong(1), dependent.kind().catalog(), dependent.oid())) {
+                bystanders.addAll(catalog.family(catalog.table(oid)));
+            }
+        }
+        bystanders.removeIf(host -> tables.contains(host) || views.stream().anyMatch(view -> view.oid() == host.oid()));
+        triggerStates = Attachments.triggerStates(catalog, dependents, findings);
+        Attachments.warnOfLabels(catalog, dependents, findings);
         dependents.problems().forEach(findings::problem);
         views.stream()
                 .filter(view -> !view.finish().isEmpty())
@@ -42,11 +62,13 @@ final class Surroundings {
         }
     }
 
+    /** Taking down a policy, rule, trigger or foreign key locks its table too, although that is not rewritten. */
     List<String> locked() throws SQLException {
         List<String> names = new ArrayList<>(tables.stream().map(Table::label).toList());
         for (Dependent view : views) {
             names.add(catalog.table(view.oid()).label());
         }
+        bystanders.forEach(host -> names.add(host.label()));
         return names;
     }
 
@@ -91,7 +113,8 @@ final class Surroundings {
         indexes.addAll(all(reversed(dependents.tableIndexes()), Dependent::finish));
         List<Step> steps = new ArrayList<>(List.of(
                 new Step("Put back indexes", indexes),
-                new Step("Put back foreign keys", all(dependents.foreignKeys(), Dependent::putBack))));
+                new Step("Put back foreign keys", all(dependents.foreignKeys(), Dependent::putBack)),
+                new Step("Restore the states of their triggers", triggerStates)));
         boolean grants =
                 dependents.others().stream().anyMatch(other -> other.kind().carriesOthers());
         if (grants) {

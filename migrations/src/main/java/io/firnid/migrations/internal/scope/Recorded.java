@@ -35,6 +35,41 @@ public final class Recorded {
         return references.to(record.key(), declared);
     }
 
+    /**
+     * Whether a table without a record still has the check that carried one; that is a problem. Its keys are Snowflake
+     * keys already, and nothing says any more which columns hold them.
+     */
+    public static boolean lost(Catalog catalog, Findings findings, Table table) throws SQLException {
+        List<String> checks = catalog.database().texts("""
+                SELECT k.conname FROM pg_constraint k
+                JOIN pg_constraint p ON p.conrelid = k.conrelid AND p.contype = 'p' AND p.conkey = k.conkey
+                WHERE k.conrelid = ?::oid AND k.contype = 'c' AND k.conname ~ '_snowflake_key[0-9]*$'""", table.oid());
+        checks.forEach(check -> findings.problem(table
+                + " has been migrated, but the record of that, the comment on its"
+                + " check " + check + ", is gone, as after a dump or restore with --no-comments. Copy that COMMENT ON"
+                + " CONSTRAINT from the original database or a full dump."));
+        return !checks.isEmpty();
+    }
+
+    /** Refuses to give other keys to a column that holds those of an earlier migration. */
+    static void requireUnclaimed(Catalog catalog, Findings findings, List<KeyChange> keys) throws SQLException {
+        for (KeyRecord record : KeyRecord.all(catalog)) {
+            for (KeyChange change : keys) {
+                for (Place place : change.places()) {
+                    if (place.equals(record.key())
+                            || record.referrer(place)
+                                    .filter(KeyRecord.Referrer::declared)
+                                    .isPresent()) {
+                        findings.problem(
+                                place + " has held the keys of " + record.key() + " since that was migrated, and"
+                                        + " cannot take new ones for " + change.table() + ". Leave it out, or revert "
+                                        + record.key().table() + " first.");
+                    }
+                }
+            }
+        }
+    }
+
     /** Whether the table's own key merely repeats a migrated one. */
     public static boolean follows(Catalog catalog, Table table) throws SQLException {
         List<Column> key = table.primaryKey();

@@ -56,6 +56,7 @@ final class Resolver {
         requireOneParentEach(keys);
         if (!keys.isEmpty()) {
             requireRecordedLayout();
+            Recorded.requireUnclaimed(catalog, findings, keys);
         }
         TimeResolver times = new TimeResolver(catalog, findings, keys);
         List<KeyChange> timed = new ArrayList<>();
@@ -77,6 +78,9 @@ final class Resolver {
         Optional<KeyRecord> record = KeyRecord.of(catalog, table);
         if (record.isPresent()) {
             requireSame(record.get(), request);
+            return Optional.empty();
+        }
+        if (Recorded.lost(catalog, findings, table)) {
             return Optional.empty();
         }
         Optional<Place> key = Obstacles.key(table, findings);

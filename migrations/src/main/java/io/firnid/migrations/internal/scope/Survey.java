@@ -50,7 +50,9 @@ public final class Survey {
         Findings findings = new Findings();
         boolean migrated = KeyRecord.of(catalog, table).isPresent() || Recorded.follows(catalog, table);
         List<Place> places = new ArrayList<>(List.of(key));
-        if (!migrated && Obstacles.key(table, findings).isPresent()) {
+        if (!migrated
+                && !Recorded.lost(catalog, findings, table)
+                && Obstacles.key(table, findings).isPresent()) {
             new References(catalog, findings).to(key, List.of()).forEach(reference -> places.add(reference.place()));
             for (Place place : places) {
                 Obstacles.ofTable(catalog, place.table(), findings);

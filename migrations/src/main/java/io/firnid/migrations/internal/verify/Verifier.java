@@ -51,7 +51,7 @@ public final class Verifier {
                 key(record.get(), request);
             } else if (request.has(Option.PUBLIC_ID_ONLY) || Recorded.follows(catalog, table.get())) {
                 request.publicIdColumn().ifPresent(name -> publicId(table.get(), name));
-            } else {
+            } else if (!Recorded.lost(catalog, findings, table.get())) {
                 findings.problem(table.get() + " has not been migrated.");
             }
         }
@@ -100,7 +100,10 @@ public final class Verifier {
         if (readable(place.table())) {
             long orphans = database.number("SELECT " + Orphans.count(record.key(), place));
             long known = record.referrer(place).map(KeyRecord.Referrer::orphans).orElse(0L);
-            if (orphans > known) {
+            if (orphans > known && record.text("keep_orphans").isPresent() && oldStyleOrphans(record, place) <= known) {
+                notes.add(place + ": " + orphans + " references reach no row; the migration kept " + known
+                        + " such orphans.");
+            } else if (orphans > known) {
                 findings.problem(place + ": " + orphans + " references reach no row of "
                         + record.key().table() + "; the migration left " + known + ".");
             } else {
@@ -108,6 +111,14 @@ public final class Verifier {
                         + (orphans == 0 ? "." : ", but for " + orphans + " kept orphans."));
             }
         }
+    }
+
+    /** Where orphans are a way of life (0 for none, an audit row of a deleted one), only new ones with old keys are wrong. */
+    private long oldStyleOrphans(KeyRecord record, Place place) throws SQLException {
+        return record.keptKeys()
+                ? 0
+                : database.number("SELECT count(*) " + Orphans.of(record.key(), place)
+                        + " WHERE orphan > 0 AND orphan < " + record.number("floor"));
     }
 
     private void legacyRows(KeyRecord record) throws SQLException {
@@ -147,6 +158,10 @@ public final class Verifier {
         if (mistimed > 0 && intact) {
             notes.add(key.table() + ": the time of " + mistimed
                     + " rows has been edited since; their keys are unchanged.");
+        } else if (mistimed > 0 && audit.rows() < migrated) {
+            notes.add(key.table() + ": " + mistimed + " keys do not decode to their row's time. Probably "
+                    + record.text("time_column").orElseThrow()
+                    + " was edited; since rows were deleted, a changed key cannot be ruled out.");
         } else if (mistimed > 0) {
             findings.problem(key + ": " + mistimed + " keys do not decode to their row's time. Either the keys or "
                     + record.text("time_column").orElseThrow() + " have changed since the migration.");
