@@ -5,7 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.firnid.Refusal;
-import io.firnid.contract.servers.Programs;
+import io.firnid.testkit.Programs;
 import java.io.IOException;
 import java.io.PrintStream;
 import java.time.Duration;

@@ -17,8 +17,10 @@ import java.util.List;
 import java.util.Map;
 import org.jetbrains.lincheck.Lincheck;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Isolated;
 
 /** Lincheck's model checker switches threads at every shared read and write inside the issuer. */
+@Isolated("Lincheck rewrites the classes of the whole JVM")
 class SealingRaceTest {
     private static final Layout LAYOUT = Layout.parse("41/0/2/2@1970-01-01");
     private static final int INTERLEAVINGS = 500;

@@ -2,6 +2,7 @@ package io.firnid.contract.servers;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.firnid.testkit.Programs;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -1,5 +1,6 @@
 package io.firnid.contract.servers;
 
+import io.firnid.testkit.Programs;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -81,7 +82,7 @@ public final class Servers {
      * connections in turn and wipes each one's state after every transaction.
      */
     public static Server pgBouncer(int postgresPort) {
-        String program = Programs.find("pgbouncer").orElseThrow(() -> Programs.missing("pgbouncer", System.getenv()));
+        String program = Programs.require("pgbouncer").toString();
         return ServerProcess.start((folder, port) -> {
             Path config = Files.writeString(folder.resolve("pgbouncer.ini"), """
                     [databases]

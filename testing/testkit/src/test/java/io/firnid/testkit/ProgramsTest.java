@@ -1,4 +1,4 @@
-package io.firnid.contract.servers;
+package io.firnid.testkit;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
