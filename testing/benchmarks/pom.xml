@@ -16,6 +16,7 @@
   <properties>
     <module.name>io.firnid.benchmarks</module.name>
     <maven.install.skip>true</maven.install.skip>
+    <main>Benchmarks</main>
     <parts/>
   </properties>
 
@@ -132,7 +133,7 @@
                 </goals>
                 <configuration>
                   <executable>${java.home}/bin/java</executable>
-                  <commandlineArgs>-cp %classpath io.firnid.benchmarks.Benchmarks ${parts}</commandlineArgs>
+                  <commandlineArgs>-cp %classpath io.firnid.benchmarks.${main} ${parts}</commandlineArgs>
                 </configuration>
               </execution>
             </executions>

@@ -21,6 +21,8 @@ import picocli.CommandLine.UnmatchedArgumentException;
             MigrateCommand.class,
             VerifyCommand.class,
             RevertCommand.class,
+            StatusCommand.class,
+            RollbackCommand.class,
             DecodeCommand.class,
             RangeCommand.class,
             LeasesCommand.class,

@@ -12,13 +12,16 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "migrate",
-        description = "Move tables onto time-ordered keys, with every reference to them, in one transaction.",
+        description =
+                "Move tables onto time-ordered keys, with every reference to them: in one transaction, or --online.",
         footer = {
             "%nExamples:",
             "  firnid migrate --url postgres://owner@localhost/shop --table orders --created-at created_at --dry-run",
             "  firnid migrate --table orders --created-at placed --zone UTC --reference audit.order_id",
             "  firnid migrate --table invoice --created-at issued_at \\",
-            "                 --table invoice_line --created-at-of-parent invoice_id --print-sql > V2__keys.sql"
+            "                 --table invoice_line --created-at-of-parent invoice_id --print-sql > V2__keys.sql",
+            "  firnid migrate --online --table orders --created-at created_at --rows-per-second 20000",
+            "  firnid migrate --online --table orders --through switch"
         })
 final class MigrateCommand extends Subcommand {
     @Mixin
@@ -29,6 +32,9 @@ final class MigrateCommand extends Subcommand {
 
     @Mixin
     final RunOptions run = new RunOptions();
+
+    @Mixin
+    final OnlineOptions online = new OnlineOptions();
 
     @Mixin
     final LayoutOptions layout = new LayoutOptions();
@@ -43,11 +49,15 @@ final class MigrateCommand extends Subcommand {
     @Override
     public Integer call() throws SQLException {
         List<Rekey> tables = tableOptions.tables();
+        online.check(run);
         try (Connection connection = database.connect(terminal())) {
             Migrator migrator = run.migrator(connection)
                     .layout(layout.in(connection))
                     .namespace(layout.namespace())
                     .datacenter(Typed.number("--datacenter", datacenter));
+            if (online.chosen) {
+                return online.perform(firnid, run, migrator, tables);
+            }
             return run.perform(firnid, () -> migrator.plan(tables), progress -> migrator.migrate(tables, progress));
         }
     }

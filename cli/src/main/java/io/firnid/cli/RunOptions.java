@@ -31,7 +31,7 @@ final class RunOptions {
             names = "--lock-timeout",
             paramLabel = "DURATION",
             order = 22,
-            description = "How long to wait for each lock; 30s by default.")
+            description = "How long to wait for each lock; 30s by default. Online, for each attempt; 100ms.")
     @Nullable
     String lockTimeout;
 

@@ -24,7 +24,7 @@ final class TableOptions {
     private record Group(List<String> tables, List<Choice> choices) {}
 
     private static final String ZONE = "--zone";
-    private static final Set<String> REPEATABLE = Set.of("--reference", "--not-a-reference");
+    private static final Set<String> REPEATABLE = Set.of("--reference", "--not-a-reference", "--new-reference");
 
     private final List<Choice> forAll = new ArrayList<>();
     private final List<Group> groups = new ArrayList<>();
@@ -191,6 +191,30 @@ final class TableOptions {
             description = "Go ahead although a check, index or policy compares a key with a number.")
     void acceptKeyLiterals(boolean chosen) {
         flag("--accept-key-literals", chosen, Rekey::acceptKeyLiterals);
+    }
+
+    @Option(
+            names = "--new-key",
+            paramLabel = "COLUMN",
+            order = 41,
+            description = "Online: the new key's column; snowflake_id by default.")
+    void newKey(String column) {
+        choose("--new-key", table -> table.newKey(column));
+    }
+
+    @Option(
+            names = "--new-reference",
+            paramLabel = "TABLE.COLUMN=NAME",
+            order = 42,
+            description =
+                    "Online: the column that takes over from a reference; <column>_snowflake by default. Repeatable.")
+    void newReference(String choice) {
+        int split = choice.lastIndexOf('=');
+        if (split < 0) {
+            throw new ConfigurationException(
+                    "--new-reference cannot be " + Typed.quote(choice) + ". Write it as table.column=new_column.");
+        }
+        choose("--new-reference", table -> table.newReference(choice.substring(0, split), choice.substring(split + 1)));
     }
 
     /** The tables, in the order named. */

@@ -4,8 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.IOException;
 import java.io.InputStream;
 import java.io.PrintWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -13,7 +16,8 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** All that the command knows of the world besides its arguments. Results go to {@code out}, the rest to {@code err}. */
-record Terminal(InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment) {
+record Terminal(
+        InputStream in, PrintWriter out, PrintWriter err, Map<String, String> environment, boolean interactive) {
     private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}&&[^\n]]");
 
     /** Not through {@code System.out}, which hides a full disk or a closed pipe. */
@@ -22,7 +26,18 @@ record Terminal(InputStream in, PrintWriter out, PrintWriter err, Map<String, St
                 System.in,
                 new PrintWriter(new FileOutputStream(FileDescriptor.out), false, UTF_8),
                 new PrintWriter(System.err, true, UTF_8),
-                System.getenv());
+                System.getenv(),
+                errIsTerminal());
+    }
+
+    /** Java can ask only about standard input and output, so where the system tells of standard error, that counts. */
+    @SuppressWarnings("SystemConsoleNull") // null on Java 17 when there is no terminal
+    private static boolean errIsTerminal() {
+        try {
+            return Files.readSymbolicLink(Path.of("/proc/self/fd/2")).toString().matches("/dev/(pts/|tty).*");
+        } catch (IOException | UnsupportedOperationException e) {
+            return System.console() != null;
+        }
     }
 
     void say(String text) {

@@ -45,7 +45,8 @@ record Run(int status, String out, String err) {
                         new ByteArrayInputStream(input.getBytes(UTF_8)),
                         new PrintWriter(out),
                         new PrintWriter(err),
-                        environment),
+                        environment,
+                        false),
                 arguments);
         return new Run(status, out.toString(), err.toString());
     }

@@ -125,6 +125,11 @@ public final class OnlineMigrator {
         return explained(Progress.NONE, runner -> runner.read(Statuses::of));
     }
 
+    /** The same, for the migration that one table was named for; empty if there is none. */
+    public List<OnlineStatus> status(Rekey table) {
+        return explained(Progress.NONE, runner -> runner.read(catalog -> Statuses.of(catalog, table.tableName())));
+    }
+
     private <T> T explained(Progress progress, Run<T> run) {
         OnlineRunner runner = new OnlineRunner(connection, pace, progress);
         try {

@@ -73,7 +73,9 @@ record Admission(Catalog catalog, Findings findings, Changeover change) {
             }
         }
         findings.warning(
-                "The old release can notice this much: a prepared SELECT * or RETURNING * fails once when a column is added, and a REPEATABLE READ or SERIALIZABLE transaction may have to retry during the fill.");
+                "A prepared SELECT * or RETURNING * fails once on each connection when expand adds a column or contract drops one, and so does Hibernate's insert under an IDENTITY key."
+                        + " Beforehand, give the application autosave=conservative in its JDBC URL, or hibernate.jdbc.use_get_generated_keys=false.");
+        findings.warning("A REPEATABLE READ or SERIALIZABLE transaction may have to retry during the fill.");
         findings.warning(
                 "From switch on, GROUP BY the old key alone no longer covers a table's other columns, and ON CONFLICT ON CONSTRAINT with the primary key's name means the new key.");
         return checks;

@@ -16,6 +16,14 @@ import java.util.Set;
 public final class Statuses {
     private Statuses() {}
 
+    /** Those that a table was named for. */
+    public static List<OnlineStatus> of(Catalog catalog, String name) throws SQLException {
+        Table table = catalog.find(name).orElseThrow(() -> Refusals.of(catalog.lacks(name)));
+        return of(catalog).stream()
+                .filter(status -> status.tables().contains(table.label()))
+                .toList();
+    }
+
     /** The unfinished migrations, then the tables whose migration is over. */
     public static List<OnlineStatus> of(Catalog catalog) throws SQLException {
         Database database = catalog.database();

@@ -36,7 +36,7 @@ public final class InPlaceMigration {
     }
 
     /** Three indexes; times that follow the key only roughly, as in a table with concurrent writers. */
-    private static void load(TestDatabase database, int millions) {
+    public static void load(TestDatabase database, int rows) {
         database.execute("""
                 DROP SCHEMA IF EXISTS firnid CASCADE;
                 DROP SCHEMA public CASCADE;
@@ -49,19 +49,19 @@ public final class InPlaceMigration {
                 FROM generate_series(1, {rows}) n;
                 ALTER TABLE orders ADD PRIMARY KEY (id);
                 CREATE INDEX ON orders (customer);
-                CREATE INDEX ON orders (created_at)""".replace("{rows}", Integer.toString(millions * MILLION)));
+                CREATE INDEX ON orders (created_at)""".replace("{rows}", Integer.toString(rows)));
         database.execute("VACUUM ANALYZE orders");
         database.execute("CHECKPOINT");
     }
 
     private static double update(TestDatabase database) throws Exception {
-        load(database, 1);
+        load(database, MILLION);
         database.execute("ALTER TABLE orders ADD new_id bigint");
         return Figure.seconds(() -> database.execute("UPDATE orders SET new_id = id"));
     }
 
     private static double migrate(TestDatabase database, int millions) throws Exception {
-        load(database, millions);
+        load(database, millions * MILLION);
         Process child = new ProcessBuilder(
                         Path.of(System.getProperty("java.home"), "bin", "java").toString(),
                         "-Xmx64m",

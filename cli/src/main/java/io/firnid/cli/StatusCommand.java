@@ -1,0 +1,90 @@
+package io.firnid.cli;
+
+import io.firnid.migrations.Migrator;
+import io.firnid.migrations.OnlineMigrator;
+import io.firnid.migrations.Rekey;
+import io.firnid.migrations.report.OnlineStatus;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "status",
+        description = "Show where each online migration stands, whichever machine runs it.",
+        footer = {
+            "%nExamples:",
+            "  firnid status --url postgres://app@localhost/shop",
+            "  firnid status --table orders --json"
+        })
+final class StatusCommand extends Subcommand {
+    record Migration(
+            List<String> tables,
+            @Nullable String phaseDone,
+            boolean running,
+            String activity,
+            long rowsDone,
+            long rowsTotal,
+            long rowsPerSecond,
+            @Nullable Long secondsLeft) {}
+
+    record Report(List<Migration> migrations) {}
+
+    @Option(names = "--table", paramLabel = "TABLE", description = "Only the migration of this table.")
+    @Nullable
+    String table;
+
+    @Mixin
+    final DatabaseOptions database = new DatabaseOptions();
+
+    @Override
+    public Integer call() throws SQLException {
+        List<OnlineStatus> statuses;
+        try (Connection connection = database.connect(terminal())) {
+            OnlineMigrator online = Migrator.on(connection).online();
+            statuses = table == null ? online.status() : online.status(Rekey.table(table));
+        }
+        Report report =
+                new Report(statuses.stream().map(StatusCommand::migration).toList());
+        firnid.print(report, () -> {
+            if (statuses.isEmpty()) {
+                terminal().say("No online migration" + (table == null ? "" : " of " + table) + " has been started.");
+            } else {
+                terminal()
+                        .table(
+                                List.of("TABLES", "PHASE DONE", "ROWS", "RATE", "LEFT", "RUNNER"),
+                                report.migrations().stream().map(StatusCommand::row));
+            }
+        });
+        return Firnid.OK;
+    }
+
+    private static Migration migration(OnlineStatus status) {
+        return new Migration(
+                status.tables(),
+                status.done() == null ? null : status.done().toString(),
+                status.running(),
+                status.activity(),
+                status.rowsDone(),
+                status.rowsTotal(),
+                Math.round(status.rowsPerSecond()),
+                status.timeLeft().map(Duration::toSeconds).orElse(null));
+    }
+
+    private static List<String> row(Migration migration) {
+        String idle = migration.activity().isEmpty() ? "none" : "stopped in " + migration.activity();
+        Long left = migration.secondsLeft();
+        return List.of(
+                String.join(", ", migration.tables()),
+                Objects.requireNonNullElse(migration.phaseDone(), "none"),
+                Figures.count(migration.rowsDone()) + " of " + Figures.count(migration.rowsTotal()),
+                left == null ? "-" : Figures.count(migration.rowsPerSecond()) + "/s",
+                left == null ? "-" : Figures.span(Duration.ofSeconds(left)),
+                migration.running() ? "running " + migration.activity() : idle);
+    }
+}
