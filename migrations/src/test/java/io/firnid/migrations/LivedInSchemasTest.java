@@ -130,6 +130,35 @@ class LivedInSchemasTest {
                 .containsExactly("0", "2", "3", "4", "5", deleted);
     }
 
+    @Test
+    void aRevertFindsARenamedSequenceAndNamesTheViewInItsWay() {
+        legacy.execute(
+                "CREATE TABLE tags (id serial PRIMARY KEY, at timestamptz); INSERT INTO tags (at) VALUES (now())");
+        legacy.migrate(Rekey.table("tags").createdAt("at"));
+        legacy.execute("""
+                ALTER TABLE tags RENAME TO labels; ALTER SEQUENCE tags_id_seq RENAME TO labels_id_seq;
+                CREATE VIEW every_label AS SELECT * FROM labels""");
+        assertThatThrownBy(legacy::revert).hasMessageContaining("The view public.every_label uses labels.legacy_id");
+        legacy.execute("DROP VIEW every_label");
+        legacy.revert();
+        assertThat(legacy.text("INSERT INTO labels DEFAULT VALUES RETURNING id"))
+                .isEqualTo("2");
+    }
+
+    @Test
+    void anOrdinaryOwnerKeepsKeysAlthoughAWideChildHidesItsRows() {
+        String owner = legacy.db.createRole().getUser();
+        legacy.execute("""
+                GRANT CREATE ON DATABASE %2$s TO %1$s; GRANT ALL ON SCHEMA public TO %1$s; SET SESSION AUTHORIZATION %1$s;
+                CREATE TABLE tags (id serial PRIMARY KEY); CREATE TABLE uses (tag bigint REFERENCES tags);
+                INSERT INTO tags DEFAULT VALUES; INSERT INTO uses VALUES (1);
+                ALTER TABLE uses ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY""".formatted(owner, legacy.db.name()));
+        legacy.migrator().migrate(List.of(Rekey.table("tags").keepKeys()), Progress.NONE);
+        assertThat(legacy.db.rows("SELECT tag, pg_typeof(id) FROM tags JOIN uses ON tag = id"))
+                .containsExactly("1|bigint");
+        assertThat(legacy.rows("SELECT tag FROM uses")).isEmpty();
+    }
+
     private List<String> warnings(Rekey table) {
         return legacy.migrator().plan(List.of(table)).warnings();
     }

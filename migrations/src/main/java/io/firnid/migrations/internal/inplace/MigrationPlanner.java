@@ -126,6 +126,11 @@ public final class MigrationPlanner {
         rewrite.of(change.table()).changes.add("new rows get Snowflake keys, and old rows keep theirs");
         rewrite.checks.add(Numbering.heightCheck(space, change));
         rewrite.preparation.add(Step.of("Note the highest key of " + change.table(), ledger.ofKeptKeys()));
+        for (Place place : change.places()) {
+            if (place.table().forcesRowSecurity() && place.column().isWide()) {
+                rewrite.of(place.table()).changes.add(place.column().name() + " is read past forced row security");
+            }
+        }
         for (Place place : change.changing()) {
             Alteration alteration = rewrite.of(place.table());
             alteration.retype(place.column(), "bigint", place.column().sql());

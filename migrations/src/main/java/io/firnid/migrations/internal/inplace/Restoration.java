@@ -23,8 +23,18 @@ final class Restoration {
     Restoration(Catalog catalog, Findings findings, KeyRecord record, String oldKey) throws SQLException {
         this.record = record;
         this.oldKey = oldKey;
+        // The sequence that the column still owns may have been renamed since, as Rails does along with a table.
+        String owned = record.key().column().sequence();
         Optional<String> recorded =
                 record.text("sequence").filter(name -> record.text("identity").isEmpty());
+        if (recorded.isPresent()
+                && owned != null
+                && !catalog.database()
+                        .holds(
+                                "SELECT EXISTS (SELECT FROM pg_sequence WHERE seqrelid::regclass::text = ?)",
+                                recorded.get())) {
+            recorded = Optional.of(owned);
+        }
         sequence = recorded.isEmpty()
                 ? null
                 : catalog.database().texts("""
@@ -94,7 +104,7 @@ final class Restoration {
                 + record.key().column().sql();
         Optional<String> identity = record.text("identity");
         if (identity.isEmpty()) {
-            return record.text("default").map(value -> alter + " SET DEFAULT " + value).stream()
+            return record.text("default").map(value -> alter + " SET DEFAULT " + withSequence(value)).stream()
                     .toList();
         }
         return List.of(
@@ -110,6 +120,13 @@ final class Restoration {
                         map.table(),
                         "sequence",
                         literal(record.text("sequence").orElseThrow())));
+    }
+
+    private String withSequence(String oldDefault) {
+        return sequence == null
+                ? oldDefault
+                : oldDefault.replace(
+                        "'" + record.text("sequence").orElseThrow().replace("'", "''") + "'", literal(sequence));
     }
 
     /** SQL for the lowest number that only a Snowflake key can be, and that the revert gives to no row. */

@@ -27,7 +27,10 @@ import java.util.Optional;
 /** Plans the way back: old rows get their old keys, and rows added since get the next numbers, in order of time. */
 public final class RevertPlanner {
     private static final String USERS_OF_COLUMN = """
-            SELECT DISTINCT pg_describe_object(classid, objid, 0) FROM pg_depend
+            SELECT DISTINCT coalesce(
+              (SELECT pg_describe_object(refclassid, ev_class, 0) FROM pg_rewrite r
+               WHERE r.tableoid = classid AND r.oid = objid AND rulename = '_RETURN'),
+              pg_describe_object(classid, objid, 0)) FROM pg_depend
             WHERE refclassid = 'pg_class'::regclass AND refobjid = ?::oid AND refobjsubid = ?
               AND NOT (classid = 'pg_class'::regclass
                        AND objid IN (SELECT indexrelid FROM pg_index WHERE indnatts = 1 AND indkey[0] = refobjsubid))
