@@ -18,7 +18,7 @@ import java.util.Optional;
  */
 public final class FirnidSchema {
     /** The scripts that lead to each version from the one before. A released version's scripts never change. */
-    private static final List<List<String>> VERSIONS =
+    static final List<List<String>> VERSIONS =
             List.of(List.of("1-namespaces.sql", "1-leases.sql", "1-keys.sql", "1-public-ids.sql", "1-short-keys.sql"));
 
     private static final String INSUFFICIENT_PRIVILEGE = "42501";
@@ -51,17 +51,21 @@ public final class FirnidSchema {
 
     /** What {@link #install} runs, as one SQL statement that does nothing if the schema is current. */
     public static String sql() {
+        return sql(VERSIONS);
+    }
+
+    static String sql(List<List<String>> versions) {
         StringBuilder steps = new StringBuilder();
-        for (int version = 1; version <= VERSIONS.size(); version++) {
+        for (int version = 1; version <= versions.size(); version++) {
             steps.append("IF installed < ").append(version).append(" THEN\n\n");
-            for (String script : VERSIONS.get(version - 1)) {
+            for (String script : versions.get(version - 1)) {
                 steps.append(Sql.resource(FirnidSchema.class, "schema/" + script))
                         .append('\n');
             }
             steps.append("END IF;");
         }
         return Sql.resource(FirnidSchema.class, "schema/install.sql")
-                .replace("{version}", Integer.toString(VERSIONS.size()))
+                .replace("{version}", Integer.toString(versions.size()))
                 .replace("{steps}", steps);
     }
 

@@ -9,6 +9,8 @@ import io.firnid.benchmarks.Login;
 import io.firnid.jdbc.PostgresLeases;
 import io.hypersistence.tsid.TSID;
 import java.util.UUID;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import me.ahoo.cosid.snowflake.SnowflakeId;
 import org.openjdk.jmh.annotations.Benchmark;
 import org.openjdk.jmh.annotations.OperationsPerInvocation;
@@ -36,6 +38,7 @@ public class NextId {
     }
 
     public NextId() {
+        Logger.getLogger("").setLevel(Level.SEVERE);
         firnid = Snowflake.builder()
                 .machineIds(PostgresLeases.in(Login.dataSource()))
                 .layout(Layout.parse("41/0/2/20"))

@@ -1,0 +1,1 @@
+ALTER TABLE firnid.namespaces ADD added_later integer NOT NULL DEFAULT 7;
