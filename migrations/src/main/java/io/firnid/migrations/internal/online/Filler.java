@@ -16,9 +16,12 @@ import java.util.concurrent.TimeUnit;
  */
 final class Filler {
     private static final String CURSOR = "fill";
+    private static final String NO_FLUSH = "set_config('synchronous_commit', 'off', true)";
     private static final int STRAGGLERS = 5000;
-    private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(25);
-    private static final long FIRST_WINDOW = 16;
+    private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
+
+    /** Narrower, and on a slow network the round trips would outweigh the work. Only a rate limit goes below it. */
+    private static final long NARROWEST_WINDOW = 16;
 
     /** Wider, and a window would no longer stay in a small server's cache between its lanes. */
     private static final long WIDEST_WINDOW = 1024;
@@ -72,7 +75,8 @@ final class Filler {
     }
 
     private void pass(Filling filling, long from, long pages) throws SQLException {
-        long window = pace.rowsPerSecond() > 0 ? 1 : FIRST_WINDOW;
+        long narrowest = pace.rowsPerSecond() > 0 ? 1 : NARROWEST_WINDOW;
+        long window = narrowest;
         for (long page = from; page < pages; ) {
             throttle.awaitReplicas();
             long end = Math.min(pages, page + window);
@@ -92,12 +96,9 @@ final class Filler {
             page = end;
             // A batch holds its rows' locks, so its time is what the window adapts to. Empty pages say nothing of that.
             long fitting = window * BATCH_NANOS * Filling.LANES / nanos;
-            window = Math.max(
-                    1,
-                    Math.min(
-                            Math.min(WIDEST_WINDOW, fitting),
-                            done == before ? Math.max(window, 8 * FIRST_WINDOW) : 2 * window));
-            database.execute("SET LOCAL synchronous_commit = off;"
+            long widest = done == before ? Math.max(window, 8 * NARROWEST_WINDOW) : 2 * window;
+            window = Math.max(narrowest, Math.min(Math.min(WIDEST_WINDOW, fitting), widest));
+            database.execute("SELECT " + NO_FLUSH + ";"
                     + state.put(CURSOR, filling.table().sql(), Map.of("page", page, "pages", pages)) + ";"
                     + state.note(Map.of("rows_done", done, "rate", Math.round(rate))));
             progress.filled(done, Math.max(done, total), rate);
@@ -110,16 +111,14 @@ final class Filler {
      * together with the later record of them.
      */
     private Optional<Long> batch(String update) throws SQLException {
-        try {
-            long rows = database.atomically(() -> {
-                database.execute(QuietTriggers.MARK
-                        + "; SET LOCAL synchronous_commit = off; SET LOCAL enable_seqscan = off; SET LOCAL lock_timeout = "
-                        + pace.lockTimeout().toMillis());
-                try (Statement statement = database.connection().createStatement()) {
-                    statement.setEscapeProcessing(false);
-                    return statement.executeLargeUpdate(update);
-                }
-            });
+        try (Statement statement = database.connection().createStatement()) {
+            statement.setEscapeProcessing(false);
+            // Sent together, the two statements are one transaction and one round trip.
+            statement.execute("SELECT " + QuietTriggers.MARK + ", " + NO_FLUSH
+                    + ", set_config('enable_seqscan', 'off', true), set_config('lock_timeout', '"
+                    + pace.lockTimeout().toMillis() + "', true);" + update);
+            statement.getMoreResults();
+            long rows = statement.getLargeUpdateCount();
             done += rows;
             return Optional.of(rows);
         } catch (SQLException e) {

@@ -20,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  * is false in the fill's transactions, and unwrapped afterwards.
  */
 final class QuietTriggers {
-    /** Marks a transaction as the fill's. */
-    static final String MARK = "SET LOCAL firnid.filling = 'on'";
+    /** SQL that marks a transaction as the fill's. */
+    static final String MARK = "set_config('firnid.filling', 'on', true)";
 
     /** SQL that is true in such a transaction. */
     static final String FILLING = "current_setting('firnid.filling', true) IS NOT DISTINCT FROM 'on'";

@@ -22,6 +22,7 @@ final class RunSettings implements AutoCloseable {
         set("lock_timeout", String.valueOf(pace.patience().toMillis()));
         // Off, row security raises an error where it would hide rows.
         set("row_security", "off");
+        set("default_transaction_isolation", "read committed");
         set("jit", "off");
         set("standard_conforming_strings", "on");
         try {
