@@ -25,7 +25,8 @@ SELECT c.relowner AS owner, c.relnamespace AS schema, pg_get_viewdef(c.oid) AS d
          unnest(ARRAY[
            'DEFAULT ' || pg_get_expr(d.adbin, d.adrelid),
            'STATISTICS ' || nullif(a.attstattarget, -1),
-           '(' || array_to_string(a.attoptions, ', ') || ')',
+           -- Only what a user can set: PostgreSQL 18.7 keeps a pg_attver of its own there, even for a plain view.
+           (SELECT '(' || string_agg(o, ', ') || ')' FROM unnest(a.attoptions) o WHERE starts_with(o, 'n_distinct')),
            'COMPRESSION ' || CASE a.attcompression WHEN 'p' THEN 'pglz' WHEN 'l' THEN 'lz4' END,
            'STORAGE ' || CASE nullif(a.attstorage, t.typstorage)
                            WHEN 'p' THEN 'PLAIN' WHEN 'e' THEN 'EXTERNAL' WHEN 'm' THEN 'MAIN' WHEN 'x' THEN 'EXTENDED'
