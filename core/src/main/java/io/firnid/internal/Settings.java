@@ -16,6 +16,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The {@code firnid.*} settings, read the same way for Hibernate, Spring, Flyway and the command line. Immutable. */
 public final class Settings {
+    /** The usual name of a dependency's version in a build, which hands it to tests as a system property. */
+    private static final String BUILD_PROPERTY = "firnid.version";
+
     private final Map<String, String> values;
 
     private Settings(Map<String, String> values) {
@@ -27,7 +30,7 @@ public final class Settings {
         Map<String, String> values = new TreeMap<>();
         all.forEach((rawKey, rawValue) -> {
             String key = Typed.strip(String.valueOf(rawKey));
-            if (rawValue == null || !Typed.word(key).startsWith(PREFIX)) {
+            if (rawValue == null || !Typed.word(key).startsWith(PREFIX) || key.equals(BUILD_PROPERTY)) {
                 return;
             }
             String name = SettingKeys.canonical(key.substring(PREFIX.length()));

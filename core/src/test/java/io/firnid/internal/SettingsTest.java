@@ -97,6 +97,11 @@ class SettingsTest {
     }
 
     @Test
+    void aBuildsVersionPropertyIsNotAMisspeltSetting() {
+        assertThat(settings("version=0.1.0").asMap()).isEmpty();
+    }
+
+    @Test
     void quotedTextIsShortAndOnOneLine() {
         assertThat(Typed.quote("a\nb" + "c".repeat(1000)))
                 .startsWith("\"a\\u000ab")

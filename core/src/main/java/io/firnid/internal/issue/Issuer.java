@@ -13,6 +13,7 @@ import java.util.concurrent.atomic.AtomicLong;
  * Public methods take and return milliseconds since 1970.
  */
 public final class Issuer {
+    private static final int BACK_OFF_SPINS = 64;
     private static final long GOLDEN_RATIO = 0x9E3779B97F4A7C15L;
 
     private final InstantSource clock;
@@ -52,8 +53,16 @@ public final class Issuer {
         long now = clock.millis() - epoch;
         Range current = range;
         long state = current.state;
-        if (state >> sequenceBits == now && !spent(state) && current.advance(state, state + 1)) {
-            return id(current, state + 1);
+        if (state >> sequenceBits != now || spent(state)) {
+            return take(now, 1);
+        }
+        return current.advance(state, state + 1) ? id(current, state + 1) : takeAfterLosingARace(now);
+    }
+
+    /** Standing back for a moment lets the other core keep the state's cache line for a run of IDs. */
+    private long takeAfterLosingARace(long now) {
+        for (int spin = 0; spin < BACK_OFF_SPINS; spin++) {
+            Thread.onSpinWait();
         }
         return take(now, 1);
     }
