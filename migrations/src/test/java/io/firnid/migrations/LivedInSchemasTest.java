@@ -39,6 +39,17 @@ class LivedInSchemasTest {
     }
 
     @Test
+    void foreignKeysStillActInTheOrderOfTheirCreation() {
+        legacy.execute("""
+                CREATE TABLE posts (author int, writer int REFERENCES app_users ON DELETE CASCADE);
+                ALTER TABLE posts ADD FOREIGN KEY (author) REFERENCES app_users;
+                INSERT INTO posts VALUES (1, 1)""");
+        legacy.migrate(USERS);
+        legacy.execute("DELETE FROM app_users WHERE legacy_id = 1");
+        assertThat(legacy.rows("SELECT * FROM posts")).isEmpty();
+    }
+
+    @Test
     void disabledForeignKeyTriggersAndTheCommentAndGrantsOfAnIdentitySurvive() {
         legacy.execute("""
                 CREATE TABLE posts (writer int REFERENCES app_users, editor int REFERENCES app_users);
