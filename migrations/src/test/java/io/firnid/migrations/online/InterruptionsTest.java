@@ -10,12 +10,12 @@ import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
 import io.firnid.migrations.report.Step;
 import io.firnid.testkit.PrivateServer;
+import io.firnid.testkit.Programs;
 import io.firnid.testkit.TestDatabase;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
@@ -59,7 +59,7 @@ class InterruptionsTest {
 
     private static void kill(Shop shop, String line, Moment moment) throws Exception {
         ProcessBuilder builder = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        Programs.ofJdk("java"),
                         "-Xmx64m",
                         "-XX:TieredStopAtLevel=1",
                         "-cp",

@@ -7,6 +7,7 @@ import io.firnid.hibernate.SnowflakeId;
 import io.firnid.spring.Applications;
 import io.firnid.spring.jdbc.BasketApplication.Basket;
 import io.firnid.spring.jdbc.BasketApplication.Item;
+import io.firnid.testkit.Programs;
 import io.firnid.testkit.TestDatabase;
 import java.io.File;
 import java.nio.file.Files;
@@ -66,7 +67,7 @@ class DataJdbcApplicationTest {
                 .collect(Collectors.joining(File.pathSeparator));
         assertThat(classpath).doesNotContain("hibernate-core", "flyway-core", "micrometer-core", "jackson-databind");
         List<String> command = new ArrayList<>(List.of(
-                Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                Programs.ofJdk("java"),
                 "-XX:TieredStopAtLevel=1",
                 BasketApplication.class.getName(),
                 "--spring.sql.init.mode=always",
