@@ -39,6 +39,12 @@
       <version>${ulid-creator.version}</version>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>${pgjdbc.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.firnid</groupId>
       <artifactId>firnid-testkit</artifactId>
       <version>${project.version}</version>

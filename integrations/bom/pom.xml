@@ -59,16 +59,6 @@
         <artifactId>firnid-etcd</artifactId>
         <version>${project.version}</version>
       </dependency>
-      <dependency>
-        <groupId>io.firnid</groupId>
-        <artifactId>firnid-testkit</artifactId>
-        <version>${project.version}</version>
-      </dependency>
-      <dependency>
-        <groupId>io.firnid</groupId>
-        <artifactId>firnid-store-contract</artifactId>
-        <version>${project.version}</version>
-      </dependency>
     </dependencies>
   </dependencyManagement>
 

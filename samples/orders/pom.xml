@@ -70,6 +70,11 @@
       <artifactId>spring-boot-starter-actuator</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.firnid</groupId>
       <artifactId>firnid-testkit</artifactId>
       <version>${project.version}</version>

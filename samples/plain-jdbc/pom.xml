@@ -41,6 +41,12 @@
       <scope>runtime</scope>
     </dependency>
     <dependency>
+      <groupId>org.postgresql</groupId>
+      <artifactId>postgresql</artifactId>
+      <version>${pgjdbc.version}</version>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>io.firnid</groupId>
       <artifactId>firnid-testkit</artifactId>
       <version>${project.version}</version>

@@ -38,7 +38,7 @@ brings_only() {
 
 check_dependencies() {
   # The starter depends on every library but the two stores.
-  brings_only firnid-spring-boot-starter org.postgresql:postgresql org.checkerframework:checker-qual
+  brings_only firnid-spring-boot-starter
   local clients_need=('io.netty:.*' 'com.google.(guava|errorprone|j2objc|code.findbugs):.*'
     org.checkerframework:checker-qual org.slf4j:slf4j-api)
   brings_only firnid-zookeeper "${clients_need[@]}" 'org.apache.curator:curator-(framework|client)' \

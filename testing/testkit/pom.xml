@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>io.firnid.testkit</module.name>
+    <!-- An aid to tests, and no part of the API. -->
+    <japicmp.skip>true</japicmp.skip>
   </properties>
 
   <dependencies>

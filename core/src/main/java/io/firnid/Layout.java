@@ -4,22 +4,18 @@ import io.firnid.internal.Typed;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How the bits of an ID are divided, from the highest: time, datacenter, machine, sequence. Immutable.
  *
  * <p>IDs are never negative. A layout may name all 64 bits, as some published schemes do; it then ends when the time
  * would reach the sign bit.
- *
- * @param epoch the time of the lowest ID, in whole milliseconds
- * @param timeBits bits for the milliseconds since the epoch
- * @param datacenterBits bits for the region's number
- * @param machineBits bits for the machine ID, whose two highest values are reserved
- * @param sequenceBits bits that tell apart one machine's IDs within a millisecond
  */
-public record Layout(Instant epoch, int timeBits, int datacenterBits, int machineBits, int sequenceBits) {
+public final class Layout {
     private static final Instant YEAR_2000 = Instant.parse("2000-01-01T00:00:00Z");
     private static final Instant EARLIEST_EPOCH = Instant.parse("0001-01-01T00:00:00Z");
     private static final Instant LATEST_EPOCH = Instant.parse("9999-12-31T00:00:00Z");
@@ -37,8 +33,13 @@ public record Layout(Instant epoch, int timeBits, int datacenterBits, int machin
     /** 53 bits, which a JavaScript number holds exactly: 30 machines with 128 IDs a millisecond, from 2000 to 2069. */
     public static final Layout JAVASCRIPT = of(YEAR_2000, 41, 0, 5, 7);
 
-    /** Checks the fields; see {@link #of}. */
-    public Layout {
+    private final Instant epoch;
+    private final int timeBits;
+    private final int datacenterBits;
+    private final int machineBits;
+    private final int sequenceBits;
+
+    private Layout(Instant epoch, int timeBits, int datacenterBits, int machineBits, int sequenceBits) {
         requireBits("time", timeBits, 2, 48);
         requireBits("datacenter", datacenterBits, 0, 20);
         requireBits("machine", machineBits, 2, 20);
@@ -53,12 +54,17 @@ public record Layout(Instant epoch, int timeBits, int datacenterBits, int machin
             throw new ConfigurationException(
                     "The epoch " + epoch + " cannot be used. Choose a whole millisecond in the years 1 to 9999.");
         }
+        this.epoch = epoch;
+        this.timeBits = timeBits;
+        this.datacenterBits = datacenterBits;
+        this.machineBits = machineBits;
+        this.sequenceBits = sequenceBits;
     }
 
     /**
      * A layout of at most 64 bits.
      *
-     * @throws ConfigurationException if a field is too narrow or too wide
+     * @throws ConfigurationException if a field is too narrow or too wide, or the epoch is not a whole millisecond
      */
     public static Layout of(Instant epoch, int timeBits, int datacenterBits, int machineBits, int sequenceBits) {
         return new Layout(epoch, timeBits, datacenterBits, machineBits, sequenceBits);
@@ -100,6 +106,31 @@ public record Layout(Instant epoch, int timeBits, int datacenterBits, int machin
     /** The same widths, counted from another epoch. */
     public Layout withEpoch(Instant newEpoch) {
         return of(newEpoch, timeBits, datacenterBits, machineBits, sequenceBits);
+    }
+
+    /** The time of the lowest ID, a whole millisecond. */
+    public Instant epoch() {
+        return epoch;
+    }
+
+    /** The bits for the milliseconds since the epoch. */
+    public int timeBits() {
+        return timeBits;
+    }
+
+    /** The bits for the region's number. */
+    public int datacenterBits() {
+        return datacenterBits;
+    }
+
+    /** The bits for the machine ID, whose two highest values are reserved. */
+    public int machineBits() {
+        return machineBits;
+    }
+
+    /** The bits that tell apart one machine's IDs within a millisecond. */
+    public int sequenceBits() {
+        return sequenceBits;
     }
 
     /** The first instant that no longer fits. */
@@ -173,6 +204,21 @@ public record Layout(Instant epoch, int timeBits, int datacenterBits, int machin
     @Override
     public String toString() {
         return timeBits + "/" + datacenterBits + "/" + machineBits + "/" + sequenceBits + "@" + epoch;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Layout layout
+                && epoch.equals(layout.epoch)
+                && timeBits == layout.timeBits
+                && datacenterBits == layout.datacenterBits
+                && machineBits == layout.machineBits
+                && sequenceBits == layout.sequenceBits;
+    }
+
+    @Override
+    public int hashCode() {
+        return Objects.hash(epoch, timeBits, datacenterBits, machineBits, sequenceBits);
     }
 
     private int timeShift() {

@@ -1,11 +1,11 @@
 package io.firnid.cli;
 
-import com.google.gson.JsonObject;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.report.Candidate;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
@@ -14,6 +14,18 @@ import picocli.CommandLine.Mixin;
         description = "List the tables that could be migrated, their likely time column, and how full each key is.",
         footer = {"%nExamples:", "  firnid inspect --url postgres://app@localhost/shop", "  firnid inspect --json"})
 final class InspectCommand extends Subcommand {
+    record Table(
+            String table,
+            long rows,
+            String keyColumn,
+            String keyType,
+            String highestKey,
+            double keyUsed,
+            @Nullable String timeColumn,
+            @Nullable String timeType,
+            boolean migrated,
+            List<String> obstacles) {}
+
     @Mixin
     final DatabaseOptions database = new DatabaseOptions();
 
@@ -50,13 +62,23 @@ final class InspectCommand extends Subcommand {
                 Figures.count(table.rows()),
                 table.keyColumn() + " " + table.keyType(),
                 Figures.percent(table.keyUsed()),
-                table.timeColumn() == null ? "-" : table.timeColumn() + " " + table.timeType(),
+                table.timeColumn()
+                        .map(column -> column + " " + table.timeType().orElseThrow())
+                        .orElse("-"),
                 table.migrated() ? "migrated" : state);
     }
 
-    private static JsonObject json(Candidate table) {
-        JsonObject json = Json.GSON.toJsonTree(table).getAsJsonObject();
-        json.addProperty("highestKey", Long.toString(table.highestKey()));
-        return json;
+    private static Table json(Candidate table) {
+        return new Table(
+                table.table(),
+                table.rows(),
+                table.keyColumn(),
+                table.keyType(),
+                Long.toString(table.highestKey()),
+                table.keyUsed(),
+                table.timeColumn().orElse(null),
+                table.timeType().orElse(null),
+                table.migrated(),
+                table.obstacles());
     }
 }

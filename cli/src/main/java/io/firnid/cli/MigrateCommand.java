@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
         footer = {
             "%nExamples:",
             "  firnid migrate --url postgres://owner@localhost/shop --table orders --created-at created_at --dry-run",
-            "  firnid migrate --table orders --created-at placed --zone UTC --reference audit.order_id",
+            "  firnid migrate --table orders --created-at placed --zone UTC --referenced-by audit.order_id",
             "  firnid migrate --table invoice --created-at issued_at \\",
             "                 --table invoice_line --created-at-of-parent invoice_id --print-sql > V2__keys.sql",
             "  firnid migrate --online --table orders --created-at created_at --rows-per-second 20000",

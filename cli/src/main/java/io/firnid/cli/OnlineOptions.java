@@ -101,7 +101,7 @@ final class OnlineOptions {
     }
 
     private OnlineMigrator paced(OnlineMigrator plain) {
-        OnlineMigrator online = fireTriggers ? plain.firingTriggers() : plain;
+        OnlineMigrator online = plain.fireTriggers(fireTriggers);
         if (rate != null) {
             online = online.rowsPerSecond(Typed.number("--rows-per-second", rate));
         }

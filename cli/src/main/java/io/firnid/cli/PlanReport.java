@@ -8,19 +8,27 @@ import java.util.List;
 record PlanReport(
         boolean dryRun,
         boolean changed,
-        List<Plan.TableChange> tables,
-        List<Plan.ReferenceChange> references,
+        List<Table> tables,
+        List<Reference> references,
         List<String> locks,
         long extraDiskBytes,
         List<String> steps,
         List<String> notes,
         List<String> warnings) {
+    record Table(String table, long rows, long bytes, List<String> changes) {}
+
+    record Reference(String table, String column, String parent, boolean declared) {}
+
     static PlanReport of(Plan plan, boolean dryRun, List<String> notes) {
         return new PlanReport(
                 dryRun,
                 !dryRun && !plan.nothingToDo(),
-                plan.tables(),
-                plan.references(),
+                plan.tables().stream()
+                        .map(table -> new Table(table.table(), table.rows(), table.bytes(), table.changes()))
+                        .toList(),
+                plan.references().stream()
+                        .map(link -> new Reference(link.table(), link.column(), link.parent(), link.declared()))
+                        .toList(),
                 plan.locks(),
                 plan.extraDiskBytes(),
                 plan.steps().stream().map(Step::description).toList(),

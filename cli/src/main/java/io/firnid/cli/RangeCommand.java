@@ -70,8 +70,8 @@ final class RangeCommand extends Subcommand {
         Kind kind = Typed.choice("--form", form, Kind.class);
         Bounds bounds = switch (kind) {
             case KEY -> keys(layout.orFrom(database, terminal()), start, end);
-            case UUID_V7 -> uuids(UuidV7::lowest, UuidV7::highest, start, end);
-            case ULID -> uuids(Ulids::lowest, Ulids::highest, start, end);
+            case UUID_V7 -> uuids(UuidV7::lowestId, UuidV7::highestId, start, end);
+            case ULID -> uuids(Ulids::lowestId, Ulids::highestId, start, end);
         };
         UnaryOperator<String> literal = kind == Kind.KEY ? key -> key : Sql::literal;
         firnid.print(bounds, () -> {

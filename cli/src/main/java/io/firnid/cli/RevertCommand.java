@@ -27,7 +27,7 @@ final class RevertCommand extends Subcommand {
     boolean all;
 
     @Option(
-            names = "--reference",
+            names = {"--referenced-by", "--reference"},
             paramLabel = "TABLE.COLUMN",
             order = 3,
             description =
@@ -35,7 +35,7 @@ final class RevertCommand extends Subcommand {
     List<String> references = new ArrayList<>();
 
     @Option(
-            names = "--not-a-reference",
+            names = "--not-referenced-by",
             paramLabel = "TABLE.COLUMN",
             order = 4,
             description = "A column that was declared as one, and is no longer. Repeatable.")
@@ -74,7 +74,7 @@ final class RevertCommand extends Subcommand {
             throw new ConfigurationException("Choose either --keep-orphans or --null-orphans.");
         }
         try (Connection connection = database.connect(terminal())) {
-            Migrator migrator = dropPublicIds ? run.migrator(connection).droppingPublicIds() : run.migrator(connection);
+            Migrator migrator = run.migrator(connection).dropPublicIds(dropPublicIds);
             List<Rekey> tables = VerifyCommand.namedOrMigrated(names, migrator).stream()
                     .map(this::described)
                     .toList();

@@ -60,9 +60,9 @@ final class RollbackCommand extends Subcommand {
     public Integer call() throws SQLException {
         try (Connection connection = database.connect(terminal());
                 OnlineTicks ticks = new OnlineTicks(terminal())) {
-            Migrator migrator = dropPublicIds ? Migrator.on(connection).droppingPublicIds() : Migrator.on(connection);
+            Migrator migrator = Migrator.on(connection).dropPublicIds(dropPublicIds);
             List<String> undone = OnlineOptions.waiting(migrator, lockTimeout, patience)
-                    .rollBack(names.stream().map(Rekey::table).toList(), ticks);
+                    .rollback(names.stream().map(Rekey::table).toList(), ticks);
             firnid.print(
                     new Report(undone),
                     () -> terminal()

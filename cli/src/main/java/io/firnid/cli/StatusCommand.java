@@ -2,6 +2,7 @@ package io.firnid.cli;
 
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.OnlineMigrator;
+import io.firnid.migrations.Phase;
 import io.firnid.migrations.Rekey;
 import io.firnid.migrations.report.OnlineStatus;
 import java.sql.Connection;
@@ -67,7 +68,7 @@ final class StatusCommand extends Subcommand {
     private static Migration migration(OnlineStatus status) {
         return new Migration(
                 status.tables(),
-                status.done() == null ? null : status.done().toString(),
+                status.phaseDone().map(Phase::toString).orElse(null),
                 status.running(),
                 status.activity(),
                 status.rowsDone(),

@@ -24,7 +24,7 @@ final class TableOptions {
     private record Group(List<String> tables, List<Choice> choices) {}
 
     private static final String ZONE = "--zone";
-    private static final Set<String> REPEATABLE = Set.of("--reference", "--not-a-reference", "--new-reference");
+    private static final Set<String> REPEATABLE = Set.of("--referenced-by", "--not-referenced-by", "--new-reference");
 
     private final List<Choice> forAll = new ArrayList<>();
     private final List<Group> groups = new ArrayList<>();
@@ -127,21 +127,21 @@ final class TableOptions {
     }
 
     @Option(
-            names = "--reference",
+            names = {"--referenced-by", "--reference"},
             paramLabel = "TABLE.COLUMN",
             order = 11,
             description = "A column that holds this table's keys without a foreign key. Repeatable.")
-    void reference(String column) {
-        choose("--reference", table -> table.referencedBy(column));
+    void referencedBy(String column) {
+        choose("--referenced-by", table -> table.referencedBy(column));
     }
 
     @Option(
-            names = "--not-a-reference",
+            names = "--not-referenced-by",
             paramLabel = "TABLE.COLUMN",
             order = 12,
             description = "A column that only looks like one. Repeatable.")
-    void notAReference(String column) {
-        choose("--not-a-reference", table -> table.notReferencedBy(column));
+    void notReferencedBy(String column) {
+        choose("--not-referenced-by", table -> table.notReferencedBy(column));
     }
 
     @Option(

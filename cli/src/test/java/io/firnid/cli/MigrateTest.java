@@ -48,7 +48,7 @@ class MigrateTest {
     @Test
     void twoTablesMigrateVerifyAndRevert() {
         List<String> joined = database.rows(JOINED);
-        String migrate = "migrate --table orders --created-at created_at --reference audit.subject"
+        String migrate = "migrate --table orders --created-at created_at --referenced-by audit.subject"
                 + " --table lines --created-at-of-parent order_id --without-public-id --zone europe/berlin --epoch 2010-01-01";
 
         Run run = firnid(migrate);
@@ -104,7 +104,7 @@ class MigrateTest {
     @Test
     void aBrokenReferenceFailsVerification() {
         assertThat(firnid("verify").refusal()).contains("has been migrated");
-        firnid("migrate --table orders --created-at created_at --zone UTC --reference audit.subject")
+        firnid("migrate --table orders --created-at created_at --zone UTC --referenced-by audit.subject")
                 .ok();
         database.execute("UPDATE audit SET subject = 7");
         Run run = firnid("verify --table orders --json");
@@ -133,7 +133,7 @@ class MigrateTest {
                 "--table nope --keep-keys|nope",
                 "--table orders --created-at created_at --keep-keys|contradicts",
                 "--table orders --created-at a --created-at b|given twice",
-                "--table orders --table lines --keep-keys --reference audit.subject|its own --table",
+                "--table orders --table lines --keep-keys --referenced-by audit.subject|its own --table",
                 "--keep-keys|--table"
             })
     void aRefusalNamesItsCauseAndChangesNothing(String options, String cause) {

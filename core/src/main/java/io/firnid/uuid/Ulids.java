@@ -60,12 +60,12 @@ public final class Ulids {
     }
 
     /** The lowest key of the millisecond that holds the given time, for range queries and partition bounds. */
-    public static UUID lowest(Instant time) {
+    public static UUID lowestId(Instant time) {
         return Timestamps.at(time, 0, 0);
     }
 
     /** The highest key of the millisecond that holds the given time. */
-    public static UUID highest(Instant time) {
+    public static UUID highestId(Instant time) {
         return Timestamps.at(time, 0xFFFF, -1);
     }
 

@@ -57,12 +57,12 @@ public final class UuidV7 {
     }
 
     /** The lowest key of the millisecond that holds the given time, for range queries and partition bounds. */
-    public static UUID lowest(Instant time) {
+    public static UUID lowestId(Instant time) {
         return Timestamps.at(time, 0x7000, 0x8000_0000_0000_0000L);
     }
 
     /** The highest key of the millisecond that holds the given time. */
-    public static UUID highest(Instant time) {
+    public static UUID highestId(Instant time) {
         return Timestamps.at(time, 0x7FFF, 0xBFFF_FFFF_FFFF_FFFFL);
     }
 

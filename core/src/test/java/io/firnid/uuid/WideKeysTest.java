@@ -77,25 +77,25 @@ class WideKeysTest {
                     UUID uuid = source("uuid").next();
                     UUID ulid = source("ulid").next();
                     assertThat(List.of(
-                                    UuidV7.highest(time.minusMillis(1)),
-                                    UuidV7.lowest(time),
+                                    UuidV7.highestId(time.minusMillis(1)),
+                                    UuidV7.lowestId(time),
                                     uuid,
-                                    UuidV7.highest(time),
-                                    UuidV7.lowest(time.plusMillis(1))))
+                                    UuidV7.highestId(time),
+                                    UuidV7.lowestId(time.plusMillis(1))))
                             .isSortedAccordingTo(AS_POSTGRES);
                     assertThat(List.of(
-                                    Ulids.highest(time.minusMillis(1)),
-                                    Ulids.lowest(time),
+                                    Ulids.highestId(time.minusMillis(1)),
+                                    Ulids.lowestId(time),
                                     ulid,
-                                    Ulids.highest(time),
-                                    Ulids.lowest(time.plusMillis(1))))
+                                    Ulids.highestId(time),
+                                    Ulids.lowestId(time.plusMillis(1))))
                             .isSortedAccordingTo(AS_POSTGRES);
                     assertThat(UuidV7.time(UuidV7.parse(uuid.toString()))).isEqualTo(time);
                     assertThat(Ulids.decode(Ulids.encode(ulid))).isEqualTo(ulid);
                 });
-        assertThat(UuidV7.highest(NOON).toString()).endsWith("-7fff-bfff-ffffffffffff");
-        assertThat(UuidV7.lowest(NOON).toString()).endsWith("-7000-8000-000000000000");
-        assertThatThrownBy(() -> Ulids.lowest(Instant.MAX)).isInstanceOf(ClockException.class);
+        assertThat(UuidV7.highestId(NOON).toString()).endsWith("-7fff-bfff-ffffffffffff");
+        assertThat(UuidV7.lowestId(NOON).toString()).endsWith("-7000-8000-000000000000");
+        assertThatThrownBy(() -> Ulids.lowestId(Instant.MAX)).isInstanceOf(ClockException.class);
     }
 
     @Test
@@ -103,7 +103,7 @@ class WideKeysTest {
         Instant start = Instant.now().minusSeconds(60);
         UUID key = UuidV7.next();
         Instant made = UuidV7.time(key);
-        UUID from = UuidV7.lowest(start); // WHERE id >= ?
+        UUID from = UuidV7.lowestId(start); // WHERE id >= ?
         String text = Ulids.encode(Ulids.next()); // such as 01ARYZ6S41TSV4RRFFQ69G5FAV
 
         assertThat(made).isAfter(start);

@@ -3,6 +3,7 @@ package io.firnid.jdbc;
 import io.firnid.ConfigurationException;
 import io.firnid.PublicId;
 import io.firnid.Snowflake;
+import io.firnid.jdbc.internal.Enclosure;
 import io.firnid.jdbc.internal.Sql;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -101,21 +102,33 @@ public final class KeyedTable {
         }
         long[] keys = new long[rows.size()];
         ids.nextIds(keys);
-        return Sql.atomically(connection, () -> {
-            List<RowIds> inserted = new ArrayList<>(keys.length);
-            try (PreparedStatement statement = connection.prepareStatement(insert)) {
-                for (@Nullable Object[] values : rows) {
-                    RowIds row = new RowIds(keys[inserted.size()], PublicId.random());
-                    bind(statement, row, values);
-                    statement.addBatch();
-                    inserted.add(row);
-                    if (inserted.size() % ROWS_PER_ROUND_TRIP == 0 || inserted.size() == keys.length) {
-                        statement.executeBatch();
-                    }
+        // In the caller's transaction a savepoint would only cost round trips: a failure aborts that transaction
+        // anyway.
+        if (!connection.getAutoCommit()) {
+            return insertBatches(connection, rows, keys);
+        }
+        try (Enclosure transaction = new Enclosure(connection)) {
+            List<RowIds> inserted = insertBatches(connection, rows, keys);
+            transaction.keep();
+            return inserted;
+        }
+    }
+
+    private List<RowIds> insertBatches(Connection connection, List<? extends @Nullable Object[]> rows, long[] keys)
+            throws SQLException {
+        List<RowIds> inserted = new ArrayList<>(keys.length);
+        try (PreparedStatement statement = connection.prepareStatement(insert)) {
+            for (@Nullable Object[] values : rows) {
+                RowIds row = new RowIds(keys[inserted.size()], PublicId.random());
+                bind(statement, row, values);
+                statement.addBatch();
+                inserted.add(row);
+                if (inserted.size() % ROWS_PER_ROUND_TRIP == 0 || inserted.size() == keys.length) {
+                    statement.executeBatch();
                 }
             }
-            return Collections.unmodifiableList(inserted);
-        });
+        }
+        return Collections.unmodifiableList(inserted);
     }
 
     /** The key of the row with this public ID, if there is one. Check that the caller may see the row. */

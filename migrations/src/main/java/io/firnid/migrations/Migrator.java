@@ -78,9 +78,9 @@ public final class Migrator {
         return with(new Limits(limits.lockTimeout(), limits.maxRows(), bytes));
     }
 
-    /** Makes a revert also drop the public IDs that the migration added. By default they stay, since URLs hold them. */
-    public Migrator droppingPublicIds() {
-        return new Migrator(connection, space, limits, true);
+    /** Whether a revert or a rollback also drops the public IDs that were added. By default they stay, for URLs. */
+    public Migrator dropPublicIds(boolean drop) {
+        return new Migrator(connection, space, limits, drop);
     }
 
     /**

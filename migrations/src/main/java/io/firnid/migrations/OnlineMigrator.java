@@ -77,9 +77,9 @@ public final class OnlineMigrator {
                 pace.fireTriggers()));
     }
 
-    /** Lets the tables' own update triggers fire for the fill. By default they do not. */
-    public OnlineMigrator firingTriggers() {
-        return with(new Pace(pace.lockTimeout(), pace.patience(), pace.rowsPerSecond(), pace.maxLag(), true));
+    /** Whether the tables' own update triggers fire for the fill. By default they do not. */
+    public OnlineMigrator fireTriggers(boolean fire) {
+        return with(new Pace(pace.lockTimeout(), pace.patience(), pace.rowsPerSecond(), pace.maxLag(), fire));
     }
 
     /**
@@ -111,13 +111,13 @@ public final class OnlineMigrator {
 
     /**
      * Undoes, as a whole, each unfinished migration that one of the tables was named for. No new release may be running.
-     * Public IDs stay once constrain is done, unless {@link Migrator#droppingPublicIds} was chosen.
+     * Public IDs stay once constrain is done, unless {@link Migrator#dropPublicIds} was chosen.
      *
      * @return the named tables of those migrations; none if there was nothing to undo
      * @throws MigrationRefusedException after contract
      */
-    public List<String> rollBack(List<Rekey> tables, Progress progress) {
-        return explained(progress, runner -> runner.rollBack(Rekey.requests(tables), dropPublicIds));
+    public List<String> rollback(List<Rekey> tables, Progress progress) {
+        return explained(progress, runner -> runner.rollback(Rekey.requests(tables), dropPublicIds));
     }
 
     /** Where each online migration of the database stands, whichever machine runs it. */

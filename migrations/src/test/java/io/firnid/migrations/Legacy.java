@@ -77,7 +77,7 @@ final class Legacy implements AutoCloseable {
     }
 
     void revert() {
-        migrator().droppingPublicIds().revert(migrator().migrated(), Progress.NONE);
+        migrator().dropPublicIds(true).revert(migrator().migrated(), Progress.NONE);
     }
 
     /** The problems of a run that must be refused, as a dry run must be too, without a trace. */

@@ -59,7 +59,7 @@ class RunTest {
         String script = legacy.migrator().plan(ORDERS).sql();
         legacy.migrator().migrate(ORDERS, Progress.NONE);
         List<String> keys = legacy.rows(KEYS);
-        String revert = legacy.migrator().droppingPublicIds().planRevert(ORDERS).sql();
+        String revert = legacy.migrator().dropPublicIds(true).planRevert(ORDERS).sql();
 
         legacy.execute(revert);
         legacy.execute(script);

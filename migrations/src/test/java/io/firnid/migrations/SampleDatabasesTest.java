@@ -62,7 +62,8 @@ class SampleDatabasesTest {
             assertThat(pagila.notes)
                     .contains("inventory: 4581 rows verified; keys lie at most 1 ms after their rows' times.");
             assertThat(pagila.migrator().inspect())
-                    .extracting(candidate -> candidate.table() + "." + candidate.timeColumn())
+                    .extracting(candidate ->
+                            candidate.table() + "." + candidate.timeColumn().orElse(null))
                     .contains("customer.create_date", "rental.rental_date", "inventory.last_update")
                     .noneMatch(name -> name.startsWith("payment") || name.startsWith("film_actor"));
         }

@@ -6,9 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
-import io.firnid.migrations.report.Candidate;
+import io.firnid.migrations.internal.report.InspectedTable;
 import java.sql.Connection;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -199,15 +200,15 @@ class TablesTest {
                 CREATE TABLE coded (code text PRIMARY KEY);
                 INSERT INTO orders VALUES (7); SELECT setval('orders_id_seq', 16384)""")) {
             assertThat(legacy.migrator().inspect())
-                    .containsExactly(new Candidate(
+                    .containsExactly(new InspectedTable(
                             "orders",
                             1,
                             "id",
                             "integer",
                             7,
                             16384 / 32767.0,
-                            "createdAt",
-                            "timestamp without time zone",
+                            Optional.of("createdAt"),
+                            Optional.of("timestamp without time zone"),
                             false,
                             List.of()));
         }

@@ -6,17 +6,11 @@ import static java.util.concurrent.TimeUnit.SECONDS;
 import io.firnid.FirnidException;
 import io.firnid.LeaseException;
 import io.firnid.SnowflakeStatus;
-import io.firnid.internal.Node;
-import io.firnid.internal.Ticker;
-import io.firnid.internal.issue.Events;
-import io.firnid.internal.issue.Issuer;
 import io.firnid.internal.lease.LeaseProtocol.Holding;
-import io.firnid.lease.LeaseStore;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.BooleanSupplier;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,30 +20,14 @@ import org.jspecify.annotations.Nullable;
 public final class LeaseKeeper {
     private static final long STORE_PATIENCE = SECONDS.toNanos(5);
 
-    private final Node node;
-    private final Issuer issuer;
-    private final Events events;
-    private final Ticker ticker;
     private final LeaseProtocol protocol;
     private final long renewalPause;
     private final long retryPause;
     private volatile @Nullable FirnidException failure;
 
-    /** {@code nonces} gives texts that no other node will draw; {@code holder} names this node to people. */
-    public LeaseKeeper(
-            Node node,
-            LeaseStore store,
-            Issuer issuer,
-            Events events,
-            Ticker ticker,
-            String holder,
-            Supplier<String> nonces) {
-        this.node = node;
-        this.issuer = issuer;
-        this.events = events;
-        this.ticker = ticker;
-        protocol = new LeaseProtocol(node, store, issuer, events, ticker, holder, nonces);
-        renewalPause = node.leaseDuration().toNanos() / 3;
+    public LeaseKeeper(LeaseProtocol protocol) {
+        this.protocol = protocol;
+        renewalPause = protocol.node.leaseDuration().toNanos() / 3;
         retryPause = Math.min(renewalPause / 4, SECONDS.toNanos(1));
     }
 
@@ -58,7 +36,7 @@ public final class LeaseKeeper {
      * lease or a fence runs out, and throws as soon as waiting cannot help.
      */
     public long start(BooleanSupplier abandoned) {
-        long began = ticker.nanoTime();
+        long began = protocol.ticker.nanoTime();
         long answered = began;
         long nap = MILLISECONDS.toNanos(2);
         Vacancies first = null;
@@ -69,26 +47,26 @@ public final class LeaseKeeper {
                 none = protocol.renewOrClaim();
             } catch (LeaseException e) {
                 // The first attempt also connects and loads classes, which alone can use up the patience.
-                if (retrying && ticker.nanoTime() - answered >= STORE_PATIENCE) {
+                if (retrying && protocol.ticker.nanoTime() - answered >= STORE_PATIENCE) {
                     throw e;
                 }
                 retrying = true;
-                ticker.park(retryPause);
+                protocol.ticker.park(retryPause);
                 continue;
             }
             if (none == null) {
                 return untilRenewal();
             }
             retrying = false;
-            answered = ticker.nanoTime();
+            answered = protocol.ticker.nanoTime();
             first = first == null ? none : first;
             if (!none.worthWaiting(first) || answered - began > MILLISECONDS.toNanos(none.longestWait())) {
                 throw new LeaseException(none.whyNone());
             }
             if (nap == retryPause) {
-                events.warn("start", "Waiting for a machine ID. " + none.whyNone());
+                protocol.events.warn("start", "Waiting for a machine ID. " + none.whyNone());
             }
-            ticker.park(nap);
+            protocol.ticker.park(nap);
             nap = Math.min(nap * 4, retryPause);
         }
         throw new LeaseException("The generator was closed before it had a machine ID.");
@@ -112,14 +90,14 @@ public final class LeaseKeeper {
     /** Counts from when the last renewal began, so that a slow one does not put off the next. */
     private long untilRenewal() {
         Holding held = protocol.holding;
-        return held == null ? 0 : Math.max(0, held.deadline() - 2 * renewalPause - ticker.nanoTime());
+        return held == null ? 0 : Math.max(0, held.deadline() - 2 * renewalPause - protocol.ticker.nanoTime());
     }
 
     private void failed(@Nullable FirnidException latest) {
         failure = latest;
-        issuer.obstacles().leaseFailure(latest);
+        protocol.issuer.obstacles().leaseFailure(latest);
         if (latest != null) {
-            events.renewalFailed(latest);
+            protocol.events.renewalFailed(latest);
         }
     }
 
@@ -128,21 +106,23 @@ public final class LeaseKeeper {
         try {
             protocol.release();
         } catch (RuntimeException e) {
-            events.warn("release", "The lease could not be released and will expire instead. " + e.getMessage());
+            protocol.events.warn(
+                    "release", "The lease could not be released and will expire instead. " + e.getMessage());
         }
     }
 
     public SnowflakeStatus status() {
         Holding held = protocol.holding;
-        Optional<String> hindrance = issuer.hindrance();
+        Optional<String> hindrance = protocol.issuer.hindrance();
         return new Status(
                 hindrance.isEmpty(),
                 hindrance.or(() -> Optional.ofNullable(failure).map(Throwable::getMessage)),
-                node.namespace(),
-                node.datacenter(),
+                protocol.node.namespace(),
+                protocol.node.datacenter(),
                 held == null ? OptionalInt.empty() : OptionalInt.of(held.machine()),
-                issuer.issued(),
-                Optional.of(Duration.ofNanos(held == null ? 0 : Math.max(0, held.deadline() - ticker.nanoTime()))),
+                protocol.issuer.issued(),
+                Optional.of(
+                        Duration.ofNanos(held == null ? 0 : Math.max(0, held.deadline() - protocol.ticker.nanoTime()))),
                 protocol.clockOffset,
                 protocol.machineIdsInUse);
     }

@@ -37,7 +37,7 @@ import org.jspecify.annotations.Nullable;
  * <p>None of them mentions a clock or a timeout, so those decide only whether a node can issue, not what. One thread
  * runs the protocol; any thread may read the volatile fields.
  */
-final class LeaseProtocol {
+public final class LeaseProtocol {
     private static final int CLAIMS_PER_READ = 16;
     private static final int RENEWALS_PER_CENSUS = 10;
     private static final int READS_PER_STEP = 5;
@@ -47,11 +47,11 @@ final class LeaseProtocol {
 
     private record Look(StoreView view, NamespaceRecord namespace, Reading time, long startedNanos) {}
 
-    private final Node node;
+    final Node node;
+    final Issuer issuer;
+    final Events events;
+    final Ticker ticker;
     private final LeaseStore store;
-    private final Issuer issuer;
-    private final Events events;
-    private final Ticker ticker;
     private final String holder;
     private final Supplier<String> nonces;
     private final StoreClock storeClock;
@@ -64,7 +64,8 @@ final class LeaseProtocol {
     volatile Optional<Duration> clockOffset = Optional.empty();
     volatile OptionalInt machineIdsInUse = OptionalInt.empty();
 
-    LeaseProtocol(
+    /** {@code nonces} gives texts that no other node will draw; {@code holder} names this node to people. */
+    public LeaseProtocol(
             Node node,
             LeaseStore store,
             Issuer issuer,
@@ -278,7 +279,7 @@ final class LeaseProtocol {
 
     private LeaseRecord record(Lease current, @Nullable LeaseRecord stored, long ceiling, long offset) {
         long revision = Math.max(current.revision, stored == null ? 0 : stored.revision()) + 1;
-        return new LeaseRecord(
+        return new LeaseFields(
                 node.datacenter(), current.machine, current.token, nonces.get(), revision, ceiling, holder, offset);
     }
 }

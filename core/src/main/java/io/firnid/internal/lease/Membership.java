@@ -20,7 +20,7 @@ final class Membership {
     static NamespaceRecord required(Node node, StoreView view, long storeTime, boolean joinedBefore) {
         NamespaceRecord stored = view.namespace();
         NamespaceRecord old =
-                stored != null ? stored : new NamespaceRecord(0, node.layout(), false, Map.of(), "", 0, 0);
+                stored != null ? stored : new NamespaceFields(0, node.layout(), false, Map.of(), "", 0, 0);
         if (old.used() && !old.layout().equals(node.layout())) {
             throw new ConfigurationException(
                     "The namespace " + node.namespace() + " has the layout " + old.layout() + ", but this node has "
@@ -38,10 +38,10 @@ final class Membership {
         }
         Map<String, Integer> regions = regions(node, old.regions());
         NamespaceRecord same =
-                new NamespaceRecord(old.revision(), node.layout(), true, regions, view.history(), fence, reach);
+                new NamespaceFields(old.revision(), node.layout(), true, regions, view.history(), fence, reach);
         return same.equals(stored)
                 ? same
-                : new NamespaceRecord(old.revision() + 1, node.layout(), true, regions, view.history(), fence, reach);
+                : new NamespaceFields(old.revision() + 1, node.layout(), true, regions, view.history(), fence, reach);
     }
 
     private static Map<String, Integer> regions(Node node, Map<String, Integer> remembered) {

@@ -26,7 +26,7 @@ public final class RecordFormat {
 
     private RecordFormat() {}
 
-    public static String write(LeaseRecord lease) {
+    static String write(LeaseRecord lease) {
         return new Line()
                 .add("datacenter", lease.datacenter())
                 .add("machine", lease.machine())
@@ -39,7 +39,7 @@ public final class RecordFormat {
                 .toString();
     }
 
-    public static String write(NamespaceRecord namespace) {
+    static String write(NamespaceRecord namespace) {
         Line line = new Line()
                 .add("revision", namespace.revision())
                 .add("layout", namespace.layout())
@@ -64,7 +64,7 @@ public final class RecordFormat {
     public static LeaseRecord lease(String line) {
         return read(
                 line,
-                fields -> new LeaseRecord(
+                fields -> new LeaseFields(
                         Integer.parseInt(fields.text("datacenter")),
                         Integer.parseInt(fields.text("machine")),
                         fields.text("token"),
@@ -83,7 +83,7 @@ public final class RecordFormat {
                     regions.put(name.substring(REGION.length()), Integer.parseInt(value));
                 }
             });
-            return new NamespaceRecord(
+            return new NamespaceFields(
                     fields.number("revision"),
                     Layout.parse(fields.text("layout")),
                     !fields.text("used").equals("false"),

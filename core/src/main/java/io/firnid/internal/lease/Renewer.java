@@ -66,7 +66,8 @@ final class Renewer implements MachineSource {
 
     private void run(Node node, Supplier<? extends LeaseStore> stores, Events events) {
         try (LeaseStore store = stores.get()) {
-            LeaseKeeper keeper = new LeaseKeeper(node, store, issuer, events, Ticker.SYSTEM, holder(), Renewer::nonce);
+            LeaseKeeper keeper = new LeaseKeeper(
+                    new LeaseProtocol(node, store, issuer, events, Ticker.SYSTEM, holder(), Renewer::nonce));
             try {
                 long pause = keeper.start(() -> closing);
                 started.complete(keeper);

@@ -77,20 +77,20 @@ public final class StateFile implements LeaseStore {
         records.forEach((key, line) -> {
             if (wanted.test(key)) {
                 long left = RecordFormat.number(line, EXPIRES) - System.currentTimeMillis();
-                leases.add(new StoreView.Entry(RecordFormat.lease(line), Duration.ofMillis(left)));
+                leases.add(new StoreView.Entry(LeaseRecord.parse(line), Duration.ofMillis(left)));
             }
         });
         String record = records.get(namespace);
         // The only time at hand is the node's own, which cannot vouch for itself.
-        return new StoreView(null, "file", null, record == null ? null : RecordFormat.namespace(record), leases);
+        return new StoreView(null, "file", null, record == null ? null : NamespaceRecord.parse(record), leases);
     }
 
     @Override
     public boolean write(String namespace, @Nullable NamespaceRecord expected, NamespaceRecord next) {
         return replace(
                 namespace,
-                expected == null ? null : line -> RecordFormat.namespace(line).revision() == expected.revision(),
-                RecordFormat.write(next));
+                expected == null ? null : line -> NamespaceRecord.parse(line).revision() == expected.revision(),
+                next.text());
     }
 
     @Override
@@ -100,8 +100,8 @@ public final class StateFile implements LeaseStore {
                 key(namespace, next.datacenter(), next.machine()),
                 expected == null
                         ? null
-                        : line -> RecordFormat.lease(line).stamp().equals(expected.stamp()),
-                RecordFormat.with(RecordFormat.write(next), EXPIRES, expires));
+                        : line -> LeaseRecord.parse(line).stamp().equals(expected.stamp()),
+                RecordFormat.with(next.text(), EXPIRES, expires));
     }
 
     private boolean replace(String key, @Nullable Predicate<String> expected, String next) {

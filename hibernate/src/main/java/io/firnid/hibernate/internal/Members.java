@@ -1,8 +1,10 @@
 package io.firnid.hibernate.internal;
 
+import io.firnid.ConfigurationException;
 import java.lang.annotation.Annotation;
 import java.lang.reflect.AnnotatedElement;
 import java.lang.reflect.Field;
+import java.lang.reflect.Member;
 import java.lang.reflect.Method;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,7 +12,7 @@ import java.util.Objects;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** Finds an attribute's annotations by reflection, which unlike Hibernate's own model is the same in every version. */
+/** Finds an attribute's annotations and type by reflection, which unlike Hibernate's own model is the same in every version. */
 final class Members {
     private Members() {}
 
@@ -20,6 +22,21 @@ final class Members {
                 .map(member -> member.getAnnotation(type))
                 .filter(Objects::nonNull)
                 .findFirst();
+    }
+
+    /** The type of a field or a getter. */
+    static Class<?> type(Member member) {
+        return member instanceof Field field ? field.getType() : ((Method) member).getReturnType();
+    }
+
+    /** Refuses an attribute that its annotation cannot fill. */
+    static void requireType(Annotation annotation, Member member, Class<?> wanted) {
+        if (type(member) != wanted) {
+            throw new ConfigurationException(member.getDeclaringClass().getName() + "." + member.getName()
+                    + " is of type " + type(member).getSimpleName() + ", which @"
+                    + annotation.annotationType().getSimpleName()
+                    + " cannot fill. Make it a " + wanted.getSimpleName() + ".");
+        }
     }
 
     /** The fields and getters of an attribute, those of the class itself first. */

@@ -1,9 +1,7 @@
 package io.firnid.hibernate.internal;
 
 import io.firnid.hibernate.GeneratedPublicId;
-import java.lang.reflect.Field;
 import java.lang.reflect.Member;
-import java.lang.reflect.Method;
 import java.util.EnumSet;
 import java.util.UUID;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -19,7 +17,7 @@ public final class PublicIdGenerator implements BeforeExecutionGenerator, Annota
 
     @Override
     public void initialize(GeneratedPublicId annotation, Member member, GeneratorCreationContext context) {
-        type = member instanceof Field field ? field.getType() : ((Method) member).getReturnType();
+        type = Members.type(member);
     }
 
     @Override

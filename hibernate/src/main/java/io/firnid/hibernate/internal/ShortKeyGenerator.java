@@ -17,7 +17,7 @@ public final class ShortKeyGenerator implements BeforeExecutionGenerator, Annota
 
     @Override
     public void initialize(GeneratedShortKey annotation, Member member, GeneratorCreationContext context) {
-        WideKeyGenerator.requireType(annotation, member, String.class);
+        Members.requireType(annotation, member, String.class);
         space = annotation.space();
         length = annotation.length();
     }

@@ -1,13 +1,10 @@
 package io.firnid.hibernate.internal;
 
-import io.firnid.ConfigurationException;
 import io.firnid.hibernate.UlidId;
 import io.firnid.uuid.Ulids;
 import io.firnid.uuid.UuidV7;
 import java.lang.annotation.Annotation;
-import java.lang.reflect.Field;
 import java.lang.reflect.Member;
-import java.lang.reflect.Method;
 import java.util.EnumSet;
 import java.util.UUID;
 import org.hibernate.engine.spi.SharedSessionContractImplementor;
@@ -24,18 +21,8 @@ public final class WideKeyGenerator implements BeforeExecutionGenerator, Annotat
     @Override
     public void initialize(Annotation annotation, Member member, GeneratorCreationContext context) {
         ulid = annotation instanceof UlidId;
-        requireType(annotation, member, UUID.class);
+        Members.requireType(annotation, member, UUID.class);
         next(); // A missing library should stop the start, not the first insert.
-    }
-
-    static void requireType(Annotation annotation, Member member, Class<?> wanted) {
-        Class<?> type = member instanceof Field field ? field.getType() : ((Method) member).getReturnType();
-        if (type != wanted) {
-            throw new ConfigurationException(member.getDeclaringClass().getName() + "." + member.getName()
-                    + " is of type " + type.getSimpleName() + ", which @"
-                    + annotation.annotationType().getSimpleName() + " cannot fill. Make it a " + wanted.getSimpleName()
-                    + ".");
-        }
     }
 
     @Override

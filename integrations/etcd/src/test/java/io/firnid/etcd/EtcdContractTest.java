@@ -19,9 +19,9 @@ import io.firnid.contract.servers.Server;
 import io.firnid.contract.servers.Servers;
 import io.firnid.etcd.internal.EtcdProvider;
 import io.firnid.etcd.internal.EtcdStore;
-import io.firnid.lease.LeaseRecord;
+import io.firnid.internal.lease.LeaseFields;
+import io.firnid.internal.lease.NamespaceFields;
 import io.firnid.lease.LeaseStore;
-import io.firnid.lease.NamespaceRecord;
 import io.firnid.lease.StoreView;
 import java.time.Duration;
 import java.util.List;
@@ -111,9 +111,9 @@ class EtcdContractTest implements ServerContract {
         store.write(
                 trial.namespace(),
                 null,
-                new NamespaceRecord(3, Layout.DEFAULT, true, Map.of(), "c0ffee:2:0", 0, 45_000));
+                new NamespaceFields(3, Layout.DEFAULT, true, Map.of(), "c0ffee:2:0", 0, 45_000));
         store.write(
-                trial.namespace(), null, new LeaseRecord(0, 12, "t", "s", 9, 1_700_000_030_000L, "31@app-1", 0), LONG);
+                trial.namespace(), null, new LeaseFields(0, 12, "t", "s", 9, 1_700_000_030_000L, "31@app-1", 0), LONG);
 
         assertThat(text(prefix + "/namespace")).isEqualTo(NAMESPACE_RECORD);
         assertThat(text(prefix + "/leases/0-12")).isEqualTo(LEASE_RECORD);

@@ -12,8 +12,6 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.core.BaseConnection;
-import org.postgresql.core.TransactionState;
 
 /** The one connection that carries a generator's lease traffic, apart from the application's own. For one thread. */
 final class LeaseConnection {
@@ -36,7 +34,7 @@ final class LeaseConnection {
 
     /** Does the work in autocommit mode, with a bound on every wait. */
     <T> T use(Work<T> work) throws SQLException {
-        if (sidePool == null && kept == null && hikariPresent()) {
+        if (sidePool == null && kept == null && PgJdbc.visible("com.zaxxer.hikari.HikariDataSource")) {
             sidePool = SidePool.beside(given);
         }
         if (sidePool != null) {
@@ -115,15 +113,6 @@ final class LeaseConnection {
         }
     }
 
-    private static boolean hikariPresent() {
-        try {
-            Class.forName("com.zaxxer.hikari.HikariDataSource", false, LeaseConnection.class.getClassLoader());
-            return true;
-        } catch (ClassNotFoundException e) {
-            return false;
-        }
-    }
-
     private static void closeQuietly(Connection connection) {
         try {
             connection.close();
@@ -137,7 +126,7 @@ final class LeaseConnection {
         static Borrowed of(Connection connection) throws SQLException {
             try {
                 boolean autoCommit = connection.getAutoCommit();
-                if (!autoCommit && inTransaction(connection) && hasWritten(connection)) {
+                if (!autoCommit && PgJdbc.inTransaction(connection) && hasWritten(connection)) {
                     throw new ConfigurationException(
                             "The data source handed Firnid a connection in the middle of someone"
                                     + " else's transaction. Give PostgresLeases a pool, or a data source of its own.");
@@ -153,7 +142,7 @@ final class LeaseConnection {
         @Override
         public void close() {
             try (Statement statement = connection.createStatement()) {
-                if (inTransaction(connection)) {
+                if (PgJdbc.inTransaction(connection)) {
                     statement.execute("ROLLBACK");
                 }
                 swapTimeout(connection, networkTimeout);
@@ -162,11 +151,6 @@ final class LeaseConnection {
                 // Closing it is all that remains to do.
             }
             closeQuietly(connection);
-        }
-
-        private static boolean inTransaction(Connection connection) throws SQLException {
-            return connection.isWrapperFor(BaseConnection.class)
-                    && connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE;
         }
 
         /** A pool's own test query may have opened the transaction, and ending that one harms nobody. */

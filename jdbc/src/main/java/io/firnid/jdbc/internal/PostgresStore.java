@@ -19,7 +19,6 @@ import java.util.List;
 import java.util.UUID;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.PGStatement;
 
 /**
  * Lease records in the {@code firnid} schema.
@@ -176,9 +175,7 @@ public final class PostgresStore implements LeaseStore {
     static <T> T transact(Connection connection, String query, Reader<T> reader, @Nullable Object[] parameters)
             throws SQLException {
         try (PreparedStatement statement = connection.prepareStatement(TRANSACTION.formatted(query))) {
-            if (statement.isWrapperFor(PGStatement.class)) {
-                statement.unwrap(PGStatement.class).setPrepareThreshold(0);
-            }
+            PgJdbc.neverPrepare(statement);
             for (int i = 0; i < parameters.length; i++) {
                 statement.setObject(i + 1, parameters[i]);
             }

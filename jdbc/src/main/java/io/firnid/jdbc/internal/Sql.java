@@ -7,18 +7,11 @@ import io.firnid.internal.Typed;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Objects;
 
-/** The one place where names and values become SQL text, and the small change of running it. */
+/** The one place where names and values become SQL text. */
 public final class Sql {
     private Sql() {}
-
-    /** Work on a connection. */
-    public interface Work<T> {
-        T run() throws SQLException;
-    }
 
     /** A name in double quotes, which the server takes exactly as it is spelt. */
     public static String identifier(String name) {
@@ -40,28 +33,6 @@ public final class Sql {
             return new String(in.readAllBytes(), UTF_8);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
-        }
-    }
-
-    /** Does the work in the connection's transaction, or in one of its own if the connection is in autocommit mode. */
-    public static <T> T atomically(Connection connection, Work<T> work) throws SQLException {
-        if (!connection.getAutoCommit()) {
-            return work.run();
-        }
-        connection.setAutoCommit(false);
-        try {
-            T result = work.run();
-            connection.commit();
-            connection.setAutoCommit(true);
-            return result;
-        } catch (SQLException | RuntimeException | Error failure) {
-            try {
-                connection.rollback();
-                connection.setAutoCommit(true);
-            } catch (SQLException broken) {
-                failure.addSuppressed(broken);
-            }
-            throw failure;
         }
     }
 }

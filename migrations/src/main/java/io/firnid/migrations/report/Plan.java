@@ -1,82 +1,63 @@
 package io.firnid.migrations.report;
 
-import static java.util.stream.Collectors.joining;
-
 import java.util.List;
 
-/**
- * What a migration or a revert would do. Immutable.
- *
- * @param tables the tables that are rewritten, named ones first
- * @param references the columns that follow a key
- * @param locks the tables and views that nobody else can read or write during the run
- * @param extraDiskBytes an estimate of the disk needed until the commit, write-ahead log aside
- * @param warnings what the operator should look at; none of it stops the run
- * @param steps the SQL, in order; none if the work is already done
- */
-public record Plan(
-        List<TableChange> tables,
-        List<ReferenceChange> references,
-        List<String> locks,
-        long extraDiskBytes,
-        List<String> warnings,
-        List<Step> steps) {
+/** What a migration or a revert would do, or did. Immutable. Only Firnid implements it. */
+public interface Plan {
+    /** The tables that are rewritten, named ones first. */
+    List<TableChange> tables();
 
-    /**
-     * A table that is rewritten.
-     *
-     * @param rows counted, or estimated for a very large table
-     * @param bytes its size with indexes and partitions
-     * @param changes what happens to its columns, in words
-     */
-    public record TableChange(String table, long rows, long bytes, List<String> changes) {
-        public TableChange {
-            changes = List.copyOf(changes);
-        }
-    }
+    /** The columns that follow a key. */
+    List<ReferenceChange> references();
 
-    /**
-     * A column that holds the keys of a parent table.
-     *
-     * @param declared whether the user declared it, for want of a foreign key
-     */
-    public record ReferenceChange(String table, String column, String parent, boolean declared) {}
+    /** The tables and views that nobody else can read or write during the run. */
+    List<String> locks();
 
-    public Plan {
-        tables = List.copyOf(tables);
-        references = List.copyOf(references);
-        locks = List.copyOf(locks);
-        warnings = List.copyOf(warnings);
-        steps = List.copyOf(steps);
-    }
+    /** An estimate of the disk needed until the commit, write-ahead log aside. */
+    long extraDiskBytes();
+
+    /** What the operator should look at. None of it stops the run. */
+    List<String> warnings();
+
+    /** The SQL, in order; none if the work is already done. */
+    List<Step> steps();
 
     /** Whether the database is already as asked. */
-    public boolean nothingToDo() {
-        return steps.isEmpty();
+    boolean nothingToDo();
+
+    /**
+     * The plan as a script of one transaction, which checks the data and verifies its result when it runs. The steps of
+     * an online plan cannot run in that way.
+     */
+    String sql();
+
+    /** A table that is rewritten. */
+    interface TableChange {
+        /** The table's name. */
+        String table();
+
+        /** Its rows: counted, or estimated for a very large table. */
+        long rows();
+
+        /** Its size with indexes and partitions. */
+        long bytes();
+
+        /** What happens to its columns, in words. */
+        List<String> changes();
     }
 
-    /** The plan as a script of one transaction, which checks the data and verifies its result when it runs. */
-    public String sql() {
-        if (nothingToDo()) {
-            return comment("Firnid has nothing to do: the database is already as asked.");
-        }
-        StringBuilder script = new StringBuilder(comment("""
-                Written by Firnid. It runs as one transaction: if a statement fails, nothing changes.
-                It restates the views and constraints that it must rebuild, so write it anew after a schema change.
-                """));
-        tables.forEach(table -> script.append(comment(table.table() + ": " + String.join("; ", table.changes()))));
-        warnings.forEach(warning -> script.append(comment("Warning: " + warning)));
-        script.append("\nBEGIN;\n");
-        int number = 0;
-        for (Step step : steps) {
-            script.append('\n').append(comment(++number + ". " + step.description()));
-            step.statements().forEach(statement -> script.append(statement).append(";\n"));
-        }
-        return script.append("\nCOMMIT;\n").toString();
-    }
+    /** A column that holds the keys of a parent table. */
+    interface ReferenceChange {
+        /** The referencing table. */
+        String table();
 
-    /** A name may hold a line break, and what follows it must stay a comment. */
-    private static String comment(String text) {
-        return text.lines().map(line -> "-- " + line + "\n").collect(joining());
+        /** The referencing column. */
+        String column();
+
+        /** The table whose keys it holds. */
+        String parent();
+
+        /** Whether the user declared it, for want of a foreign key. */
+        boolean declared();
     }
 }

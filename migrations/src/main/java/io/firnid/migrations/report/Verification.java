@@ -2,22 +2,17 @@ package io.firnid.migrations.report;
 
 import java.util.List;
 
-/**
- * What a look at migrated tables found. Immutable.
- *
- * @param tables the tables that were examined
- * @param problems what is wrong
- * @param notes what was seen and is not wrong: row counts, spill, times edited since
- */
-public record Verification(List<String> tables, List<String> problems, List<String> notes) {
-    public Verification {
-        tables = List.copyOf(tables);
-        problems = List.copyOf(problems);
-        notes = List.copyOf(notes);
-    }
-
+/** What a look at migrated tables found. Immutable. Only Firnid implements it. */
+public interface Verification {
     /** Whether nothing is wrong. */
-    public boolean passed() {
-        return problems.isEmpty();
-    }
+    boolean passed();
+
+    /** The tables that were examined. */
+    List<String> tables();
+
+    /** What is wrong. */
+    List<String> problems();
+
+    /** What was seen and is not wrong: row counts, spill, times edited since. */
+    List<String> notes();
 }

@@ -1,4 +1,7 @@
-/** What a migration tells its operator: plans, verifications and candidate tables, as plain data. */
+/**
+ * What a migration tells its operator: plans, verifications and candidate tables. All are immutable. Only Firnid
+ * implements these interfaces, and later releases may add methods to them.
+ */
 @NullMarked
 package io.firnid.migrations.report;
 

@@ -7,6 +7,7 @@ import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.report.Standing;
 import io.firnid.migrations.report.OnlineStatus;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
@@ -48,7 +49,7 @@ class BusyTablesTest {
                 fresh.awaitWrites();
             }
             shop.assertMigrated();
-            assertThat(shop.status().done()).isEqualTo(Phase.CONTRACT);
+            assertThat(shop.status().phaseDone()).contains(Phase.CONTRACT);
             assertThat(shop.catalog())
                     .contains(
                             "watches_pkey PRIMARY KEY (customer_id_snowflake, order_id_snowflake)",
@@ -63,7 +64,7 @@ class BusyTablesTest {
             assertThat(shop.db.number("SELECT max(touched) FROM customers WHERE lane = 0"))
                     .isPositive();
             assertThat(shop.migrate(Phase.CONTRACT).nothingToDo()).isTrue();
-            assertThatThrownBy(() -> shop.online(online -> online.rollBack(Shop.TABLES, Progress.NONE)))
+            assertThatThrownBy(() -> shop.online(online -> online.rollback(Shop.TABLES, Progress.NONE)))
                     .hasMessageContaining("past contract");
         }
     }
@@ -81,9 +82,9 @@ class BusyTablesTest {
                 shop.migrate(phase);
                 old.awaitWrites();
                 assertThat(Migrator.on(connection)
-                                .droppingPublicIds()
+                                .dropPublicIds(true)
                                 .online()
-                                .rollBack(List.of(Rekey.table("orders")), Progress.NONE))
+                                .rollback(List.of(Rekey.table("orders")), Progress.NONE))
                         .containsExactly("customers", "orders");
                 assertThat(shop.catalog()).as("after " + phase).isEqualTo(before);
             }
@@ -114,7 +115,7 @@ class BusyTablesTest {
                     .hasMessageContaining("another runner worked on customers, orders");
             reader.commit();
             run.join();
-            assertThat(shop.status().done()).isEqualTo(Phase.EXPAND);
+            assertThat(shop.status().phaseDone()).contains(Phase.EXPAND);
         }
     }
 
@@ -152,14 +153,14 @@ class BusyTablesTest {
             }));
             OnlineStatus first = seen.get(0);
             assertThat(first.running()).isTrue();
-            assertThat(first.done()).isEqualTo(Phase.EXPAND);
+            assertThat(first.phaseDone()).contains(Phase.EXPAND);
             assertThat(first.activity()).isEqualTo("fill: Fill customers");
             assertThat(first.rowsDone()).isBetween(1L, 199L);
             assertThat(first.rowsTotal()).isEqualTo(1000);
             assertThat(first.timeLeft().orElseThrow()).isPositive();
             assertThat(seen).allMatch(status -> status.rowsPerSecond() <= 840);
             assertThat(shop.status())
-                    .isEqualTo(new OnlineStatus(List.of("customers", "orders"), Phase.FILL, false, "", 1000, 1000, 0));
+                    .isEqualTo(new Standing(List.of("customers", "orders"), Phase.FILL, false, "", 1000, 1000, 0));
         }
     }
 }

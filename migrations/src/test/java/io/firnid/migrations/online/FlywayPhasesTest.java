@@ -52,7 +52,7 @@ class FlywayPhasesTest {
             assertThatThrownBy(flyway(shop, true)::migrate)
                     .hasStackTraceContaining("flyway.postgresql.transactional.lock=false")
                     .hasStackTraceContaining("`repair`");
-            assertThat(shop.status().done()).isEqualTo(Phase.EXPAND);
+            assertThat(shop.status().phaseDone()).contains(Phase.EXPAND);
             flyway(shop, false).repair();
             assertThat(flyway(shop, false).migrate().migrationsExecuted).isOne();
             shop.assertMigrated();

@@ -102,7 +102,7 @@ class InterruptionsTest {
                 Writer old = new Writer(shop, Release.OLD, 0)) {
             kill(shop, "expand: Number the rows of orders", InterruptionsTest::proceed);
             kill(shop, "filled", InterruptionsTest::proceed);
-            assertThat(shop.status().done()).isEqualTo(Phase.EXPAND);
+            assertThat(shop.status().phaseDone()).contains(Phase.EXPAND);
             assertThat(shop.status().rowsDone()).isBetween(1L, 9000L);
             try (Connection reader = shop.owner.getConnection()) {
                 kill(shop, "index: Build", runner -> {
@@ -119,12 +119,12 @@ class InterruptionsTest {
             assertThat(shop.db.rows("SELECT FROM pg_index WHERE NOT indisvalid"))
                     .hasSize(1);
             kill(shop, "constrain: Validate the constraint orders_customer_id_fkey_both", runner -> old.awaitWrites());
-            assertThat(shop.status().done()).isEqualTo(Phase.INDEX);
+            assertThat(shop.status().phaseDone()).contains(Phase.INDEX);
             shop.migrate(Phase.CONSTRAIN);
             try (Writer fresh = new Writer(shop, Release.NEW, 1)) {
                 kill(shop, "switch: Move", InterruptionsTest::proceed);
                 kill(shop, "switch: Validate the constraint orders_customer_id_fkey", runner -> old.awaitWrites());
-                assertThat(shop.status().done()).isEqualTo(Phase.CONSTRAIN);
+                assertThat(shop.status().phaseDone()).contains(Phase.CONSTRAIN);
                 shop.migrate(Phase.SWITCH);
                 old.close();
                 shop.assertReferencesRight(Release.OLD);

@@ -163,9 +163,9 @@ class ShapesTest {
                     .containsExactlyInAnyOrder(" FOR EACH ROW ", "whole", "late");
             shop.migrate(PARENT, Phase.CONSTRAIN);
             assertThat(shop.catalog()).containsAll(triggers);
-            shop.online(online -> online.rollBack(PARENT, Progress.NONE));
+            shop.online(online -> online.rollback(PARENT, Progress.NONE));
             assertThat(shop.db.number("SELECT count(public_id) FROM parent")).isEqualTo(9);
-            shop.online(online -> online.firingTriggers().migrate(PARENT, Phase.FILL, Progress.NONE));
+            shop.online(online -> online.fireTriggers(true).migrate(PARENT, Phase.FILL, Progress.NONE));
             assertThat(shop.db.number("SELECT count(*) FROM heard WHERE name = 'late'"))
                     .isEqualTo(9);
         }

@@ -42,8 +42,8 @@ class ImportsTest {
     @CsvSource({
         "jdbc, org.postgresql com.zaxxer.hikari",
         "hibernate, io.firnid.jdbc org.hibernate jakarta.persistence",
-        "migrations, io.firnid.jdbc org.postgresql org.flywaydb",
-        "cli, io.firnid.jdbc io.firnid.migrations org.postgresql picocli com.google.gson",
+        "migrations, io.firnid.jdbc org.flywaydb",
+        "cli, io.firnid.jdbc io.firnid.migrations picocli com.google.gson",
         "micrometer, io.micrometer",
         "zookeeper, org.apache.curator org.apache.zookeeper",
         "etcd, io.etcd io.grpc io.netty"

@@ -80,7 +80,7 @@ public final class EtcdStore implements LeaseStore {
         Map<ByteSequence, Duration> timeLeft = timeLeft(call, answer.all(2));
         List<StoreView.Entry> leases = new ArrayList<>();
         for (KeyValue stored : answer.all(1)) {
-            LeaseRecord lease = RecordFormat.lease(text(stored));
+            LeaseRecord lease = LeaseRecord.parse(text(stored));
             ByteSequence live = keys.live(Keys.slot(lease.datacenter(), lease.machine()));
             leases.add(new StoreView.Entry(lease, timeLeft.getOrDefault(live, Duration.ZERO)));
         }
@@ -89,7 +89,7 @@ public final class EtcdStore implements LeaseStore {
         // Leases without their namespace's record show that keys were deleted, at some time up to now.
         Instant branchedBy = record == null && answer.everLeased() ? Instant.now() : null;
         return new StoreView(
-                null, history, branchedBy, record == null ? null : RecordFormat.namespace(text(record)), leases);
+                null, history, branchedBy, record == null ? null : NamespaceRecord.parse(text(record)), leases);
     }
 
     private static Map<ByteSequence, Duration> timeLeft(Call call, List<KeyValue> liveKeys) {
@@ -117,8 +117,8 @@ public final class EtcdStore implements LeaseStore {
                 link.begin(),
                 keys,
                 keys.record(),
-                expected == null ? null : line -> RecordFormat.namespace(line).revision() == expected.revision(),
-                () -> List.of(put(keys.record(), RecordFormat.write(next), PutOption.DEFAULT)));
+                expected == null ? null : line -> NamespaceRecord.parse(line).revision() == expected.revision(),
+                () -> List.of(put(keys.record(), next.text(), PutOption.DEFAULT)));
     }
 
     @Override
@@ -132,9 +132,9 @@ public final class EtcdStore implements LeaseStore {
                 keys.lease(slot),
                 expected == null
                         ? null
-                        : line -> RecordFormat.lease(line).stamp().equals(expected.stamp()),
+                        : line -> LeaseRecord.parse(line).stamp().equals(expected.stamp()),
                 () -> {
-                    Op record = put(keys.lease(slot), RecordFormat.write(next), PutOption.DEFAULT);
+                    Op record = put(keys.lease(slot), next.text(), PutOption.DEFAULT);
                     Op liveness = liveness(call, keys.live(slot), timeToLive);
                     return expected == null ? List.of(record, liveness, count(keys)) : List.of(record, liveness);
                 });

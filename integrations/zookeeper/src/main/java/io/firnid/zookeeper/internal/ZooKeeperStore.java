@@ -78,7 +78,7 @@ public final class ZooKeeperStore implements LeaseStore {
             List<StoreView.Entry> leases = leases(paths.call(), now);
             Stat stat = new Stat();
             String line = text(client.getData().storingStatIn(stat).forPath(path(namespace)));
-            NamespaceRecord record = line.isEmpty() ? null : RecordFormat.namespace(line);
+            NamespaceRecord record = line.isEmpty() ? null : NamespaceRecord.parse(line);
             if (record != null && !record.history().equals(history(stat))) {
                 // The fence is counted from this time, so it must not be from before the loss.
                 now = time(namespace);
@@ -128,7 +128,7 @@ public final class ZooKeeperStore implements LeaseStore {
     private static StoreView.Entry entry(Stored stored, long now) {
         long age = Math.max(0, now - stored.stat().getMtime());
         return new StoreView.Entry(
-                RecordFormat.lease(stored.line()),
+                LeaseRecord.parse(stored.line()),
                 Duration.ofMillis(RecordFormat.number(stored.line(), TIME_TO_LIVE) - age));
     }
 
@@ -150,16 +150,15 @@ public final class ZooKeeperStore implements LeaseStore {
             }
             boolean matches = stored.line().isEmpty()
                     ? expected == null
-                    : expected != null && RecordFormat.namespace(stored.line()).revision() == expected.revision();
-            return matches
-                    && put(path(namespace), stored, RecordFormat.write(next).getBytes(UTF_8));
+                    : expected != null && NamespaceRecord.parse(stored.line()).revision() == expected.revision();
+            return matches && put(path(namespace), stored, next.text().getBytes(UTF_8));
         });
     }
 
     @Override
     public boolean write(String namespace, @Nullable LeaseRecord expected, LeaseRecord next, Duration timeToLive) {
         String path = path(namespace, next.datacenter(), next.machine());
-        byte[] data = RecordFormat.with(RecordFormat.write(next), TIME_TO_LIVE, timeToLive.toMillis())
+        byte[] data = RecordFormat.with(next.text(), TIME_TO_LIVE, timeToLive.toMillis())
                 .getBytes(UTF_8);
         return link.call(() -> {
             if (seenHistory == null) {
@@ -169,7 +168,7 @@ public final class ZooKeeperStore implements LeaseStore {
             boolean matches = stored == null
                     ? expected == null
                     : expected != null
-                            && RecordFormat.lease(stored.line()).stamp().equals(expected.stamp());
+                            && LeaseRecord.parse(stored.line()).stamp().equals(expected.stamp());
             if (!matches || !sameHistory(get(path(namespace)))) {
                 return false;
             }

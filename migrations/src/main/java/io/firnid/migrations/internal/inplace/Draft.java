@@ -1,5 +1,6 @@
 package io.firnid.migrations.internal.inplace;
 
+import io.firnid.migrations.internal.report.SqlPlan;
 import io.firnid.migrations.internal.scope.Findings;
 import io.firnid.migrations.report.Plan;
 import java.util.List;
@@ -13,7 +14,7 @@ import java.util.List;
  */
 public record Draft(Plan plan, List<String> problems, List<String> checks, List<String> locking) {
     static Draft empty(Findings findings) {
-        Plan plan = new Plan(List.of(), List.of(), List.of(), 0, findings.warnings(), List.of());
+        Plan plan = new SqlPlan(List.of(), List.of(), List.of(), 0, findings.warnings(), List.of());
         return new Draft(plan, findings.problems(), List.of(), List.of());
     }
 }

@@ -10,6 +10,8 @@ import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.numbering.Numbering;
 import io.firnid.migrations.internal.numbering.Orphans;
 import io.firnid.migrations.internal.online.OnlineRecords;
+import io.firnid.migrations.internal.report.ChangedReference;
+import io.firnid.migrations.internal.report.SqlStep;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.request.Limits;
 import io.firnid.migrations.internal.request.Option;
@@ -24,8 +26,6 @@ import io.firnid.migrations.internal.scope.RowTimes;
 import io.firnid.migrations.internal.scope.Scope;
 import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.verify.Digest.Reading;
-import io.firnid.migrations.report.Plan;
-import io.firnid.migrations.report.Step;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -92,10 +92,10 @@ public final class MigrationPlanner {
         rewrite.preparation.addAll(
                 0,
                 List.of(
-                        Step.of(
+                        SqlStep.of(
                                 "Install the firnid schema",
                                 FirnidSchema.sql().stripTrailing().replaceFirst(";$", "")),
-                        Step.of("Record the layout", space.useLayout())));
+                        SqlStep.of("Record the layout", space.useLayout())));
     }
 
     private void key(KeyChange change, Ledger ledger) throws SQLException {
@@ -103,7 +103,7 @@ public final class MigrationPlanner {
         Column key = change.key().column();
         for (Reference reference : change.references()) {
             Place place = reference.place();
-            rewrite.references.add(new Plan.ReferenceChange(
+            rewrite.references.add(new ChangedReference(
                     place.table().label(), place.column().name(), change.table().label(), reference.declared()));
         }
         IdentitySequence.requireUnshared(catalog, change.key(), findings);
@@ -125,7 +125,7 @@ public final class MigrationPlanner {
     private void widen(KeyChange change, Ledger ledger) {
         rewrite.of(change.table()).changes.add("new rows get Snowflake keys, and old rows keep theirs");
         rewrite.checks.add(Numbering.heightCheck(space, change));
-        rewrite.preparation.add(Step.of("Note the highest key of " + change.table(), ledger.ofKeptKeys()));
+        rewrite.preparation.add(SqlStep.of("Note the highest key of " + change.table(), ledger.ofKeptKeys()));
         for (Place place : change.places()) {
             if (place.table().forcesRowSecurity() && place.column().isWide()) {
                 rewrite.of(place.table()).changes.add(place.column().name() + " is read past forced row security");

@@ -9,6 +9,7 @@ import io.firnid.migrations.internal.catalog.Place;
 import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.numbering.Orphans;
 import io.firnid.migrations.internal.online.OnlineRecords;
+import io.firnid.migrations.internal.report.ChangedReference;
 import io.firnid.migrations.internal.request.Limits;
 import io.firnid.migrations.internal.request.Option;
 import io.firnid.migrations.internal.request.TableRequest;
@@ -17,7 +18,6 @@ import io.firnid.migrations.internal.scope.Recorded;
 import io.firnid.migrations.internal.scope.Reference;
 import io.firnid.migrations.internal.scope.Scope;
 import io.firnid.migrations.internal.verify.Digest.Reading;
-import io.firnid.migrations.report.Plan;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -148,7 +148,7 @@ public final class RevertPlanner {
                 new Reading(column, map.table(), "old_key", "new_key", !nullOrphans),
                 new Reading(column, parent.sql(), key, key, !nullOrphans));
         alteration.changes.add(place.column().name() + " follows " + parent);
-        rewrite.references.add(new Plan.ReferenceChange(
+        rewrite.references.add(new ChangedReference(
                 place.table().label(), place.column().name(), parent.label(), reference.declared()));
         rewrite.translateDefaults(place, map);
     }

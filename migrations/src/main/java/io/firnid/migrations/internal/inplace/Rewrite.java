@@ -4,6 +4,9 @@ import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.Dependents;
 import io.firnid.migrations.internal.catalog.Place;
 import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.report.ChangedTable;
+import io.firnid.migrations.internal.report.SqlPlan;
+import io.firnid.migrations.internal.report.SqlStep;
 import io.firnid.migrations.internal.request.Limits;
 import io.firnid.migrations.internal.scope.Findings;
 import io.firnid.migrations.internal.scope.Obstacles;
@@ -110,7 +113,7 @@ final class Rewrite {
             Table table = alteration.table;
             long rows = catalog.rows(table);
             long bytes = catalog.bytes(table);
-            changes.add(new Plan.TableChange(table.label(), rows, bytes, alteration.changes));
+            changes.add(new ChangedTable(table.label(), rows, bytes, alteration.changes));
             boolean mapped =
                     mappings.stream().anyMatch(mapping -> mapping.table().equals(table));
             disk += bytes + rows * (alteration.addedBytesPerRow() + (mapped ? MAP_BYTES_PER_ROW : 0));
@@ -119,7 +122,7 @@ final class Rewrite {
                 findings.warning(table + " hides rows from this role, so the data is checked only in the run itself.");
             }
         }
-        Plan plan = new Plan(changes, references, surroundings.locked(), disk, findings.warnings(), steps);
+        Plan plan = new SqlPlan(changes, references, surroundings.locked(), disk, findings.warnings(), steps);
         return new Draft(plan, findings.problems(), readable ? checks : List.of(), surroundings.lock());
     }
 
@@ -132,47 +135,47 @@ final class Rewrite {
             changing.addAll(catalog.family(place));
         }
         for (Alteration alteration : alterations.values()) {
-            rewrites.add(new Step(
+            rewrites.add(new SqlStep(
                     "Rewrite " + alteration.table,
                     alteration.rewrite(catalog.family(alteration.table).size())));
-            completions.add(new Step("Complete " + alteration.table, alteration.after));
+            completions.add(new SqlStep("Complete " + alteration.table, alteration.after));
             digests.add(alteration.digest(changing));
         }
 
         List<Step> steps = new ArrayList<>();
-        steps.add(new Step("Set up the transaction", Session.settings(limits)));
-        steps.add(new Step("Lock the tables", surroundings.lock()));
-        steps.add(new Step("Lift forced row security for the run", surroundings.forceRowSecurity(false)));
-        steps.add(new Step("Check that the schema is as planned", Drift.check(catalog, tables, dependents())));
-        steps.add(new Step(
+        steps.add(new SqlStep("Set up the transaction", Session.settings(limits)));
+        steps.add(new SqlStep("Lock the tables", surroundings.lock()));
+        steps.add(new SqlStep("Lift forced row security for the run", surroundings.forceRowSecurity(false)));
+        steps.add(new SqlStep("Check that the schema is as planned", Drift.check(catalog, tables, dependents())));
+        steps.add(new SqlStep(
                 "Check the data", checks.isEmpty() ? List.of() : List.of(Checks.raising(Checks.REFUSED, checks))));
         steps.addAll(preparation);
         for (Mapping mapping : mappings) {
-            steps.add(new Step(
+            steps.add(new SqlStep(
                     "Number the rows of " + mapping.table(),
                     concat(mapping.statements(), List.of(mapping.map().functions()))));
         }
-        steps.add(new Step("Note the rows and their references", Digest.take(digests)));
-        steps.add(new Step("Take down what depends on the columns", surroundings.takeDown(List.copyOf(changing))));
+        steps.add(new SqlStep("Note the rows and their references", Digest.take(digests)));
+        steps.add(new SqlStep("Take down what depends on the columns", surroundings.takeDown(List.copyOf(changing))));
         steps.addAll(rewrites);
         steps.addAll(completions);
-        steps.add(new Step(
+        steps.add(new SqlStep(
                 "Gather statistics",
                 alterations.values().stream()
                         .map(a -> "ANALYZE " + a.table.sql())
                         .toList()));
         steps.addAll(surroundings.putBack());
-        steps.add(new Step(
+        steps.add(new SqlStep(
                 "Verify rows, references and keys",
                 concat(
                         List.of(Checks.raising(Checks.UNVERIFIED, concat(Digest.checks(digests), verification))),
                         notes.stream().map(Checks::noting).toList())));
-        steps.add(new Step("Force row security again", surroundings.forceRowSecurity(true)));
-        steps.add(new Step("Refresh the materialised views", surroundings.refresh()));
+        steps.add(new SqlStep("Force row security again", surroundings.forceRowSecurity(true)));
+        steps.add(new SqlStep("Refresh the materialised views", surroundings.refresh()));
         List<String> drops = new ArrayList<>(cleanUp);
         mappings.forEach(mapping -> drops.addAll(mapping.map().drop()));
         drops.add(Digest.drop());
-        steps.add(new Step("Drop the working tables", drops));
+        steps.add(new SqlStep("Drop the working tables", drops));
         return steps.stream().filter(step -> !step.statements().isEmpty()).toList();
     }
 

@@ -8,6 +8,7 @@ import io.firnid.migrations.internal.catalog.Dependent;
 import io.firnid.migrations.internal.catalog.Dependents;
 import io.firnid.migrations.internal.catalog.Place;
 import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.report.SqlStep;
 import io.firnid.migrations.internal.scope.Findings;
 import io.firnid.migrations.report.Step;
 import java.sql.SQLException;
@@ -112,19 +113,19 @@ final class Surroundings {
         List<String> indexes = new ArrayList<>(all(dependents.tableIndexes(), Dependent::putBack));
         indexes.addAll(all(reversed(dependents.tableIndexes()), Dependent::finish));
         List<Step> steps = new ArrayList<>(List.of(
-                new Step("Put back indexes", indexes),
-                new Step("Put back foreign keys", all(dependents.foreignKeys(), Dependent::putBack)),
-                new Step("Restore the states of their triggers", triggerStates)));
+                new SqlStep("Put back indexes", indexes),
+                new SqlStep("Put back foreign keys", all(dependents.foreignKeys(), Dependent::putBack)),
+                new SqlStep("Restore the states of their triggers", triggerStates)));
         boolean grants =
                 dependents.others().stream().anyMatch(other -> other.kind().carriesOthers());
         if (grants) {
-            steps.add(Step.of(
+            steps.add(SqlStep.of(
                     "Prepare to restore grants",
                     Sql.resource(Surroundings.class, "undo-default-grants.sql").stripTrailing()));
         }
-        dependents.others().forEach(other -> steps.add(new Step("Put back the " + other.label(), other.putBack())));
+        dependents.others().forEach(other -> steps.add(new SqlStep("Put back the " + other.label(), other.putBack())));
         if (grants) {
-            steps.add(Step.of("Finish restoring grants", "DROP PROCEDURE pg_temp.firnid_undo_default_grants"));
+            steps.add(SqlStep.of("Finish restoring grants", "DROP PROCEDURE pg_temp.firnid_undo_default_grants"));
         }
         return steps;
     }

@@ -1,6 +1,7 @@
 package io.firnid.migrations.internal.online;
 
 import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.report.SqlStep;
 import io.firnid.migrations.report.Step;
 import java.util.Collection;
 import java.util.List;
@@ -27,10 +28,10 @@ sealed interface Action {
 
     static Action brief(String description, Collection<Table> locks, List<String> statements) {
         return new Brief(
-                new Step(description, statements), locks.stream().distinct().toList());
+                new SqlStep(description, statements), locks.stream().distinct().toList());
     }
 
     static Action patient(String description, String... statements) {
-        return new Patient(Step.of(description, statements));
+        return new Patient(SqlStep.of(description, statements));
     }
 }

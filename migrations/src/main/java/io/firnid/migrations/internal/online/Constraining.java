@@ -8,11 +8,11 @@ import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.ForeignKey;
 import io.firnid.migrations.internal.catalog.KeyRecord;
 import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.report.SqlStep;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.sql.Checks;
 import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.verify.Digest;
-import io.firnid.migrations.report.Step;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,8 +27,8 @@ record Constraining(Catalog catalog, Changeover change) {
         // A transaction older than the map could not fill its rows. The index builds have outwaited all such.
         for (Table table : change.tables()) {
             Filling filling = new Filling(change, table);
-            actions.add(
-                    new Action.Fill(Step.of("Fill what is left of " + table, filling.stragglers(1)), filling, false));
+            actions.add(new Action.Fill(
+                    SqlStep.of("Fill what is left of " + table, filling.stragglers(1)), filling, false));
         }
         actions.add(verification());
         for (Table table : change.tables()) {

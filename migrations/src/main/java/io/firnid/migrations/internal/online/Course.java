@@ -3,6 +3,10 @@ package io.firnid.migrations.internal.online;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.report.ChangedReference;
+import io.firnid.migrations.internal.report.ChangedTable;
+import io.firnid.migrations.internal.report.SqlPlan;
+import io.firnid.migrations.internal.report.SqlStep;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.request.TableRequest;
 import io.firnid.migrations.internal.scope.Findings;
@@ -82,7 +86,7 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
                         "Set whether the triggers of " + table + " hear of the fill", List.of(table), triggers));
             }
             Filling filling = new Filling(change, table);
-            actions.add(new Action.Fill(Step.of("Fill " + table, filling.lane(0, 1, 0, false)), filling, true));
+            actions.add(new Action.Fill(SqlStep.of("Fill " + table, filling.lane(0, 1, 0, false)), filling, true));
         }
         return actions;
     }
@@ -119,7 +123,7 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
 
     Plan plan(Catalog catalog) throws SQLException {
         if (change == null || phases.isEmpty()) {
-            return new Plan(List.of(), List.of(), List.of(), 0, findings.warnings(), List.of());
+            return new SqlPlan(List.of(), List.of(), List.of(), 0, findings.warnings(), List.of());
         }
         List<Plan.TableChange> tables = new ArrayList<>();
         long extra = 0;
@@ -130,11 +134,11 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
                             + pair.old().column().name()));
             change.publicId(table).ifPresent(name -> changes.add(name + " is added as the public ID"));
             long rows = catalog.rows(table);
-            tables.add(new Plan.TableChange(table.label(), rows, catalog.bytes(table), changes));
+            tables.add(new ChangedTable(table.label(), rows, catalog.bytes(table), changes));
             extra += change.reached(Phase.INDEX) ? 0 : rows * changes.size() * BYTES_PER_NEW_COLUMN;
         }
         List<Plan.ReferenceChange> references = change.links().stream()
-                .map(link -> new Plan.ReferenceChange(
+                .<Plan.ReferenceChange>map(link -> new ChangedReference(
                         link.pair().table().label(),
                         link.pair().old().column().name(),
                         link.key().table().label(),
@@ -142,10 +146,10 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
                 .toList();
         List<Step> steps = new ArrayList<>();
         phases.forEach((phase, actions) -> actions.forEach(action -> steps.add(in(phase, action.step()))));
-        return new Plan(tables, references, List.of(), extra, findings.warnings(), steps);
+        return new SqlPlan(tables, references, List.of(), extra, findings.warnings(), steps);
     }
 
     static Step in(Phase phase, Step step) {
-        return new Step(phase + ": " + step.description(), step.statements());
+        return new SqlStep(phase + ": " + step.description(), step.statements());
     }
 }

@@ -6,7 +6,7 @@ import static java.util.Objects.requireNonNull;
 import io.firnid.jdbc.FirnidSchema;
 import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.Table;
-import io.firnid.migrations.report.Step;
+import io.firnid.migrations.internal.report.SqlStep;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +41,7 @@ record Expansion(Catalog catalog, Changeover change) {
         }
         sql.addAll(change.state().create(change, rows));
         sql.addAll(own("TABLE " + change.state().sql()));
-        return new Action.Patient(new Step("Record the migration", sql));
+        return new Action.Patient(new SqlStep("Record the migration", sql));
     }
 
     /** Plans what is missing. Each table without a map needs the query of its old and new keys. */
@@ -60,7 +60,7 @@ record Expansion(Catalog catalog, Changeover change) {
                         "ALTER TABLE " + key.mapSql() + " ADD PRIMARY KEY (old_key)",
                         "ANALYZE " + key.mapSql()));
                 sql.addAll(own("TABLE " + key.mapSql()));
-                actions.add(new Action.Patient(new Step("Number the rows of " + key.table(), sql)));
+                actions.add(new Action.Patient(new SqlStep("Number the rows of " + key.table(), sql)));
             }
         }
         for (Table table : change.tables()) {

@@ -105,7 +105,7 @@ public final class OnlineRunner {
     }
 
     /** Returns the tables whose migrations were rolled back. */
-    public List<String> rollBack(List<TableRequest> requests, boolean dropPublicIds) throws SQLException {
+    public List<String> rollback(List<TableRequest> requests, boolean dropPublicIds) throws SQLException {
         requireAutocommit();
         try (RunSettings settings = new RunSettings(database);
                 RunnerLocks locks = new RunnerLocks(database)) {

@@ -4,6 +4,7 @@ import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.KeyRecord;
 import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.report.Standing;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.report.OnlineStatus;
 import java.sql.SQLException;
@@ -36,7 +37,7 @@ public final class Statuses {
             long done = head.number("rows_done");
             long total = change.reached(Phase.FILL) ? done : Math.max(done, head.number("rows_total"));
             unfinished.addAll(change.named());
-            statuses.add(new OnlineStatus(
+            statuses.add(new Standing(
                     change.named().stream().map(Table::label).toList(),
                     change.done(),
                     running,
@@ -48,7 +49,7 @@ public final class Statuses {
         for (KeyRecord record : KeyRecord.all(catalog)) {
             Table table = record.key().table();
             if (OnlineRecords.isOnline(record) && !unfinished.contains(table)) {
-                statuses.add(new OnlineStatus(
+                statuses.add(new Standing(
                         List.of(table.label()),
                         Phase.CONTRACT,
                         false,

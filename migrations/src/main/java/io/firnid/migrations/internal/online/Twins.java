@@ -3,8 +3,8 @@ package io.firnid.migrations.internal.online;
 import static io.firnid.jdbc.internal.Sql.identifier;
 
 import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.report.SqlStep;
 import io.firnid.migrations.internal.sql.Database;
-import io.firnid.migrations.report.Step;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -98,6 +98,6 @@ final class Twins {
         }
         sql.add("CREATE " + (unique ? "UNIQUE " : "") + "INDEX CONCURRENTLY " + identifier(name) + " ON " + table.sql()
                 + " " + body);
-        actions.add(new Action.Concurrent(new Step("Build the index " + name, sql)));
+        actions.add(new Action.Concurrent(new SqlStep("Build the index " + name, sql)));
     }
 }

@@ -6,6 +6,7 @@ import io.firnid.migrations.internal.catalog.Dependents;
 import io.firnid.migrations.internal.catalog.KeyRecord;
 import io.firnid.migrations.internal.catalog.Place;
 import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.report.InspectedTable;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.report.Candidate;
 import java.sql.SQLException;
@@ -80,15 +81,15 @@ public final class Survey {
                         .filter(column ->
                                 holdsTime(column) && name.matcher(column.name()).find()))
                 .findFirst();
-        return new Candidate(
+        return new InspectedTable(
                 table.label(),
                 catalog.rows(table),
                 key.column().name(),
                 key.column().type(),
                 highest,
                 Math.min(1, Math.max(0, Math.max(highest, drawn) / (double) limit)),
-                time.map(Column::name).orElse(null),
-                time.map(Column::baseType).orElse(null),
+                time.map(Column::name),
+                time.map(Column::baseType),
                 migrated,
                 findings.problems());
     }

@@ -1,17 +1,15 @@
 package io.firnid.migrations.internal.sql;
 
+import io.firnid.jdbc.internal.Enclosure;
+import io.firnid.jdbc.internal.PgJdbc;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
-import java.sql.Savepoint;
 import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
-import org.postgresql.util.PSQLException;
-import org.postgresql.util.ServerErrorMessage;
 
 /** Queries on one connection. The caller owns the connection and its transaction. */
 public final class Database {
@@ -98,8 +96,8 @@ public final class Database {
     }
 
     private <T> T enclosed(Work<T> work, boolean keep) throws SQLException {
-        try (Enclosure enclosure = new Enclosure()) {
-            if (enclosure.savepoint == null) {
+        try (Enclosure enclosure = new Enclosure(connection)) {
+            if (enclosure.outermost()) {
                 // A snapshot taken before the locks would hide rows that were committed while we waited for them.
                 execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
             }
@@ -111,44 +109,9 @@ public final class Database {
         }
     }
 
-    /** A transaction or a savepoint, which rolls back on close unless it was kept. */
-    private final class Enclosure implements AutoCloseable {
-        private final @Nullable Savepoint savepoint;
-        private boolean kept;
-
-        Enclosure() throws SQLException {
-            savepoint = connection.getAutoCommit() ? null : connection.setSavepoint();
-            connection.setAutoCommit(false);
-        }
-
-        void keep() throws SQLException {
-            if (savepoint == null) {
-                connection.commit();
-            }
-            kept = true;
-        }
-
-        @Override
-        public void close() throws SQLException {
-            if (savepoint == null) {
-                connection.rollback();
-                connection.setAutoCommit(true);
-                return;
-            }
-            if (!kept) {
-                connection.rollback(savepoint);
-            }
-            connection.releaseSavepoint(savepoint);
-        }
-    }
-
     /** The server's own words for a failure, without the driver's positions and call stacks. */
     public static String reason(SQLException failure) {
-        ServerErrorMessage server = failure instanceof PSQLException e ? e.getServerErrorMessage() : null;
-        if (server == null || server.getMessage() == null) {
-            return String.valueOf(failure.getMessage());
-        }
-        return server.getMessage() + (server.getDetail() == null ? "" : " (" + server.getDetail() + ")");
+        return PgJdbc.reason(failure);
     }
 
     /** The elements of a {@code text[]} column; none if it is NULL. */

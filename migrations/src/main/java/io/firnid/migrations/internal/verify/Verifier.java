@@ -8,6 +8,7 @@ import io.firnid.migrations.internal.catalog.Place;
 import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.numbering.Orphans;
 import io.firnid.migrations.internal.online.OnlineRecords;
+import io.firnid.migrations.internal.report.Verdict;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.request.Option;
 import io.firnid.migrations.internal.request.TableRequest;
@@ -55,7 +56,7 @@ public final class Verifier {
                 findings.problem(table.get() + " has not been migrated.");
             }
         }
-        return new Verification(tables, findings.problems(), notes);
+        return new Verdict(tables, findings.problems(), notes);
     }
 
     private void key(KeyRecord record, TableRequest request) throws SQLException {

@@ -8,6 +8,7 @@ import io.firnid.internal.Ticker;
 import io.firnid.internal.issue.Events;
 import io.firnid.internal.issue.Issuer;
 import io.firnid.internal.lease.LeaseKeeper;
+import io.firnid.internal.lease.LeaseProtocol;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -56,8 +57,8 @@ final class SimulatedNode implements InstantSource, Ticker {
                 Duration.ofMillis(CLOCK_GRAIN));
         Events events = new Events(this);
         issuer = new Issuer(node, this, events);
-        keeper = new LeaseKeeper(
-                node, link, issuer, events, this, name, () -> Long.toHexString(scheduler.random.nextLong()));
+        keeper = new LeaseKeeper(new LeaseProtocol(
+                node, link, issuer, events, this, name, () -> Long.toHexString(scheduler.random.nextLong())));
         issuer.obstacles().onDemand(() -> stepIn(50));
         nextStep = Long.MAX_VALUE;
         stepIn(0);

@@ -1,0 +1,70 @@
+package io.firnid.jdbc.internal;
+
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import org.postgresql.PGStatement;
+import org.postgresql.core.BaseConnection;
+import org.postgresql.core.TransactionState;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
+
+/**
+ * All that Firnid asks of PostgreSQL's own driver. The driver is the user's to bring, so it may be absent, as beside
+ * another database, or out of sight in an application server. Only the nested class names its types.
+ */
+public final class PgJdbc {
+    private static final boolean PRESENT = visible("org.postgresql.PGStatement");
+
+    private PgJdbc() {}
+
+    /** Whether an optional library's class can be loaded from here. */
+    static boolean visible(String className) {
+        try {
+            Class.forName(className, false, PgJdbc.class.getClassLoader());
+            return true;
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
+    }
+
+    /** Whether the connection is known to have a transaction open. */
+    static boolean inTransaction(Connection connection) throws SQLException {
+        return PRESENT && Present.inTransaction(connection);
+    }
+
+    /** Keeps a statement from being prepared on the server, which would be session state. */
+    static void neverPrepare(Statement statement) throws SQLException {
+        if (PRESENT) {
+            Present.neverPrepare(statement);
+        }
+    }
+
+    /** The server's own words for a failure, without the driver's positions and call stacks. */
+    public static String reason(SQLException failure) {
+        return PRESENT ? Present.reason(failure) : String.valueOf(failure.getMessage());
+    }
+
+    private static final class Present {
+        private Present() {}
+
+        static boolean inTransaction(Connection connection) throws SQLException {
+            return connection.isWrapperFor(BaseConnection.class)
+                    && connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE;
+        }
+
+        static void neverPrepare(Statement statement) throws SQLException {
+            if (statement.isWrapperFor(PGStatement.class)) {
+                statement.unwrap(PGStatement.class).setPrepareThreshold(0);
+            }
+        }
+
+        static String reason(SQLException failure) {
+            ServerErrorMessage server = failure instanceof PSQLException e ? e.getServerErrorMessage() : null;
+            if (server == null || server.getMessage() == null) {
+                return String.valueOf(failure.getMessage());
+            }
+            return server.getMessage() + (server.getDetail() == null ? "" : " (" + server.getDetail() + ")");
+        }
+    }
+}
