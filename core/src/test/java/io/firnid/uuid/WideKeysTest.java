@@ -139,7 +139,7 @@ class WideKeysTest {
         try (URLClassLoader loader = new URLClassLoader(coreAlone, ClassLoader.getPlatformClassLoader())) {
             Class<?> type = loader.loadClass("io.firnid.uuid." + kind);
             assertThat(Timestamps.of(
-                            (UUID) type.getMethod("lowest", Instant.class).invoke(null, NOON)))
+                            (UUID) type.getMethod("lowestId", Instant.class).invoke(null, NOON)))
                     .isEqualTo(NOON);
             assertThatThrownBy(() -> type.getMethod("next").invoke(null))
                     .cause()
