@@ -68,6 +68,11 @@ public final class Catalog {
         });
     }
 
+    /** The schemas of the user's search path. */
+    public List<String> userSchemas() {
+        return userSchemas;
+    }
+
     /** The relation that a user means by a name. */
     public Optional<Table> find(String spelling) throws SQLException {
         for (List<String> reading : Spelling.readings(spelling)) {

@@ -8,7 +8,10 @@ import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.sql.Text;
 import java.nio.charset.StandardCharsets;
+import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.List;
+import io.firnid.migrations.internal.catalog.Catalog;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -52,6 +55,17 @@ record Changeover(
 
     List<Link> links(Table table) {
         return links.stream().filter(link -> link.pair().table().equals(table)).toList();
+    }
+
+    /** The references of a table that may arrive before their parents. */
+    List<Pair> early(Catalog catalog, Table table) throws SQLException {
+        List<Pair> pairs = new ArrayList<>();
+        for (Link link : links(table)) {
+            if (link.mayComeEarly(catalog)) {
+                pairs.add(link.pair());
+            }
+        }
+        return pairs;
     }
 
     Optional<Key> key(Table table) {

@@ -33,7 +33,8 @@ record Constraining(Catalog catalog, Changeover change) {
         actions.add(verification());
         for (Table table : change.tables()) {
             List<String> restore = QuietTriggers.restore(catalog.database(), table);
-            if (!restore.isEmpty()) {
+            // Where rows will still be mended, the triggers stay quiet for that until contract.
+            if (!restore.isEmpty() && change.early(catalog, table).isEmpty()) {
                 actions.add(Action.brief("Restore the triggers of " + table, List.of(table), restore));
             }
             Optional<Key> key = change.key(table);
@@ -58,14 +59,22 @@ record Constraining(Catalog catalog, Changeover change) {
         return actions;
     }
 
-    /** Each old foreign key gets a twin, and one over both columns that refuses a row whose two references disagree. */
+    /**
+     * Each old foreign key gets a twin, and one over both columns that refuses a row whose two references disagree.
+     * Foreign keys act in the order of their creation, so the twins are made in that of the old ones.
+     */
     List<Action> foreignKeys() throws SQLException {
-        List<Action> actions = new ArrayList<>();
+        Map<ForeignKey, Link> links = new HashMap<>();
         for (Link link : change.links()) {
-            Pair child = link.pair();
-            Pair parent = link.key().pair();
-            List<Table> locks = List.of(parent.table(), child.table());
-            for (ForeignKey key : link.foreignKeys(catalog)) {
+            link.foreignKeys(catalog).forEach(key -> links.put(key, link));
+        }
+        List<Action> actions = new ArrayList<>();
+        for (ForeignKey key : catalog.foreignKeys()) {
+            Link link = links.get(key);
+            if (link != null) {
+                Pair child = link.pair();
+                Pair parent = link.key().pair();
+                List<Table> locks = List.of(parent.table(), child.table());
                 String behaviour = Constraint.of(catalog, key).behaviour();
                 actions.addAll(Constraint.ensure(
                         catalog.database(),

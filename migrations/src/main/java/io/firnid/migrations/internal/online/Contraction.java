@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /**
  * Plans the contract phase. A column takes its indexes and constraints with it unasked, so each has a twin first, which
- * then takes its name. Checks and NOT NULL get theirs only now: a row that arrives before its parent lacks its new
+ * then takes its name. Checks, NOT NULL and some unique indexes get theirs only now: a row that arrives before its parent lacks its new
  * reference for a moment, and until now the old column enforced them for both.
  */
 record Contraction(Catalog catalog, Changeover change) {
@@ -27,14 +27,15 @@ record Contraction(Catalog catalog, Changeover change) {
         if (change.reached(Phase.SWITCH)) {
             // For what the user has added to the old columns since.
             for (Table table : change.tables()) {
-                actions.addAll(new Twins(database, change, table).build());
+                actions.addAll(new Twins(database, change, table).build(List.of()));
             }
             actions.addAll(constraining.foreignKeys());
         }
         actions.add(constraining.verification());
         List<String> sql = new ArrayList<>();
         for (Table table : change.tables()) {
-            sql.add(new SyncTriggers(change, table).drop());
+            sql.addAll(new SyncTriggers(change, table).drop());
+            sql.addAll(QuietTriggers.restore(database, table));
             references(table, actions, sql);
         }
         for (Key key : change.keys()) {
@@ -95,6 +96,7 @@ record Contraction(Catalog catalog, Changeover change) {
             if (index.primary()) {
                 continue;
             }
+            sql.add("DROP INDEX IF EXISTS " + Changeover.beside(table, twins.standIn(index)));
             sql.addAll(index.handOver(table, twins.twin(index)));
             if (index.usesOld(dropped)) {
                 afterwards.add(

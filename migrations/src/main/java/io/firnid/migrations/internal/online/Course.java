@@ -31,7 +31,7 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
     /** A map's row and index entry, and what a row gains in its table and indexes. */
     private static final int BYTES_PER_NEW_COLUMN = 110;
 
-    static Course of(Catalog catalog, KeySpace space, List<TableRequest> requests, Phase through, Pace pace)
+    static Course of(Catalog catalog, KeySpace space, List<TableRequest> requests, Phase through)
             throws SQLException {
         Findings findings = new Findings();
         Intake intake = new Intake(catalog, findings, space, requests);
@@ -55,7 +55,7 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
                     actions.addAll(
                             phase == Phase.EXPAND
                                     ? new Expansion(catalog, change).plan(intake.numberings)
-                                    : later(catalog, change, phase, pace));
+                                    : later(catalog, change, phase));
                     phases.put(phase, actions);
                 }
             }
@@ -64,10 +64,10 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
     }
 
     /** A phase after expand, which needs nothing of the request. */
-    static List<Action> later(Catalog catalog, Changeover change, Phase phase, Pace pace) throws SQLException {
+    static List<Action> later(Catalog catalog, Changeover change, Phase phase) throws SQLException {
         return switch (phase) {
             case EXPAND -> throw new IllegalArgumentException("Expand needs the request.");
-            case FILL -> fill(catalog, change, pace);
+            case FILL -> fill(catalog, change);
             case INDEX -> index(catalog, change);
             case CONSTRAIN -> new Constraining(catalog, change).plan();
             case SWITCH -> new Switching(catalog, change).plan();
@@ -75,15 +75,14 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
         };
     }
 
-    private static List<Action> fill(Catalog catalog, Changeover change, Pace pace) throws SQLException {
+    private static List<Action> fill(Catalog catalog, Changeover change) throws SQLException {
         List<Action> actions = new ArrayList<>();
         for (Table table : change.tables()) {
-            List<String> triggers = pace.fireTriggers()
-                    ? QuietTriggers.restore(catalog.database(), table)
-                    : QuietTriggers.silence(catalog.database(), table);
+            // For triggers that were made since expand.
+            List<String> triggers =
+                    change.reached(Phase.EXPAND) ? QuietTriggers.silence(catalog.database(), table) : List.of();
             if (!triggers.isEmpty()) {
-                actions.add(Action.brief(
-                        "Set whether the triggers of " + table + " hear of the fill", List.of(table), triggers));
+                actions.add(Action.brief("Quieten the triggers of " + table, List.of(table), triggers));
             }
             Filling filling = new Filling(change, table);
             actions.add(new Action.Fill(SqlStep.of("Fill " + table, filling.lane(0, 1, 0, false)), filling, true));
@@ -94,7 +93,7 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
     private static List<Action> index(Catalog catalog, Changeover change) throws SQLException {
         List<Action> actions = new ArrayList<>();
         for (Table table : change.tables()) {
-            actions.addAll(new Twins(catalog.database(), change, table).build());
+            actions.addAll(new Twins(catalog.database(), change, table).build(change.early(catalog, table)));
             actions.add(Action.patient("Gather statistics of " + table, "ANALYZE " + table.sql()));
         }
         return actions;

@@ -60,6 +60,7 @@ record Expansion(Catalog catalog, Changeover change) {
                         "ALTER TABLE " + key.mapSql() + " ADD PRIMARY KEY (old_key)",
                         "ANALYZE " + key.mapSql()));
                 sql.addAll(own("TABLE " + key.mapSql()));
+                sql.addAll(vacant(key));
                 actions.add(new Action.Patient(new SqlStep("Number the rows of " + key.table(), sql)));
             }
         }
@@ -68,10 +69,21 @@ record Expansion(Catalog catalog, Changeover change) {
             if (!change.pairs(table).isEmpty() && !triggers.exist(catalog.database())) {
                 List<String> sql = triggers.create(catalog);
                 sql.addAll(own("FUNCTION " + triggers.function() + "()"));
+                sql.addAll(QuietTriggers.silence(catalog.database(), table));
                 actions.add(Action.brief("Keep the old and new columns of " + table + " in step", List.of(table), sql));
             }
         }
         return actions;
+    }
+
+    private List<String> vacant(Key key) throws SQLException {
+        String table = Mending.vacant(change, key);
+        List<String> sql = new ArrayList<>(List.of(
+                "CREATE TABLE " + table + " (old_key bigint, new_key bigint)",
+                "CREATE INDEX ON " + table + " (old_key)",
+                "CREATE INDEX ON " + table + " (new_key)"));
+        sql.addAll(own("TABLE " + table));
+        return Mending.outliving(catalog, change, key).isEmpty() ? List.of() : sql;
     }
 
     /** A volatile default in ADD COLUMN itself would rewrite the table. */

@@ -114,7 +114,7 @@ final class Filler {
         try (Statement statement = database.connection().createStatement()) {
             statement.setEscapeProcessing(false);
             // Sent together, the two statements are one transaction and one round trip.
-            statement.execute("SELECT " + QuietTriggers.MARK + ", " + NO_FLUSH
+            statement.execute("SELECT " + (pace.fireTriggers() ? OwnWrite.ALOUD : OwnWrite.QUIET).mark() + ", " + NO_FLUSH
                     + ", set_config('enable_seqscan', 'off', true), set_config('lock_timeout', '"
                     + pace.lockTimeout().toMillis() + "', true);" + update);
             statement.getMoreResults();

@@ -14,11 +14,13 @@ import java.util.List;
  * An index as the catalog has it.
  *
  * @param body its definition from {@code USING} on, with its tablespace
+ * @param computed its expressions and its predicate
  * @param backs the {@code pg_constraint.contype} of the constraint that it serves, or empty
  */
 record Index(
         String name,
         String body,
+        String computed,
         boolean unique,
         boolean valid,
         boolean immediate,
@@ -33,6 +35,7 @@ record Index(
                 row -> new Index(
                         row.getString("relname"),
                         body(row),
+                        row.getString("computed"),
                         row.getBoolean("indisunique"),
                         row.getBoolean("indisvalid"),
                         row.getBoolean("indimmediate"),
@@ -59,6 +62,15 @@ record Index(
     boolean usesOld(List<Pair> pairs) {
         return pairs.stream()
                 .anyMatch(pair -> Definitions.uses(body, pair.old().column().name()));
+    }
+
+    /** Whether two rows could clash in it just because one of these columns is NULL. */
+    boolean mayRefuseNull(List<Pair> pairs) {
+        String nullsCount = Definitions.masked(body).contains(" NULLS NOT DISTINCT") ? body : computed;
+        return unique
+                && pairs.stream()
+                        .anyMatch(pair ->
+                                Definitions.uses(nullsCount, pair.old().column().name()));
     }
 
     /** The statements that hand this index's roles in the table on to another. */

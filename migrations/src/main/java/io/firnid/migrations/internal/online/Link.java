@@ -16,6 +16,33 @@ record Link(Pair pair, Key key, boolean declared) {
         return "(%1$s.%2$s IS NULL AND %1$s.%3$s IS NOT NULL)".formatted(row, pair.newSql(), pair.oldSql());
     }
 
+    /** SQL for the new key of the row that {@code NEW} refers to by its old reference. */
+    String forwardInTrigger() {
+        return orItself(pair.oldSql(), key.pair().oldSql(), key.pair().newSql(), key.forward("NEW." + pair.oldSql()));
+    }
+
+    /** SQL for the old key of the row that {@code NEW} refers to by its new reference. */
+    String backwardInTrigger() {
+        return orItself(pair.newSql(), key.pair().newSql(), key.pair().oldSql(), key.backward("NEW." + pair.newSql()));
+    }
+
+    /** A row that refers to itself cannot be looked up before it is written. */
+    private String orItself(String reference, String from, String to, String lookup) {
+        return toOwnTable()
+                ? "(CASE WHEN NEW.%1$s = NEW.%2$s AND NEW.%3$s IS NOT NULL THEN NEW.%3$s ELSE %4$s END)"
+                        .formatted(reference, from, to, lookup)
+                : lookup;
+    }
+
+    private boolean toOwnTable() {
+        return key.table().equals(pair.table());
+    }
+
+    /** Whether the schema invites a row to arrive before its parent, and so to lack one reference for a moment. */
+    boolean mayComeEarly(Catalog catalog) throws SQLException {
+        return toOwnTable() || deferrable(catalog);
+    }
+
     /** The foreign keys from the old column to the old key. */
     List<ForeignKey> foreignKeys(Catalog catalog) throws SQLException {
         return catalog.foreignKeys().stream()

@@ -61,7 +61,7 @@ public final class OnlineRunner {
     }
 
     public Plan plan(KeySpace space, List<TableRequest> requests, Phase through) throws SQLException {
-        return read(catalog -> checked(catalog, Course.of(catalog, space, requests, through, pace)));
+        return read(catalog -> checked(catalog, Course.of(catalog, space, requests, through)));
     }
 
     private static Plan checked(Catalog catalog, Course course) throws SQLException {
@@ -76,7 +76,7 @@ public final class OnlineRunner {
         try (RunSettings settings = new RunSettings(database);
                 RunnerLocks locks = new RunnerLocks(database)) {
             settings.apply(pace);
-            Reader<Course> planner = catalog -> Course.of(catalog, space, requests, through, pace);
+            Reader<Course> planner = catalog -> Course.of(catalog, space, requests, through);
             Waiting waiting = new Waiting(pace);
             for (boolean first = true; ; first = false) {
                 // Planned before the lock only to learn the tables, and whether another runner has done the work.
@@ -163,7 +163,7 @@ public final class OnlineRunner {
             Phase phase = entry.getKey();
             List<Action> actions = phase == Phase.EXPAND
                     ? entry.getValue()
-                    : read(catalog -> Course.later(catalog, state.read(catalog), phase, pace));
+                    : read(catalog -> Course.later(catalog, state.read(catalog), phase));
             total += actions.size() - entry.getValue().size();
             for (Action action : actions) {
                 run(action, Course.in(phase, action.step()), ++number, total, state);

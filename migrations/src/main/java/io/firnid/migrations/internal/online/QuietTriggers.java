@@ -15,17 +15,11 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the user's triggers from hearing of the fill. An ordinary owner may not set {@code session_replication_role},
- * and disabling a trigger would hide the application's writes too. So each trigger's condition is wrapped in one that
- * is false in the fill's transactions, and unwrapped afterwards.
+ * Keeps the user's triggers from hearing of a {@linkplain OwnWrite#QUIET quiet} update. An ordinary owner may not set
+ * {@code session_replication_role}, and disabling a trigger would hide the application's writes too. So each trigger's
+ * condition is wrapped in one that is false under the mark, and unwrapped afterwards.
  */
 final class QuietTriggers {
-    /** SQL that marks a transaction as the fill's. */
-    static final String MARK = "set_config('firnid.filling', 'on', true)";
-
-    /** SQL that is true in such a transaction. */
-    static final String FILLING = "current_setting('firnid.filling', true) IS NOT DISTINCT FROM 'on'";
-
     private static final Pattern CONDITION =
             Pattern.compile(" FOR EACH (?:ROW|STATEMENT) (?:WHEN \\((.*)\\) )?EXECUTE FUNCTION ", Pattern.DOTALL);
     private static final Pattern WRAPPED =
@@ -52,7 +46,7 @@ final class QuietTriggers {
                 condition -> wrapped(condition)
                         ? condition
                         : "CASE WHEN %s AND pg_has_role(%s, 'USAGE') THEN false ELSE %s END"
-                                .formatted(FILLING, literal(owner), condition));
+                                .formatted(OwnWrite.QUIET.marked(), literal(owner), condition));
     }
 
     static List<String> restore(Database database, Table table) throws SQLException {
@@ -65,7 +59,7 @@ final class QuietTriggers {
     }
 
     private static boolean wrapped(String condition) {
-        return condition.contains("current_setting('firnid.filling'");
+        return condition.contains("current_setting(" + OwnWrite.SETTING);
     }
 
     private static List<String> rewrite(Database database, Table table, UnaryOperator<String> edit)
@@ -79,7 +73,7 @@ final class QuietTriggers {
             Matcher found = CONDITION.matcher(Definitions.masked(definition));
             if (!found.find()) {
                 throw Refusals.of("The trigger " + trigger.name() + " of " + table
-                        + " has a form that Firnid cannot read. Choose fire-triggers.");
+                        + " has a form that Firnid cannot read. Create it again in a plainer one.");
             }
             String was = found.group(1) == null ? "true" : definition.substring(found.start(1), found.end(1));
             String now = edit.apply(was);

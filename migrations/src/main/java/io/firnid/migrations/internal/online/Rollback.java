@@ -18,7 +18,7 @@ record Rollback(Catalog catalog, Changeover change) {
         Database database = catalog.database();
         List<String> sql = new ArrayList<>();
         for (Table table : change.tables()) {
-            sql.add(new SyncTriggers(change, table).drop());
+            sql.addAll(new SyncTriggers(change, table).drop());
             sql.addAll(QuietTriggers.restore(database, table));
         }
         for (Link link : change.links()) {

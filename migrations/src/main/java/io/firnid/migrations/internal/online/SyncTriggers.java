@@ -11,6 +11,7 @@ import io.firnid.migrations.internal.sql.Text;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 
 /**
  * The triggers that keep one table's old and new references in step, whichever of the two a writer sets.
@@ -18,7 +19,7 @@ import java.util.List;
  * <p>Triggers fire in the order of their names. The first derives old references from new ones, so that the user's own
  * triggers see what they always saw. The last derives new from old, and so takes in whatever those triggers changed. A
  * row that arrives before its parent is mended at the end of its statement or transaction, just ahead of the checks of
- * its foreign keys.
+ * its foreign keys; see {@link Mending}.
  */
 record SyncTriggers(Changeover change, Table table) {
     private static final String FUNCTION = Sql.resource(SyncTriggers.class, "sync-function.sql");
@@ -37,7 +38,7 @@ record SyncTriggers(Changeover change, Table table) {
         // It runs as its owner, since a writer may not be allowed to read the parent or the map.
         sql.add("CREATE FUNCTION " + function()
                 + "() RETURNS trigger LANGUAGE plpgsql\nSECURITY DEFINER SET search_path = pg_catalog, pg_temp SET row_security = off AS "
-                + Text.quoted(body(links)));
+                + Text.quoted(body(catalog)));
         sql.add("REVOKE ALL ON FUNCTION " + function() + "() FROM PUBLIC");
         // Without references a table gets no BEFORE trigger, whose mere presence makes every update lock its row first.
         change.key(table)
@@ -48,14 +49,21 @@ record SyncTriggers(Changeover change, Table table) {
                         "NEW.%1$s IS NULL AND NEW.%2$s <> OLD.%2$s".formatted(key.newSql(), key.oldSql()),
                         "key",
                         false)));
+        Optional<Key> vacated = vacated(catalog);
+        if (vacated.isPresent()) {
+            String events = "AFTER INSERT OR DELETE OR UPDATE OF " + vacated.get().pair().oldSql();
+            sql.addAll(trigger("!firnid_vacancy", events, "true", "vacancy", false));
+            sql.add("CREATE TRIGGER \"!firnid_truncate\" BEFORE TRUNCATE ON " + table.sql() + " EXECUTE FUNCTION "
+                    + function() + "('vacancy')");
+        }
         if (links.isEmpty()) {
             return sql;
         }
-        String application = "NOT (" + QuietTriggers.FILLING + ")";
+        String application = OwnWrite.CURRENT + " = ''";
         String early = links.stream()
                 .map(link -> "(NEW.%s IS NULL) <> (NEW.%s IS NULL)"
                         .formatted(link.pair().oldSql(), link.pair().newSql()))
-                .collect(joining(" OR ", "(", ") AND " + application));
+                .collect(joining(" OR "));
         sql.addAll(trigger("!firnid_to_old", "BEFORE INSERT OR UPDATE", application, "to_old", false));
         sql.addAll(trigger("~firnid_to_new", "BEFORE INSERT OR UPDATE", application, "to_new", false));
         sql.addAll(trigger("!firnid_mend", "AFTER INSERT OR UPDATE", early, "mend", false));
@@ -69,8 +77,16 @@ record SyncTriggers(Changeover change, Table table) {
     }
 
     /** The triggers go with their function. */
-    String drop() {
-        return "DROP FUNCTION IF EXISTS " + function() + "() CASCADE";
+    List<String> drop() {
+        List<String> sql = new ArrayList<>(List.of("DROP FUNCTION IF EXISTS " + function() + "() CASCADE"));
+        change.key(table).ifPresent(key -> sql.add("DROP TABLE IF EXISTS " + Mending.vacant(change, key)));
+        return sql;
+    }
+
+    /** The table's key, if children can hold it while no row does. */
+    private Optional<Key> vacated(Catalog catalog) throws SQLException {
+        Optional<Key> key = change.key(table);
+        return key.isEmpty() || Mending.outliving(catalog, change, key.get()).isEmpty() ? Optional.empty() : key;
     }
 
     private List<String> trigger(String name, String events, String condition, String job, boolean deferred) {
@@ -88,58 +104,37 @@ record SyncTriggers(Changeover change, Table table) {
                 Changeover.alter(table, "ENABLE ALWAYS TRIGGER " + identifier(name)));
     }
 
-    private String body(List<Link> links) {
-        String moved = change.key(table)
-                .map(key -> "UPDATE %s t SET %s = coalesce(%s, %s) WHERE t.ctid = NEW.ctid;"
-                        .formatted(
-                                table.sql(),
-                                key.pair().newSql(),
-                                key.mapped("OLD." + key.pair().oldSql()),
-                                change.space().columnDefault()))
-                .orElse("");
+    private String body(Catalog catalog) throws SQLException {
+        Mending mending = new Mending(catalog, change, table);
+        Optional<Key> vacated = vacated(catalog);
         return Text.fill(
                 FUNCTION,
-                "key",
-                moved,
                 "to_old",
-                each(links, "sync-to-old.sql"),
+                each("sync-to-old.sql"),
                 "to_new",
-                each(links, "sync-to-new.sql"),
+                each("sync-to-new.sql"),
+                "mark",
+                OwnWrite.CURRENT,
                 "mend",
-                each(links, "sync-mend.sql"));
+                mending.earlyRow(),
+                "key",
+                change.key(table).map(mending::movedKey).orElse(""),
+                "vacancy",
+                vacated.isPresent() ? mending.vacancy(vacated.get()) : "");
     }
 
-    private String each(List<Link> links, String template) {
-        return links.stream()
-                .map(link -> fill(Sql.resource(SyncTriggers.class, template), link))
+    private String each(String template) {
+        return change.links(table).stream()
+                .map(link -> Text.fill(
+                        Sql.resource(SyncTriggers.class, template),
+                        "old",
+                        link.pair().oldSql(),
+                        "new",
+                        link.pair().newSql(),
+                        "forward",
+                        link.forwardInTrigger(),
+                        "backward",
+                        link.backwardInTrigger()))
                 .collect(joining("\n"));
-    }
-
-    private String fill(String template, Link link) {
-        Key key = link.key();
-        String old = "NEW." + link.pair().oldSql();
-        String fresh = "NEW." + link.pair().newSql();
-        String forward = key.forward(old);
-        String backward = key.backward(fresh);
-        if (key.table().equals(table)) {
-            // A row that refers to itself cannot be looked up yet.
-            String oldKey = "NEW." + key.pair().oldSql();
-            String newKey = "NEW." + key.pair().newSql();
-            forward = "(CASE WHEN %s = %s AND %s IS NOT NULL THEN %s ELSE %s END)"
-                    .formatted(old, oldKey, newKey, newKey, forward);
-            backward = "(CASE WHEN %s = %s THEN %s ELSE %s END)".formatted(fresh, newKey, oldKey, backward);
-        }
-        return Text.fill(
-                template,
-                "old",
-                link.pair().oldSql(),
-                "new",
-                link.pair().newSql(),
-                "forward",
-                forward,
-                "backward",
-                backward,
-                "table",
-                table.sql());
     }
 }

@@ -54,6 +54,11 @@ final class Twins {
         return change.name(table, original.name(), "new");
     }
 
+    /** A twin that is not unique, and serves until contract where a unique one could refuse an early row. */
+    String standIn(Index original) {
+        return change.name(table, original.name(), "for_now");
+    }
+
     String spare() {
         return change.name(table, table.name(), "legacy");
     }
@@ -66,11 +71,20 @@ final class Twins {
         return change.name(table, table.name(), "public_id");
     }
 
-    /** Builds those that are missing. */
-    List<Action> build() {
+    /**
+     * Builds those that are missing.
+     *
+     * @param early the references whose new columns may still be NULL for a moment
+     */
+    List<Action> build(List<Pair> early) {
         List<Action> actions = new ArrayList<>();
         for (Index index : originals()) {
-            build(actions, twin(index), index.unique(), Definitions.translated(index.body(), pairs));
+            String body = Definitions.translated(index.body(), pairs);
+            if (index.mayRefuseNull(early)) {
+                build(actions, standIn(index), false, body);
+            } else {
+                build(actions, twin(index), index.unique(), body);
+            }
             if (index.primary()) {
                 build(actions, spare(), true, index.body());
             }

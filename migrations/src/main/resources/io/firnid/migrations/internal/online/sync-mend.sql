@@ -1,6 +1,15 @@
-  -- Touching the row is enough: the BEFORE triggers look the parent up again.
-  IF NEW.<new> IS NULL AND <forward> IS NOT NULL THEN
-    UPDATE <table> t SET <new> = NULL WHERE t.ctid = NEW.ctid;
-  ELSIF NEW.<old> IS NULL AND <backward> IS NOT NULL THEN
-    UPDATE <table> t SET <old> = <backward> WHERE t.ctid = NEW.ctid;
+  IF NEW.<new> IS NULL AND NEW.<old> IS NOT NULL THEN
+    wanted := <forward>;
+    IF wanted IS NOT NULL THEN
+      <set_new>
+      RETURN NULL;
+    END IF;
+    <await>
+  ELSIF NEW.<old> IS NULL AND NEW.<new> IS NOT NULL THEN
+    wanted := <backward>;
+    IF wanted IS NOT NULL THEN
+      <set_old>
+      RETURN NULL;
+    END IF;
+    <await>
   END IF;

@@ -1,0 +1,161 @@
+package io.firnid.migrations.online;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.Progress;
+import io.firnid.migrations.Rekey;
+import io.firnid.testkit.TestDatabase;
+import java.sql.SQLException;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Writes in which a child does not simply follow a parent that stays. */
+class OutOfOrderWritesTest {
+    private static final Rekey NODE = Rekey.table("node").createdAt("at").withoutPublicId();
+    private static final List<Phase> PHASES = List.of(Phase.EXPAND, Phase.FILL, Phase.CONSTRAIN, Phase.SWITCH);
+    private static final String SCHEMA = """
+            CREATE TABLE node (id serial PRIMARY KEY, name text, at timestamptz NOT NULL DEFAULT now());
+            INSERT INTO node (name, at) SELECT 'n' || i, timestamptz '2024-01-01Z' + i * interval '1 day' FROM generate_series(1, 9) i;
+            CREATE TABLE audit (what text);
+            CREATE FUNCTION audit() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO audit VALUES (TG_OP); RETURN NULL; END';
+            """;
+    private static final String TREE = "ALTER TABLE node ADD up int REFERENCES node, ADD side int REFERENCES node;";
+    private static final String AUDITED =
+            "CREATE TRIGGER audit AFTER INSERT OR UPDATE ON node FOR EACH ROW EXECUTE FUNCTION audit();";
+
+    private static Shop with(String sql) throws SQLException {
+        return new Shop(TestDatabase.create(), SCHEMA + sql);
+    }
+
+    private static Rekey referencedBy(String foreignKey) {
+        return foreignKey.isEmpty() ? NODE.referencedBy("leaf.node_id") : NODE;
+    }
+
+    /** The names of the rows that each leaf's old and new references reach. */
+    private static List<String> leaves(Shop shop) {
+        return shop.db.rows("""
+                SELECT o.name, n.name FROM leaf LEFT JOIN node o ON o.id = node_id
+                LEFT JOIN node n ON n.snowflake_id = node_id_snowflake ORDER BY 1""");
+    }
+
+    @Test
+    void theOldReleasesTriggersHearNothingOfAnEarlyChildBeingMended() throws Exception {
+        try (Shop shop = with(TREE + AUDITED
+                + "CREATE TRIGGER z BEFORE UPDATE ON node FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()")) {
+            List<String> before = shop.catalog();
+            int id = 100;
+            for (Phase phase : PHASES) {
+                shop.migrate(List.of(NODE), phase);
+                shop.execute("""
+                        BEGIN;
+                        INSERT INTO node (id, up, side) VALUES (%1$s, %1$s + 1, %1$s + 2), (%1$s + 1, NULL, NULL), (%1$s + 2, NULL, NULL);
+                        UPDATE node SET id = id + 50 WHERE id = %1$s / 100;
+                        COMMIT""".formatted(id));
+                assertThat(shop.db.rows("DELETE FROM audit RETURNING what"))
+                        .as("after %s", phase)
+                        .containsExactly("INSERT", "INSERT", "INSERT", "UPDATE");
+                assertThat(shop.db.rows("""
+                        SELECT u.id, s.id FROM node n JOIN node u ON u.snowflake_id = n.up_snowflake
+                        JOIN node s ON s.snowflake_id = n.side_snowflake WHERE n.id = %s""".formatted(id)))
+                        .containsExactly((id + 1) + "|" + (id + 2));
+                id += 100;
+            }
+            shop.migrate(List.of(NODE), Phase.CONTRACT);
+            assertThat(shop.catalog())
+                    .containsAll(before.stream()
+                            .filter(line -> line.contains("TRIGGER"))
+                            .toList());
+        }
+    }
+
+    @Test
+    void theyDoHearWhenTheNewReleasesEarlyChildGetsItsOldReference() throws Exception {
+        try (Shop shop = with(TREE + AUDITED)) {
+            shop.migrate(List.of(NODE), Phase.CONSTRAIN);
+            // A table of the writer's own must not stand in for the one that the owner's trigger means.
+            shop.execute("""
+                    SET search_path = public;
+                    BEGIN;
+                    INSERT INTO node (snowflake_id, up_snowflake) VALUES (1e18, 1e18 + 1), (1e18 + 1, NULL);
+                    CREATE TEMPORARY TABLE audit (what text);
+                    INSERT INTO node (snowflake_id, up_snowflake) VALUES (1e18 + 2, 1e18 + 3), (1e18 + 3, NULL);
+                    COMMIT""");
+            assertThat(shop.db.rows("SELECT what, count(*) FROM audit GROUP BY 1 ORDER BY 1"))
+                    .containsExactly("INSERT|2", "UPDATE|2");
+            assertThat(shop.db.rows("SELECT id, up FROM node WHERE up_snowflake IS NOT NULL ORDER BY 1"))
+                    .containsExactly("10|11", "12|13");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"(name) WHERE up IS NULL", "(name, coalesce(up, 0))"})
+    void anEarlyChildIsNotTakenForARootByAUniqueIndex(String index) throws Exception {
+        try (Shop shop = with(TREE + "CREATE UNIQUE INDEX roots ON node " + index)) {
+            assertThat(shop.migrate(List.of(NODE), Phase.SWITCH).warnings())
+                    .anyMatch(warning -> warning.contains("roots of node gets a unique twin only at contract"));
+            shop.execute("INSERT INTO node (id, up, name) VALUES (20, 21, 'n1'), (21, NULL, 'root')");
+            for (Phase phase : List.of(Phase.SWITCH, Phase.CONTRACT)) {
+                shop.migrate(List.of(NODE), phase);
+                assertThatThrownBy(() -> shop.execute("INSERT INTO node (name) VALUES ('root')"))
+                        .hasMessageContaining("violates unique constraint \"roots\"");
+            }
+            assertThat(shop.catalog()).filteredOn(line -> line.contains("INDEX roots")).hasSize(1);
+        }
+    }
+
+    @Test
+    void aDeleteThatNeedsOneForeignKeyToCascadeFirstKeepsWorking() throws Exception {
+        try (Shop shop = with("""
+                CREATE TABLE leaf (a int, z int REFERENCES node ON DELETE CASCADE);
+                ALTER TABLE leaf ADD FOREIGN KEY (a) REFERENCES node;
+                INSERT INTO leaf SELECT id, id FROM node""")) {
+            int left = 9;
+            for (Phase phase : Phase.values()) {
+                shop.migrate(List.of(NODE), phase);
+                shop.execute("DELETE FROM node WHERE id = " + left--);
+                assertThat(shop.db.number("SELECT count(*) FROM leaf")).isEqualTo(left);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"REFERENCES node INITIALLY DEFERRED", ""})
+    void childrenFollowTheRowThatTakesTheirParentsKey(String foreignKey) throws Exception {
+        try (Shop shop = with("CREATE TABLE leaf (node_id int " + foreignKey + "); INSERT INTO leaf VALUES (1), (2)")) {
+            List<Rekey> tables = List.of(referencedBy(foreignKey));
+            List<String> before = shop.catalog();
+            for (Phase phase : PHASES) {
+                shop.migrate(tables, phase);
+                shop.execute("BEGIN; DELETE FROM node WHERE id = 1; INSERT INTO node VALUES (1, '" + phase + "'); COMMIT");
+                assertThat(leaves(shop)).contains(phase + "|" + phase);
+            }
+            shop.execute("BEGIN; UPDATE node SET id = 30 WHERE id = 1; UPDATE node SET id = 1 WHERE id = 3; COMMIT");
+            assertThat(leaves(shop)).containsExactly("n2|n2", "n3|n3");
+            long key = shop.db.number("SELECT snowflake_id FROM node WHERE id = 2");
+            shop.execute("BEGIN; DELETE FROM node WHERE snowflake_id = %1$s; INSERT INTO node (snowflake_id, name) VALUES (%1$s, 'again'); COMMIT"
+                    .formatted(key));
+            assertThat(leaves(shop)).containsExactly("again|again", "n3|n3");
+            shop.online(online -> online.rollBack(tables, Progress.NONE));
+            assertThat(shop.catalog()).isEqualTo(before);
+        }
+    }
+
+    @Test
+    void aDeclaredReferenceFindsAParentThatComesInALaterTransactionOrAfterATruncate() throws Exception {
+        try (Shop shop = with("CREATE TABLE leaf (node_id int); INSERT INTO leaf VALUES (1)")) {
+            List<Rekey> tables = List.of(referencedBy(""));
+            shop.migrate(tables, Phase.SWITCH);
+            shop.execute("INSERT INTO leaf VALUES (40); INSERT INTO leaf (node_id_snowflake) VALUES (1e18)");
+            shop.execute("INSERT INTO node VALUES (40, 'old'); INSERT INTO node (snowflake_id, name) VALUES (1e18, 'new')");
+            assertThat(leaves(shop)).containsExactly("n1|n1", "new|new", "old|old");
+            shop.execute("TRUNCATE node; INSERT INTO node VALUES (1, 'a'), (10, 'b'), (40, 'c')");
+            assertThat(leaves(shop)).containsExactly("a|a", "b|b", "c|c");
+            shop.migrate(tables, Phase.CONTRACT);
+            assertThat(shop.catalog()).noneMatch(line -> line.contains("vacant"));
+        }
+    }
+}
