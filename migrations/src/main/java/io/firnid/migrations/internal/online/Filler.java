@@ -3,7 +3,8 @@ package io.firnid.migrations.internal.online;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.internal.sql.Database;
 import java.sql.SQLException;
-import java.sql.Statement;
+import java.sql.PreparedStatement;
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,7 +19,7 @@ final class Filler {
     private static final String CURSOR = "fill";
     private static final String NO_FLUSH = "set_config('synchronous_commit', 'off', true)";
     private static final int STRAGGLERS = 5000;
-    private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(40);
+    private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
     /** Narrower, and on a slow network the round trips would outweigh the work. Only a rate limit goes below it. */
     private static final long NARROWEST_WINDOW = 16;
@@ -64,7 +65,7 @@ final class Filler {
             } else {
                 for (String row : left) {
                     long started = System.nanoTime();
-                    throttle.after(batch(filling.straggler(row)).orElse(0L), System.nanoTime() - started);
+                    throttle.after(batch(filling.straggler(row), null).orElse(0L), System.nanoTime() - started);
                 }
             }
             if (done == before) {
@@ -77,25 +78,33 @@ final class Filler {
     private void pass(Filling filling, long from, long pages) throws SQLException {
         long narrowest = pace.rowsPerSecond() > 0 ? 1 : NARROWEST_WINDOW;
         long window = narrowest;
+        List<Lane> lanes = Lane.of(growth(filling));
+        Optional<Key> key = filling.change().key(filling.table());
         for (long page = from; page < pages; ) {
             throttle.awaitReplicas();
             long end = Math.min(pages, page + window);
             long began = System.nanoTime();
             long before = done;
-            for (int lane = 0; lane < Filling.LANES; lane++) {
+            String rows = Filling.window(page, end);
+            MapSlice slice = key.isEmpty()
+                    ? null
+                    : MapSlice.read(database, key.get(), rows).orElse(null);
+            long slowest = 1;
+            for (Lane lane : lanes) {
                 long started = System.nanoTime();
-                Optional<Long> rows = batch(filling.lane(page, end, lane, false));
-                if (rows.isEmpty()) {
-                    rows = batch(filling.lane(page, end, lane, true));
+                Optional<Long> filled = batch(filling.lane(rows, lane, slice, false), slice);
+                if (filled.isEmpty()) {
+                    filled = batch(filling.lane(rows, lane, slice, true), slice);
                 }
-                throttle.after(rows.orElse(0L), System.nanoTime() - started);
+                throttle.after(filled.orElse(0L), System.nanoTime() - started);
+                slowest = Math.max(slowest, System.nanoTime() - started);
             }
             long nanos = Math.max(1, System.nanoTime() - began);
             double recent = (double) (done - before) * 1e9 / (double) nanos;
             rate = rate == 0 ? recent : 0.8 * rate + 0.2 * recent;
             page = end;
             // A batch holds its rows' locks, so its time is what the window adapts to. Empty pages say nothing of that.
-            long fitting = window * BATCH_NANOS * Filling.LANES / nanos;
+            long fitting = window * BATCH_NANOS / slowest;
             long widest = done == before ? Math.max(window, 8 * NARROWEST_WINDOW) : 2 * window;
             window = Math.max(narrowest, Math.min(Math.min(WIDEST_WINDOW, fitting), widest));
             database.execute("SELECT " + NO_FLUSH + ";"
@@ -110,13 +119,16 @@ final class Filler {
      * deadlock timeout, or the application could be chosen as the victim. A crash may lose the latest batches, but only
      * together with the later record of them.
      */
-    private Optional<Long> batch(String update) throws SQLException {
-        try (Statement statement = database.connection().createStatement()) {
-            statement.setEscapeProcessing(false);
-            // Sent together, the two statements are one transaction and one round trip.
-            statement.execute("SELECT " + (pace.fireTriggers() ? OwnWrite.ALOUD : OwnWrite.QUIET).mark() + ", " + NO_FLUSH
-                    + ", set_config('enable_seqscan', 'off', true), set_config('lock_timeout', '"
-                    + pace.lockTimeout().toMillis() + "', true);" + update);
+    private Optional<Long> batch(String update, @Nullable MapSlice slice) throws SQLException {
+        // Sent together, the two statements are one transaction and one round trip.
+        String both = "SELECT " + (pace.fireTriggers() ? OwnWrite.ALOUD : OwnWrite.QUIET).mark() + ", " + NO_FLUSH
+                + ", set_config('enable_seqscan', 'off', true), set_config('lock_timeout', '"
+                + pace.lockTimeout().toMillis() + "', true);" + update;
+        try (PreparedStatement statement = database.connection().prepareStatement(both)) {
+            if (slice != null) {
+                statement.setObject(1, slice.parameter());
+            }
+            statement.execute();
             statement.getMoreResults();
             long rows = statement.getLargeUpdateCount();
             done += rows;
@@ -131,6 +143,16 @@ final class Filler {
 
     private List<String> stragglers(Filling filling) throws SQLException {
         return database.texts(filling.stragglers(STRAGGLERS));
+    }
+
+    /** The share of a page that its rows' new columns will take; 0 without statistics. */
+    private double growth(Filling filling) throws SQLException {
+        String query = """
+                SELECT greatest(reltuples, 0) / greatest(relpages, 1) / current_setting('block_size')::int
+                FROM pg_catalog.pg_class WHERE oid = ?::oid""";
+        return filling.growth()
+                * database.list(query, row -> row.getDouble(1), filling.table().oid())
+                        .get(0);
     }
 
     private long pages(Filling filling) throws SQLException {

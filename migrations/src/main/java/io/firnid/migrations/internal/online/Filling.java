@@ -8,28 +8,37 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The SQL that fills one table. It only ever replaces NULL, so it may be repeated, and if the application changes a
  * row while the fill waits for it, what the triggers wrote stands.
  */
 record Filling(Changeover change, Table table) {
-    /**
-     * A window of pages is updated in this many transactions, each taking every so many rows of each page. Pruning
-     * frees what one lane left dead for the next to use, so most new versions stay in their page and touch no index.
-     */
-    static final int LANES = 16;
+    /** SQL that is true of the rows {@code t} in the pages from {@code first} up to {@code end}. */
+    static String window(long first, long end) {
+        return "t.ctid >= '(%s,0)' AND t.ctid < '(%s,0)'".formatted(first, end);
+    }
 
-    /** One lane of the pages from {@code first} up to {@code end}. */
-    String lane(long first, long end, int lane, boolean skipLocked) {
-        // The last byte of a row's address is the low part of its place in the page.
-        String rows = "t.ctid >= '(%s,0)' AND t.ctid < '(%s,0)' AND (%s) AND get_byte(tidsend(t.ctid), 5) %% %s = %s"
-                .formatted(first, end, empty(false), LANES, lane);
+    /** The bytes that a row gains. */
+    int growth() {
+        return Long.BYTES * change.pairs(table).size() + (change.publicId(table).isPresent() ? 2 * Long.BYTES : 0);
+    }
+
+    /** One of the statements, for a plan to show. */
+    String sample() {
+        return lane(window(0, 1), new Lane(0, 0), null, false);
+    }
+
+    /** One lane of a window. With a slice, the statement takes that as its parameter. */
+    String lane(String window, Lane lane, @Nullable MapSlice slice, boolean skipLocked) {
+        String rows = window + " AND (" + empty(false) + ") AND " + lane.holds("t");
         return update(
                 skipLocked
                         ? "t.ctid = ANY (ARRAY(SELECT t.ctid FROM " + table.sql() + " t WHERE " + rows
                                 + " FOR NO KEY UPDATE SKIP LOCKED))"
-                        : rows);
+                        : rows,
+                slice);
     }
 
     /** Yields the identity, as SQL, of each row that is still empty: it was locked, or moved to a page already passed. */
@@ -45,7 +54,7 @@ record Filling(Changeover change, Table table) {
     }
 
     String straggler(String identity) {
-        return update("(" + String.join(", ", identity()) + ") = (" + identity + ") AND (" + empty(false) + ")");
+        return update("(" + String.join(", ", identity()) + ") = (" + identity + ") AND (" + empty(false) + ")", null);
     }
 
     private List<String> identity() {
@@ -54,12 +63,13 @@ record Filling(Changeover change, Table table) {
                 : table.primaryKey().stream().map(column -> "t." + column.sql()).toList();
     }
 
-    private String update(String condition) {
+    private String update(String condition, @Nullable MapSlice slice) {
         Map<String, String> values = new LinkedHashMap<>();
         change.key(table)
                 .ifPresent(key -> values.put(
                         key.pair().newSql(),
-                        key.mapped("t." + key.pair().oldSql()) + ", "
+                        (slice == null ? "" : slice.lookup("t." + key.pair().oldSql()) + ", ")
+                                + key.mapped("t." + key.pair().oldSql()) + ", "
                                 + change.space().columnDefault()));
         change.links(table)
                 .forEach(link -> values.put(
