@@ -93,7 +93,7 @@ public final class Issuer {
             }
             if (first < 0) {
                 wait = wait == null ? obstacles.newWait() : wait;
-                if (state == Range.SEALED || now > Math.max(current.ceiling, state >> sequenceBits)) {
+                if (lacksLease(current, state, now)) {
                     wait.forLease(now + epoch);
                 } else {
                     wait.forClock(now + epoch, (state >> sequenceBits) + epoch);
@@ -109,6 +109,11 @@ public final class Issuer {
                 return id(current, first);
             }
         }
+    }
+
+    /** Whether it is the lease that stands in the way at this reading of the clock. */
+    private boolean lacksLease(Range current, long state, long now) {
+        return state == Range.SEALED || now > Math.max(current.ceiling, state >> sequenceBits);
     }
 
     /** The state of the next ID, or -1 if there can be none at this reading of the clock. */
@@ -192,7 +197,7 @@ public final class Issuer {
         Range current = range;
         long state = current.state;
         long now = clock.millis() - epoch;
-        if (state == Range.SEALED || now > Math.max(current.ceiling, state >> sequenceBits)) {
+        if (lacksLease(current, state, now)) {
             return Optional.of(obstacles.whyNoLease(now + epoch));
         }
         return following(current, state, now, 1) >= 0

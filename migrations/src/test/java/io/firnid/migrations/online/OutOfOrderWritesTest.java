@@ -3,10 +3,13 @@ package io.firnid.migrations.online;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
+import io.firnid.migrations.report.Plan;
 import io.firnid.testkit.TestDatabase;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -44,8 +47,9 @@ class OutOfOrderWritesTest {
 
     @Test
     void theOldReleasesTriggersHearNothingOfAnEarlyChildBeingMended() throws Exception {
-        try (Shop shop = with(TREE + AUDITED
-                + "CREATE TRIGGER z BEFORE UPDATE ON node FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()")) {
+        try (Shop shop = with(
+                TREE + AUDITED
+                        + "CREATE TRIGGER z BEFORE UPDATE ON node FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()")) {
             List<String> before = shop.catalog();
             int id = 100;
             for (Phase phase : PHASES) {
@@ -60,8 +64,7 @@ class OutOfOrderWritesTest {
                         .containsExactly("INSERT", "INSERT", "INSERT", "UPDATE");
                 assertThat(shop.db.rows("""
                         SELECT u.id, s.id FROM node n JOIN node u ON u.snowflake_id = n.up_snowflake
-                        JOIN node s ON s.snowflake_id = n.side_snowflake WHERE n.id = %s""".formatted(id)))
-                        .containsExactly((id + 1) + "|" + (id + 2));
+                        JOIN node s ON s.snowflake_id = n.side_snowflake WHERE n.id = %s""".formatted(id))).containsExactly((id + 1) + "|" + (id + 2));
                 id += 100;
             }
             shop.migrate(List.of(NODE), Phase.CONTRACT);
@@ -103,7 +106,9 @@ class OutOfOrderWritesTest {
                 assertThatThrownBy(() -> shop.execute("INSERT INTO node (name) VALUES ('root')"))
                         .hasMessageContaining("violates unique constraint \"roots\"");
             }
-            assertThat(shop.catalog()).filteredOn(line -> line.contains("INDEX roots")).hasSize(1);
+            assertThat(shop.catalog())
+                    .filteredOn(line -> line.contains("INDEX roots"))
+                    .hasSize(1);
         }
     }
 
@@ -122,6 +127,22 @@ class OutOfOrderWritesTest {
         }
     }
 
+    @Test
+    void bothModesWarnOfAForeignKeyOnAnotherColumnThatWouldOvertakeACascade() throws Exception {
+        try (Shop shop = with("""
+                ALTER TABLE node ADD UNIQUE (name);
+                CREATE TABLE leaf (z int REFERENCES node ON DELETE CASCADE, name text REFERENCES node (name))""");
+                Connection connection = shop.owner.getConnection()) {
+            Migrator migrator = Migrator.on(connection);
+            for (Plan plan :
+                    List.of(migrator.plan(List.of(NODE)), migrator.online().plan(List.of(NODE), Phase.SWITCH))) {
+                assertThat(plan.warnings())
+                        .anyMatch(warning ->
+                                warning.contains("leaf_name_fkey of public.leaf will be checked before leaf_z_fkey"));
+            }
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"REFERENCES node INITIALLY DEFERRED", ""})
     void childrenFollowTheRowThatTakesTheirParentsKey(String foreignKey) throws Exception {
@@ -130,16 +151,18 @@ class OutOfOrderWritesTest {
             List<String> before = shop.catalog();
             for (Phase phase : PHASES) {
                 shop.migrate(tables, phase);
-                shop.execute("BEGIN; DELETE FROM node WHERE id = 1; INSERT INTO node VALUES (1, '" + phase + "'); COMMIT");
+                shop.execute(
+                        "BEGIN; DELETE FROM node WHERE id = 1; INSERT INTO node VALUES (1, '" + phase + "'); COMMIT");
                 assertThat(leaves(shop)).contains(phase + "|" + phase);
             }
             shop.execute("BEGIN; UPDATE node SET id = 30 WHERE id = 1; UPDATE node SET id = 1 WHERE id = 3; COMMIT");
             assertThat(leaves(shop)).containsExactly("n2|n2", "n3|n3");
             long key = shop.db.number("SELECT snowflake_id FROM node WHERE id = 2");
-            shop.execute("BEGIN; DELETE FROM node WHERE snowflake_id = %1$s; INSERT INTO node (snowflake_id, name) VALUES (%1$s, 'again'); COMMIT"
-                    .formatted(key));
+            shop.execute(
+                    "BEGIN; DELETE FROM node WHERE snowflake_id = %1$s; INSERT INTO node (snowflake_id, name) VALUES (%1$s, 'again'); COMMIT"
+                            .formatted(key));
             assertThat(leaves(shop)).containsExactly("again|again", "n3|n3");
-            shop.online(online -> online.rollBack(tables, Progress.NONE));
+            shop.online(online -> online.rollback(tables, Progress.NONE));
             assertThat(shop.catalog()).isEqualTo(before);
         }
     }
@@ -150,7 +173,8 @@ class OutOfOrderWritesTest {
             List<Rekey> tables = List.of(referencedBy(""));
             shop.migrate(tables, Phase.SWITCH);
             shop.execute("INSERT INTO leaf VALUES (40); INSERT INTO leaf (node_id_snowflake) VALUES (1e18)");
-            shop.execute("INSERT INTO node VALUES (40, 'old'); INSERT INTO node (snowflake_id, name) VALUES (1e18, 'new')");
+            shop.execute(
+                    "INSERT INTO node VALUES (40, 'old'); INSERT INTO node (snowflake_id, name) VALUES (1e18, 'new')");
             assertThat(leaves(shop)).containsExactly("n1|n1", "new|new", "old|old");
             shop.execute("TRUNCATE node; INSERT INTO node VALUES (1, 'a'), (10, 'b'), (40, 'c')");
             assertThat(leaves(shop)).containsExactly("a|a", "b|b", "c|c");

@@ -2,7 +2,6 @@ package io.firnid.migrations.internal.inplace;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 
-import io.firnid.jdbc.FirnidSchema;
 import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.Column;
 import io.firnid.migrations.internal.catalog.Place;
@@ -18,6 +17,8 @@ import io.firnid.migrations.internal.request.Option;
 import io.firnid.migrations.internal.request.TableRequest;
 import io.firnid.migrations.internal.scope.Assumptions;
 import io.firnid.migrations.internal.scope.Findings;
+import io.firnid.migrations.internal.scope.ForeignKeyOrder;
+import io.firnid.migrations.internal.scope.Installation;
 import io.firnid.migrations.internal.scope.KeyChange;
 import io.firnid.migrations.internal.scope.LikelyReferences;
 import io.firnid.migrations.internal.scope.PublicIdChange;
@@ -72,6 +73,7 @@ public final class MigrationPlanner {
         if (!scope.keys().isEmpty()) {
             useLayout();
             Assumptions assumptions = new Assumptions(catalog, findings);
+            ForeignKeyOrder.warn(catalog, scope.keys(), findings);
             LikelyReferences.warn(catalog, scope.keys(), findings);
             for (KeyChange change : scope.keys()) {
                 assumptions.inDefinitions(change, rewrite.dependents());
@@ -82,19 +84,12 @@ public final class MigrationPlanner {
     }
 
     private void useLayout() throws SQLException {
-        if (!catalog.database()
-                .holds(
-                        "SELECT to_regnamespace('firnid') IS NOT NULL OR has_database_privilege(current_database(), 'CREATE')")) {
-            findings.problem("The firnid schema is missing, and this role may not create it. Let a role that may run"
-                    + " `firnid install`, or grant this one CREATE on the database.");
-        }
+        Installation.requirePossible(catalog, findings);
         rewrite.checks.add(Numbering.layoutCheck(space));
         rewrite.preparation.addAll(
                 0,
                 List.of(
-                        SqlStep.of(
-                                "Install the firnid schema",
-                                FirnidSchema.sql().stripTrailing().replaceFirst(";$", "")),
+                        SqlStep.of("Install the firnid schema", Installation.statement()),
                         SqlStep.of("Record the layout", space.useLayout())));
     }
 

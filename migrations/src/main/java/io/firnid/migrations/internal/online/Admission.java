@@ -10,6 +10,8 @@ import io.firnid.migrations.internal.numbering.Orphans;
 import io.firnid.migrations.internal.request.Option;
 import io.firnid.migrations.internal.scope.Assumptions;
 import io.firnid.migrations.internal.scope.Findings;
+import io.firnid.migrations.internal.scope.ForeignKeyOrder;
+import io.firnid.migrations.internal.scope.Installation;
 import io.firnid.migrations.internal.scope.KeyChange;
 import io.firnid.migrations.internal.scope.LikelyReferences;
 import io.firnid.migrations.internal.scope.PublicIdChange;
@@ -65,12 +67,8 @@ record Admission(Catalog catalog, Findings findings, Changeover change) {
         }
         if (!scope.keys().isEmpty()) {
             LikelyReferences.warn(catalog, scope.keys(), findings);
-            if (!catalog.database()
-                    .holds(
-                            "SELECT to_regnamespace('firnid') IS NOT NULL OR has_database_privilege(current_database(), 'CREATE')")) {
-                findings.problem(
-                        "The firnid schema is missing, and this role may not create it. Let a role that may run `firnid install`.");
-            }
+            ForeignKeyOrder.warn(catalog, scope.keys(), findings);
+            Installation.requirePossible(catalog, findings);
         }
         findings.warning(
                 "A prepared SELECT * or RETURNING * fails once on each connection when expand adds a column or contract drops one, and so does Hibernate's insert under an IDENTITY key."
@@ -145,8 +143,10 @@ record Admission(Catalog catalog, Findings findings, Changeover change) {
                         + " is an exclusion or a deferrable one, so its twin cannot be built without stopping writers."
                         + IN_PLACE);
             } else if (index.mayRefuseNull(change.early(catalog, table))) {
-                findings.warning("The index " + index.name() + " of " + table + " gets a unique twin only at contract. Until then it"
-                        + " guards both releases, but the new one must write a parent before its child, and cannot name the index in ON CONFLICT.");
+                findings.warning(
+                        "The index " + index.name() + " of " + table
+                                + " gets a unique twin only at contract. Until then it"
+                                + " guards both releases, but the new one must write a parent before its child, and cannot name the index in ON CONFLICT.");
             }
         }
     }

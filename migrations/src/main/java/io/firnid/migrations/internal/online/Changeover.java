@@ -4,6 +4,7 @@ import static io.firnid.jdbc.internal.Sql.identifier;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.sql.Text;
@@ -11,7 +12,6 @@ import java.nio.charset.StandardCharsets;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import io.firnid.migrations.internal.catalog.Catalog;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;

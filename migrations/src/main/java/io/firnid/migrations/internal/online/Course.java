@@ -31,8 +31,7 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
     /** A map's row and index entry, and what a row gains in its table and indexes. */
     private static final int BYTES_PER_NEW_COLUMN = 110;
 
-    static Course of(Catalog catalog, KeySpace space, List<TableRequest> requests, Phase through)
-            throws SQLException {
+    static Course of(Catalog catalog, KeySpace space, List<TableRequest> requests, Phase through) throws SQLException {
         Findings findings = new Findings();
         Intake intake = new Intake(catalog, findings, space, requests);
         List<Changeover> underWay = intake.underWay();

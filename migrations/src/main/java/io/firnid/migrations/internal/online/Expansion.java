@@ -3,10 +3,10 @@ package io.firnid.migrations.internal.online;
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static java.util.Objects.requireNonNull;
 
-import io.firnid.jdbc.FirnidSchema;
 import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.report.SqlStep;
+import io.firnid.migrations.internal.scope.Installation;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -36,7 +36,7 @@ record Expansion(Catalog catalog, Changeover change) {
         }
         List<String> sql = new ArrayList<>();
         if (!change.keys().isEmpty()) {
-            sql.add(FirnidSchema.sql().stripTrailing().replaceFirst(";$", ""));
+            sql.add(Installation.statement());
             sql.add(change.space().useLayout());
         }
         sql.addAll(change.state().create(change, rows));

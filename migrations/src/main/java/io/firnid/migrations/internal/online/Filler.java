@@ -2,13 +2,13 @@ package io.firnid.migrations.internal.online;
 
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.internal.sql.Database;
-import java.sql.SQLException;
 import java.sql.PreparedStatement;
-import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Fills tables in short transactions. A pass walks the pages that a table had when it began; rows that the pass missed

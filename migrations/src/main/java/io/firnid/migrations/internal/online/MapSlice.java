@@ -29,7 +29,8 @@ final class MapSlice {
     private final long[] newKeys;
 
     private MapSlice(Long[] oldKeys, Long[] keys) {
-        LongSummaryStatistics range = Arrays.stream(oldKeys).mapToLong(Long::longValue).summaryStatistics();
+        LongSummaryStatistics range =
+                Arrays.stream(oldKeys).mapToLong(Long::longValue).summaryStatistics();
         lowest = range.getMin();
         newKeys = new long[(int) (range.getMax() - lowest + 1)];
         for (int i = 0; i < oldKeys.length; i++) {
@@ -58,8 +59,10 @@ final class MapSlice {
         return database.leavingNoTrace(() -> {
             database.set("enable_seqscan", "off");
             return database
-                    .list(query, row -> new MapSlice((Long[]) row.getArray(1).getArray(), (Long[])
-                            row.getArray(2).getArray()))
+                    .list(
+                            query,
+                            row -> new MapSlice((Long[]) row.getArray(1).getArray(), (Long[])
+                                    row.getArray(2).getArray()))
                     .stream()
                     .findFirst();
         });

@@ -126,7 +126,6 @@ record Mending(Catalog catalog, Changeover change, Table table) {
         return """
                 PERFORM %s, set_config('search_path', %s, true);
                 UPDATE %s t SET %s = wanted WHERE %s;
-                PERFORM %s, pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);"""
-                .formatted(manner.mark(), literal(path), target.sql(), column, rows, OwnWrite.set("mark"));
+                PERFORM %s, pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);""".formatted(manner.mark(), literal(path), target.sql(), column, rows, OwnWrite.set("mark"));
     }
 }

@@ -51,7 +51,8 @@ record SyncTriggers(Changeover change, Table table) {
                         false)));
         Optional<Key> vacated = vacated(catalog);
         if (vacated.isPresent()) {
-            String events = "AFTER INSERT OR DELETE OR UPDATE OF " + vacated.get().pair().oldSql();
+            String events = "AFTER INSERT OR DELETE OR UPDATE OF "
+                    + vacated.get().pair().oldSql();
             sql.addAll(trigger("!firnid_vacancy", events, "true", "vacancy", false));
             sql.add("CREATE TRIGGER \"!firnid_truncate\" BEFORE TRUNCATE ON " + table.sql() + " EXECUTE FUNCTION "
                     + function() + "('vacancy')");

@@ -20,8 +20,10 @@ public final class Checks {
 
     /** A block that runs all the checks, then fails with every problem on a line of its own. */
     public static String raising(String sqlState, List<String> checks) {
-        StringBuilder body = new StringBuilder("#variable_conflict use_column\nDECLARE\n  problems text[];\nBEGIN\n");
-        checks.forEach(check -> body.append("problems := problems || ARRAY(\n" + check + ");\n"));
+        StringBuilder body = new StringBuilder("DECLARE\n  problems text[];\n  found_now text[];\nBEGIN\n");
+        // The server gives parallel workers to EXECUTE, but not to a query inside an assignment.
+        checks.forEach(check -> body.append("EXECUTE " + Text.quoted("SELECT ARRAY(" + check + ")")
+                + " INTO found_now;\nproblems := problems || found_now;\n"));
         return Text.block(body + Text.fill("""
                 IF cardinality(problems) > 0 THEN
                   RAISE EXCEPTION USING ERRCODE = '<state>', MESSAGE = array_to_string(problems, chr(10));

@@ -11,10 +11,10 @@ BEGIN
   END IF;
   IF n * <copies> > <entries> THEN
     CREATE UNIQUE INDEX ON <map> (old_key) INCLUDE (new_key);
+    ANALYZE <map> (old_key);
   END IF;
 END
 $$;
-ANALYZE <map> (old_key);
 CREATE FUNCTION <map>_fits(copies integer) RETURNS boolean IMMUTABLE LANGUAGE sql
   AS 'SELECT EXISTS (SELECT FROM <map>_packed WHERE n * copies <= <entries>)';
 CREATE FUNCTION <map>_old() RETURNS bigint[] IMMUTABLE LANGUAGE sql AS 'SELECT old_keys FROM <map>_packed';

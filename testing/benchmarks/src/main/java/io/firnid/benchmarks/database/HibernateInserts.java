@@ -12,7 +12,15 @@ import jakarta.persistence.GeneratedValue;
 import jakarta.persistence.GenerationType;
 import jakarta.persistence.Id;
 import jakarta.persistence.MappedSuperclass;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.TreeMap;
+import org.hibernate.Session;
 import java.util.function.IntFunction;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
@@ -64,6 +72,7 @@ public final class HibernateInserts {
 
     private final TestDatabase database;
     private final SessionFactory factory;
+    private final Random order = new Random(1);
 
     private HibernateInserts(TestDatabase database, SessionFactory factory) {
         this.database = database;
@@ -97,34 +106,62 @@ public final class HibernateInserts {
             item.id = keys[row];
             return item;
         };
-        Map<String, Figure> rates = Figure.inRounds(
-                2,
-                7,
-                "thousand rows/s",
-                Map.of(
-                        "firnid", () -> rate(row -> new FirnidItem()),
-                        "assigned beforehand", () -> rate(assigned),
-                        "pooled sequence", () -> rate(row -> new PooledItem())));
-        Map<String, Figure> unbatched =
-                Figure.inRounds(0, 2, "thousand rows/s", Map.of("IDENTITY", () -> rate(row -> new IdentityItem())));
+        Map<String, IntFunction<Item>> batched = Map.of(
+                "firnid", row -> new FirnidItem(), "assigned beforehand", assigned, "pooled sequence", row -> new PooledItem());
+        rounds(2, batched);
+        Map<String, Figure> rates = rounds(7, batched);
+        rates.values().forEach(Figure::print);
+        Map<String, Figure> unbatched = rounds(2, Map.of("IDENTITY", row -> new IdentityItem()));
+        unbatched.values().forEach(Figure::print);
         Figure firnid = named(rates, "firnid");
         firnid.printOver(named(rates, "assigned beforehand"), "0.97");
         firnid.printOver(named(rates, "pooled sequence"), "1");
         firnid.printOver(named(unbatched, "IDENTITY"), "2");
     }
 
-    private double rate(IntFunction<Item> items) throws Exception {
+    private Map<String, Figure> rounds(int rounds, Map<String, IntFunction<Item>> contestants) throws Exception {
+        Map<String, Figure> figures = new TreeMap<>();
+        for (int round = 0; round < rounds; round++) {
+            seconds(contestants)
+                    .forEach((name, seconds) -> figures.computeIfAbsent(
+                                    name, unused -> new Figure(name, "thousand rows/s", new ArrayList<>()))
+                            .samples()
+                            .add(ROWS / 1e3 / seconds));
+        }
+        return figures;
+    }
+
+    /**
+     * Each contestant inserts its rows in one transaction. They take turns at every flush, because the machine's speed
+     * drifts by more from one second to the next than they differ.
+     */
+    private Map<String, Double> seconds(Map<String, IntFunction<Item>> contestants) throws Exception {
         database.execute("TRUNCATE firnid_item, assigned_item, pooled_item, identity_item");
-        return ROWS
-                / 1e3
-                / Figure.seconds(() -> factory.inTransaction(session -> {
-                    for (int row = 0; row < ROWS; row++) {
-                        session.persist(items.apply(row));
-                        if ((row + 1) % ROWS_PER_FLUSH == 0) {
-                            session.flush();
-                            session.clear();
-                        }
-                    }
-                }));
+        Map<String, Double> seconds = new HashMap<>();
+        List<Map.Entry<String, Session>> turns = new ArrayList<>();
+        contestants.keySet().forEach(name -> turns.add(Map.entry(name, factory.openSession())));
+        turns.forEach(turn -> turn.getValue().beginTransaction());
+        for (int row = 0; row < ROWS; row += ROWS_PER_FLUSH) {
+            int first = row;
+            for (Map.Entry<String, Session> turn : turns) {
+                IntFunction<Item> items = Objects.requireNonNull(contestants.get(turn.getKey()));
+                seconds.merge(turn.getKey(), Figure.seconds(() -> flush(turn.getValue(), items, first)), Double::sum);
+            }
+            Collections.shuffle(turns, order);
+        }
+        for (Map.Entry<String, Session> turn : turns) {
+            try (Session session = turn.getValue()) {
+                seconds.merge(turn.getKey(), Figure.seconds(session.getTransaction()::commit), Double::sum);
+            }
+        }
+        return seconds;
+    }
+
+    private static void flush(Session session, IntFunction<Item> items, int first) {
+        for (int row = first; row < first + ROWS_PER_FLUSH; row++) {
+            session.persist(items.apply(row));
+        }
+        session.flush();
+        session.clear();
     }
 }

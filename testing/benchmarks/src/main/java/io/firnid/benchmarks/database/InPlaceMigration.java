@@ -1,7 +1,6 @@
 package io.firnid.benchmarks.database;
 
 import static io.firnid.benchmarks.Figure.named;
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.firnid.benchmarks.Figure;
 import io.firnid.benchmarks.Login;
@@ -9,7 +8,7 @@ import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
 import io.firnid.testkit.TestDatabase;
-import java.nio.file.Path;
+import io.firnid.benchmarks.SmallJvm;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
@@ -62,20 +61,7 @@ public final class InPlaceMigration {
 
     private static double migrate(TestDatabase database, int millions) throws Exception {
         load(database, millions * MILLION);
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx64m",
-                        Login.option(database),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        InPlaceMigration.class.getName())
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        String seconds = new String(child.getInputStream().readAllBytes(), UTF_8);
-        if (child.waitFor() != 0) {
-            throw new IllegalStateException("The migration failed; its error is above.");
-        }
-        return Double.parseDouble(seconds.strip()) / millions;
+        return SmallJvm.run(database, InPlaceMigration.class).get(0) / millions;
     }
 
     /** The migration itself, in a JVM with a 64 MB heap. Prints its seconds. */

@@ -8,7 +8,7 @@ import io.firnid.migrations.Phase;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
 import io.firnid.testkit.TestDatabase;
-import java.nio.file.Path;
+import io.firnid.benchmarks.SmallJvm;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Locale;
@@ -37,28 +37,18 @@ public final class QuietFill {
     static double fill(TestDatabase database, int rows, boolean publicId) throws Exception {
         InPlaceMigration.load(database, rows);
         long before = heap(database);
-        Process child = new ProcessBuilder(
-                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
-                        "-Xmx64m",
-                        Login.option(database),
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        QuietFill.class.getName(),
-                        String.valueOf(publicId))
-                .redirectError(ProcessBuilder.Redirect.INHERIT)
-                .start();
-        List<Double> seconds = child.inputReader().lines().map(Double::valueOf).toList();
-        if (child.waitFor() != 0) {
-            throw new IllegalStateException("The migration failed; its error is above.");
-        }
+        List<Double> seconds = SmallJvm.run(database, QuietFill.class, String.valueOf(publicId));
+        double grown = (double) heap(database) / (double) before;
+        // What the new columns themselves take, which no fill can avoid.
+        database.execute("CREATE UNLOGGED TABLE packed AS TABLE orders");
+        double packed = (double) database.number("SELECT pg_relation_size('packed')") / (double) before;
         System.out.printf(
                 Locale.ROOT,
-                "    online%s: expand %.1f s, fill %.1f s, the rest through switch %.1f s, heap %.2fx%n",
+                "    online%s: expand %.1f s, fill %.1f s, the rest through switch %.1f s, heap %.2fx (a packed copy %.2fx)%n",
                 publicId ? " with public ID" : "",
                 seconds.get(0),
                 seconds.get(1),
-                seconds.get(2),
-                (double) heap(database) / (double) before);
+                seconds.get(2), grown, packed);
         return seconds.get(1) * 1e6 / rows;
     }
 

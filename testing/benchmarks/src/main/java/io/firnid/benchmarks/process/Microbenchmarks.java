@@ -7,8 +7,10 @@ import io.firnid.benchmarks.Login;
 import io.firnid.testkit.TestDatabase;
 import java.io.IOException;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.List;
+import java.util.ArrayList;
+import java.util.TreeMap;
+import org.openjdk.jmh.results.Result;
+import org.openjdk.jmh.runner.options.Options;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
@@ -25,6 +27,7 @@ import org.openjdk.jmh.runner.options.VerboseMode;
 /** Runs the JMH benchmarks, each in a JVM of its own, and prints their ratios. */
 public final class Microbenchmarks {
     private static final String BYTES = " allocation";
+    private static final int ROUNDS = 3;
 
     private Microbenchmarks() {}
 
@@ -39,6 +42,7 @@ public final class Microbenchmarks {
             firnid.printOver(tsid, threads == 1 ? "" : "1");
             if (threads == 1) {
                 named(figures, "clockRead").printOver(firnid, "at most 1.15");
+                named(figures, "clockReadAndSwap").printOver(firnid, "");
                 named(figures, "firnid" + BYTES).print();
                 named(figures, "firnidBulk").printOver(fastest(figures, tsid.name(), "cosId", "uuidV7"), "10");
             }
@@ -59,46 +63,40 @@ public final class Microbenchmarks {
                 .orElseThrow();
     }
 
+    /** Each round starts every benchmark in a new JVM, so that a slow spell of the machine hits all alike. */
     private static Map<String, Figure> run(TestDatabase database, String pattern, int threads)
             throws IOException, RunnerException {
-        Runner runner = new Runner(new OptionsBuilder()
+        Options options = new OptionsBuilder()
                 .include(pattern)
                 .threads(threads)
                 .forks(1)
                 .warmupIterations(3)
-                .warmupTime(TimeValue.milliseconds(500))
-                .measurementIterations(5)
-                .measurementTime(TimeValue.milliseconds(500))
+                .warmupTime(TimeValue.milliseconds(300))
+                .measurementIterations(3)
+                .measurementTime(TimeValue.milliseconds(300))
                 .timeUnit(TimeUnit.MICROSECONDS)
                 .addProfiler(GCProfiler.class)
                 .jvmArgs(Login.option(database))
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)
-                .build());
-        Map<String, Figure> figures = new HashMap<>();
-        for (RunResult result : runner.run()) {
-            String name = result.getPrimaryResult().getLabel();
-            List<IterationResult> iterations =
-                    List.copyOf(result.getAggregatedResult().getIterationResults());
-            Figure rate = new Figure(
-                    name,
-                    "M/s",
-                    iterations.stream()
-                            .map(each -> each.getPrimaryResult().getScore())
-                            .toList());
-            rate.print();
-            figures.put(name, rate);
-            figures.put(
-                    name + BYTES,
-                    new Figure(
-                            name + BYTES,
-                            "bytes each",
-                            iterations.stream()
-                                    .map(each -> Objects.requireNonNull(
-                                                    each.getSecondaryResults().get("gc.alloc.rate.norm"))
-                                            .getScore())
-                                    .toList()));
+                .build();
+        Map<String, Figure> figures = new TreeMap<>();
+        for (int round = 0; round < ROUNDS; round++) {
+            for (RunResult result : new Runner(options).run()) {
+                String name = result.getPrimaryResult().getLabel();
+                for (IterationResult each : result.getAggregatedResult().getIterationResults()) {
+                    add(figures, name, "M/s", each.getPrimaryResult());
+                    add(figures, name + BYTES, "bytes each", Objects.requireNonNull(each.getSecondaryResults().get("gc.alloc.rate.norm")));
+                }
+            }
         }
+        figures.values().stream().filter(figure -> !figure.name().endsWith(BYTES)).forEach(Figure::print);
         return figures;
+    }
+
+    private static void add(Map<String, Figure> figures, String name, String unit, Result<?> result) {
+        figures.computeIfAbsent(name, unused -> new Figure(name, unit, new ArrayList<>()))
+                .samples()
+                .add(result.getScore());
     }
 }

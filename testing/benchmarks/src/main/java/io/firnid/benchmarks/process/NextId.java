@@ -9,6 +9,7 @@ import io.firnid.benchmarks.Login;
 import io.firnid.jdbc.PostgresLeases;
 import io.hypersistence.tsid.TSID;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import me.ahoo.cosid.snowflake.SnowflakeId;
@@ -23,6 +24,7 @@ import org.openjdk.jmh.annotations.TearDown;
 public class NextId {
     private static final int BLOCK = 1000;
 
+    private final AtomicLong counter = new AtomicLong();
     private final Snowflake firnid;
     private final SnowflakeId cosId = Peers.leasedCosId(2, 20);
     private final TSID.Factory hypersistence =
@@ -53,6 +55,14 @@ public class NextId {
     @Benchmark
     public long clockRead() {
         return System.currentTimeMillis();
+    }
+
+    /** The least that threads can share a generator with, if it never runs ahead of the clock. */
+    @Benchmark
+    public long clockReadAndSwap() {
+        long now = System.currentTimeMillis();
+        long last = counter.get();
+        return counter.compareAndSet(last, last + 1) ? now : last;
     }
 
     @Benchmark
