@@ -20,8 +20,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Random;
 import java.util.TreeMap;
-import org.hibernate.Session;
 import java.util.function.IntFunction;
+import org.hibernate.Session;
 import org.hibernate.SessionFactory;
 import org.hibernate.cfg.Configuration;
 import org.jspecify.annotations.Nullable;
@@ -107,7 +107,12 @@ public final class HibernateInserts {
             return item;
         };
         Map<String, IntFunction<Item>> batched = Map.of(
-                "firnid", row -> new FirnidItem(), "assigned beforehand", assigned, "pooled sequence", row -> new PooledItem());
+                "firnid",
+                row -> new FirnidItem(),
+                "assigned beforehand",
+                assigned,
+                "pooled sequence",
+                row -> new PooledItem());
         rounds(2, batched);
         Map<String, Figure> rates = rounds(7, batched);
         rates.values().forEach(Figure::print);

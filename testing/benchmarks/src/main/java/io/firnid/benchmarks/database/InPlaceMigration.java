@@ -4,11 +4,11 @@ import static io.firnid.benchmarks.Figure.named;
 
 import io.firnid.benchmarks.Figure;
 import io.firnid.benchmarks.Login;
+import io.firnid.benchmarks.SmallJvm;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
 import io.firnid.testkit.TestDatabase;
-import io.firnid.benchmarks.SmallJvm;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;

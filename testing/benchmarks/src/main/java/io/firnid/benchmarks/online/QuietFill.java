@@ -2,13 +2,13 @@ package io.firnid.benchmarks.online;
 
 import io.firnid.benchmarks.Figure;
 import io.firnid.benchmarks.Login;
+import io.firnid.benchmarks.SmallJvm;
 import io.firnid.benchmarks.database.InPlaceMigration;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
 import io.firnid.testkit.TestDatabase;
-import io.firnid.benchmarks.SmallJvm;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Locale;
@@ -48,7 +48,9 @@ public final class QuietFill {
                 publicId ? " with public ID" : "",
                 seconds.get(0),
                 seconds.get(1),
-                seconds.get(2), grown, packed);
+                seconds.get(2),
+                grown,
+                packed);
         return seconds.get(1) * 1e6 / rows;
     }
 

@@ -6,20 +6,20 @@ import io.firnid.benchmarks.Figure;
 import io.firnid.benchmarks.Login;
 import io.firnid.testkit.TestDatabase;
 import java.io.IOException;
-import java.util.Comparator;
 import java.util.ArrayList;
-import java.util.TreeMap;
-import org.openjdk.jmh.results.Result;
-import org.openjdk.jmh.runner.options.Options;
+import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.openjdk.jmh.profile.GCProfiler;
 import org.openjdk.jmh.results.IterationResult;
+import org.openjdk.jmh.results.Result;
 import org.openjdk.jmh.results.RunResult;
 import org.openjdk.jmh.runner.Runner;
 import org.openjdk.jmh.runner.RunnerException;
+import org.openjdk.jmh.runner.options.Options;
 import org.openjdk.jmh.runner.options.OptionsBuilder;
 import org.openjdk.jmh.runner.options.TimeValue;
 import org.openjdk.jmh.runner.options.VerboseMode;
@@ -86,11 +86,17 @@ public final class Microbenchmarks {
                 String name = result.getPrimaryResult().getLabel();
                 for (IterationResult each : result.getAggregatedResult().getIterationResults()) {
                     add(figures, name, "M/s", each.getPrimaryResult());
-                    add(figures, name + BYTES, "bytes each", Objects.requireNonNull(each.getSecondaryResults().get("gc.alloc.rate.norm")));
+                    add(
+                            figures,
+                            name + BYTES,
+                            "bytes each",
+                            Objects.requireNonNull(each.getSecondaryResults().get("gc.alloc.rate.norm")));
                 }
             }
         }
-        figures.values().stream().filter(figure -> !figure.name().endsWith(BYTES)).forEach(Figure::print);
+        figures.values().stream()
+                .filter(figure -> !figure.name().endsWith(BYTES))
+                .forEach(Figure::print);
         return figures;
     }
 
