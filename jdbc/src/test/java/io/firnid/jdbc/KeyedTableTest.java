@@ -50,9 +50,9 @@ class KeyedTableTest {
         KeyedTable notes = KeyedTable.of(ids, "notes", "title", "due");
 
         RowIds row = notes.insert(connection, "Renew the certificate", Instant.parse("2030-01-01T00:00:00Z"));
-        String url = "/notes/" + row.publicId();
+        String text = row.publicId().toString(); // for a URL
 
-        OptionalLong key = notes.findKey(connection, PublicId.parse(url.substring(7)));
+        OptionalLong key = notes.findKey(connection, PublicId.parse(text));
 
         assertThat(key).hasValue(row.key());
         assertThat(notes.findKey(connection, PublicId.random())).isEmpty();
