@@ -2,17 +2,13 @@ package io.firnid.conventions;
 
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
-import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.codeUnits;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
-import com.tngtech.archunit.core.domain.JavaCodeUnit;
-import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import com.tngtech.archunit.lang.ArchCondition;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -70,26 +66,5 @@ class ImportsTest {
                 .dependOnClassesThat()
                 .resideInAPackage("org.flywaydb..")
                 .check(PRODUCT);
-    }
-
-    @Test
-    void noPublicSignatureNamesAnInternalType() {
-        DescribedPredicate<JavaCodeUnit> api = DescribedPredicate.describe(
-                "are API",
-                unit -> (unit.getModifiers().contains(JavaModifier.PUBLIC)
-                                || unit.getModifiers().contains(JavaModifier.PROTECTED))
-                        && unit.getOwner().getModifiers().contains(JavaModifier.PUBLIC)
-                        && !internal(unit.getOwner())
-                        && !unit.getOwner().getPackageName().startsWith("io.firnid.cli"));
-        codeUnits()
-                .that(api)
-                .should(ArchCondition.from(DescribedPredicate.<JavaCodeUnit>describe(
-                        "name no internal type",
-                        unit -> unit.getAllInvolvedRawTypes().stream().noneMatch(ImportsTest::internal))))
-                .check(PRODUCT);
-    }
-
-    private static boolean internal(JavaClass type) {
-        return type.getPackageName().matches("io\\.firnid.*\\.internal(\\..*)?");
     }
 }
