@@ -80,7 +80,9 @@ class StateFileTest {
                 FORMAT_1.replace("7 format=1", "7 format=2"))) {
             Path file = file(text);
             assertThatThrownBy(() -> start(file, new ManualClock(CEILING.plusSeconds(1))))
-                    .isInstanceOf(ConfigurationException.class);
+                    .isInstanceOf(ConfigurationException.class)
+                    .hasMessageContaining(
+                            text.contains("state 2") || text.contains("format=2") ? "Upgrade Firnid" : "is damaged");
             assertThat(Files.readString(file)).isEqualTo(text);
         }
         assertThatThrownBy(() -> start(folder, new ManualClock(CEILING))).hasMessageContaining("it is a folder");

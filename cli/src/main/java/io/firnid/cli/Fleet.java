@@ -2,6 +2,7 @@ package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
+import io.firnid.jdbc.FirnidSchema;
 import io.firnid.jdbc.internal.Rows;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -34,6 +35,7 @@ record Fleet(String namespace, Layout layout, Instant now, Instant fence, Durati
 
     /** Reads the tables rather than the lease store, which would install the schema and cannot run on a standby. */
     static List<Fleet> read(Connection connection) throws SQLException {
+        var unused = FirnidSchema.layout(connection, "default"); // Refuses the schema of a later release.
         Map<String, Fleet> fleets = new LinkedHashMap<>();
         try (Statement statement = connection.createStatement()) {
             statement.setQueryTimeout(30);

@@ -36,6 +36,13 @@ class LeasesTest {
     }
 
     @Test
+    void theSchemaOfALaterReleaseIsRefusedRatherThanMisread() {
+        node().build().close();
+        database.execute("UPDATE firnid.schema_version SET version = 99");
+        assertThat(leases().refusal()).contains("version 99", "Upgrade Firnid");
+    }
+
+    @Test
     void liveHoldersAreListedAndEndedOnesOnRequest() {
         try (Snowflake first = node().build()) {
             node().namespace("billing").build().close();

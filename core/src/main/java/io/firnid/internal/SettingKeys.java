@@ -4,10 +4,12 @@ import io.firnid.ConfigurationException;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /** The names of all settings, and the ways in which people spell them. */
 public final class SettingKeys {
-    static final String PREFIX = "firnid.";
+    public static final String PREFIX = "firnid.";
+    public static final String REGIONS = PREFIX + "regions.";
 
     /** A name that ends in a dot stands for a group of settings. */
     private static final List<String> KNOWN = List.of(
@@ -30,21 +32,36 @@ public final class SettingKeys {
 
     private SettingKeys() {}
 
-    /** The usual spelling of a key that was given without its prefix: {@code leaseDuration} is {@code lease-duration}. */
-    static String canonical(String key) {
+    /**
+     * The usual spelling of a key that was given without its prefix: {@code leaseDuration} is {@code lease-duration}.
+     *
+     * @param others the names that the caller reads itself, to suggest
+     */
+    static String canonical(String key, List<String> others) {
         String typed = key.toLowerCase(Locale.ROOT);
         for (String known : KNOWN) {
-            if (known.endsWith(".") ? typed.startsWith(known) : letters(typed).equals(letters(known))) {
+            if (known.endsWith(".") ? typed.startsWith(known) : spells(typed, known)) {
                 return known.endsWith(".") ? typed : known;
             }
         }
-        throw unknown(PREFIX, key, KNOWN);
+        if (Providers.ownerOf(typed).isPresent()) {
+            return typed;
+        }
+        throw unknown(
+                PREFIX, key, Stream.concat(KNOWN.stream(), others.stream()).toList());
+    }
+
+    /** A variable has only underscores, which become dots. So {@code firnid.regions.eu.west} names {@code eu-west}. */
+    public static String withWholeRegion(String key) {
+        return key.startsWith(REGIONS)
+                ? REGIONS + key.substring(REGIONS.length()).replace('.', '-')
+                : key;
     }
 
     /** The known name that a key spells, for a store that reads its own group of settings. */
     public static String among(String prefix, String key, List<String> known) {
         return known.stream()
-                .filter(name -> letters(name).equals(letters(key)))
+                .filter(name -> spells(key, name))
                 .findFirst()
                 .orElseThrow(() -> unknown(prefix, key, known));
     }
@@ -55,6 +72,11 @@ public final class SettingKeys {
                 .orElseThrow();
         return new ConfigurationException("There is no setting " + Typed.quote(prefix + key) + ". The nearest is "
                 + prefix + nearest + (nearest.endsWith(".") ? "<name>" : "") + "; correct or remove it.");
+    }
+
+    /** Whether a key is some spelling of a name. */
+    public static boolean spells(String key, String name) {
+        return letters(Typed.strip(key)).equals(letters(name));
     }
 
     private static String letters(String key) {

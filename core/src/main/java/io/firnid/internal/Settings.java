@@ -7,15 +7,21 @@ import io.firnid.ConfigurationException;
 import io.firnid.Layout;
 import io.firnid.Snowflake;
 import java.util.Date;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
+import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The {@code firnid.*} settings, read the same way for Hibernate, Spring, Flyway and the command line. Immutable. */
 public final class Settings {
+    private static final System.Logger LOG = System.getLogger(Settings.class.getName());
+
     /** The usual name of a dependency's version in a build, which hands it to tests as a system property. */
     private static final String BUILD_PROPERTY = "firnid.version";
 
@@ -27,13 +33,18 @@ public final class Settings {
 
     /** Takes the keys that start with {@code firnid.} and refuses unknown ones. A blank value counts as not set. */
     public static Settings of(Map<?, ?> all) {
+        return of(all, List.of());
+    }
+
+    /** The same, for a caller that has taken out settings of its own. A misspelling of one gets that name suggested. */
+    public static Settings of(Map<?, ?> all, List<String> callersOwn) {
         Map<String, String> values = new TreeMap<>();
         all.forEach((rawKey, rawValue) -> {
             String key = Typed.strip(String.valueOf(rawKey));
             if (rawValue == null || !Typed.word(key).startsWith(PREFIX) || key.equals(BUILD_PROPERTY)) {
                 return;
             }
-            String name = SettingKeys.canonical(key.substring(PREFIX.length()));
+            String name = SettingKeys.canonical(key.substring(PREFIX.length()), callersOwn);
             // YAML hands over an unquoted date as a Date.
             String value = Typed.strip(String.valueOf(rawValue instanceof Date date ? date.toInstant() : rawValue));
             String other = value.isEmpty() ? null : values.put(name, value);
@@ -43,6 +54,33 @@ public final class Settings {
             }
         });
         return new Settings(values);
+    }
+
+    /**
+     * The same for Flyway's placeholders. Flyway turns {@code FLYWAY_PLACEHOLDERS_FIRNID_LAYOUT} into {@code
+     * firnid_layout}, so that spelling counts too. An unknown one may be the user's own, and is only logged.
+     */
+    public static Settings ofPlaceholders(Map<String, String> placeholders) {
+        // In capitals, a key does not replace its dotted twin, and so a disagreement between them is noticed.
+        Map<String, String> all = new HashMap<>(placeholders);
+        placeholders.forEach((name, value) -> {
+            String key = SettingKeys.withWholeRegion(Typed.word(name).replace('_', '.'));
+            if (Typed.word(name).startsWith("firnid_") && isKnown(key, "The Flyway placeholder " + Typed.quote(name))) {
+                all.put(key.toUpperCase(Locale.ROOT), value);
+            }
+        });
+        return of(all);
+    }
+
+    /** Whether a key is a setting. If not, it logs that its source is ignored, with the nearest setting. */
+    public static boolean isKnown(String key, String source) {
+        try {
+            of(Map.of(key, ""));
+            return true;
+        } catch (ConfigurationException e) {
+            LOG.log(System.Logger.Level.WARNING, "{0} is ignored by Firnid. {1}", source, e.getMessage());
+            return false;
+        }
     }
 
     public Layout layout() {
@@ -100,6 +138,13 @@ public final class Settings {
     /** The name of the store that these settings choose or imply. */
     public String store() {
         return SourceChoice.storeName(this);
+    }
+
+    List<String> storesWithSettings() {
+        return values.keySet().stream()
+                .flatMap(key -> key.equals("state-file") ? Stream.of("file") : Providers.ownerOf(key).stream())
+                .distinct()
+                .toList();
     }
 
     /** The settings under {@code firnid.<name>.}, without that prefix. */

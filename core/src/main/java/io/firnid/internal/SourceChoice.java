@@ -1,26 +1,20 @@
 package io.firnid.internal;
 
+import static io.firnid.internal.Providers.POSTGRES;
+
 import io.firnid.ConfigurationException;
 import io.firnid.MachineIds;
 import io.firnid.lease.LeaseStoreProvider;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
-import java.util.ServiceLoader;
-import java.util.stream.Stream;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** Turns settings into a source of machine IDs. */
 record SourceChoice(Settings settings, @Nullable DataSource dataSource) {
-    private static final String POSTGRES = "postgres";
-
     static String storeName(Settings settings) {
-        List<String> implied = Stream.of("zookeeper", "etcd", "file")
-                .filter(name -> name.equals("file")
-                        ? settings.word("state-file").isPresent()
-                        : !settings.group(name).isEmpty())
-                .toList();
+        List<String> implied = settings.storesWithSettings();
         Optional<String> named = settings.word("store").map(name -> name.equals("postgresql") ? POSTGRES : name);
         if (named.isEmpty() && implied.size() > 1) {
             throw new ConfigurationException(
@@ -43,7 +37,7 @@ record SourceChoice(Settings settings, @Nullable DataSource dataSource) {
             }
             return store.equals("none") ? fixed : fixed.pinnedIn(stateFile());
         }
-        Optional<LeaseStoreProvider> provider = provider(store);
+        Optional<LeaseStoreProvider> provider = Providers.named(store);
         boolean byDefault = store.equals(POSTGRES) && settings.word("store").isEmpty();
         if (fixed != null && byDefault && !provider.map(this::worksHere).orElse(false)) {
             return fixed;
@@ -81,15 +75,5 @@ record SourceChoice(Settings settings, @Nullable DataSource dataSource) {
         return settings.read("state-file", (what, text) -> Path.of(text))
                 .orElseThrow(
                         () -> new ConfigurationException("firnid.store is file. Set firnid.state-file to its path."));
-    }
-
-    private static Optional<LeaseStoreProvider> provider(String name) {
-        return Stream.of(
-                        ServiceLoader.load(LeaseStoreProvider.class),
-                        ServiceLoader.load(LeaseStoreProvider.class, LeaseStoreProvider.class.getClassLoader()))
-                .flatMap(ServiceLoader::stream)
-                .map(ServiceLoader.Provider::get)
-                .filter(provider -> provider.name().equals(name))
-                .findFirst();
     }
 }

@@ -10,12 +10,13 @@ import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads values as people type them. {@code what} names the setting in the message for a value that cannot be read. */
 public final class Typed {
-    private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9})\\s*([a-z]+)");
+    private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9})(?:\\.(\\d{1,3}))?\\s*([a-z]+)");
     private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9_-]{0,62}");
     private static final int LONGEST_QUOTE = 80;
 
@@ -99,7 +100,7 @@ public final class Typed {
                 throw unreadable(what, text, wanted);
             }
         }
-        ChronoUnit unit = switch (amount.group(2)) {
+        ChronoUnit unit = switch (amount.group(3)) {
             case "ms", "millis", "millisecond", "milliseconds" -> ChronoUnit.MILLIS;
             case "s", "sec", "secs", "second", "seconds" -> ChronoUnit.SECONDS;
             case "m", "min", "mins", "minute", "minutes" -> ChronoUnit.MINUTES;
@@ -107,7 +108,8 @@ public final class Typed {
             case "d", "day", "days" -> ChronoUnit.DAYS;
             default -> throw unreadable(what, text, wanted);
         };
-        return Duration.of(Long.parseLong(amount.group(1)), unit);
+        String thousandths = (Objects.requireNonNullElse(amount.group(2), "") + "000").substring(0, 3);
+        return unit.getDuration().dividedBy(1000).multipliedBy(Long.parseLong(amount.group(1) + thousandths));
     }
 
     /** A date, meaning its start in UTC; a time with an offset; or milliseconds since 1970, of 12 or 13 digits. */
@@ -119,10 +121,17 @@ public final class Typed {
             }
             return value.length() <= "2000-01-01".length()
                     ? LocalDate.parse(value).atStartOfDay(ZoneOffset.UTC).toInstant()
-                    : OffsetDateTime.parse(value.replace(' ', 'T')).toInstant();
+                    : OffsetDateTime.parse(iso(value)).toInstant();
         } catch (DateTimeException e) {
             throw unreadable(what, text, "a date such as 2000-01-01, or a time with its offset: 2000-01-01T00:00:00Z");
         }
+    }
+
+    /** As {@code psql} and {@code date} print a time: with spaces, and an offset such as {@code +0100} or {@code UTC}. */
+    private static String iso(String time) {
+        return time.replaceFirst(" ?(UTC|GMT)$", "Z")
+                .replaceFirst(" ?([+-]\\d\\d):?(\\d\\d)$", "$1:$2")
+                .replace(' ', 'T');
     }
 
     /** Checks the name of a namespace or a region, which becomes part of a path in some stores. */

@@ -31,13 +31,23 @@ class SettingsTest {
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"30s", "PT30S", "pt30s", " 30 S ", "30000ms", "30 seconds", "\u00a030s\r"})
+    @ValueSource(
+            strings = {"30s", "PT30S", "pt30s", " 30 S ", "30000ms", "0.5m", "30.000s", "30 seconds", "\u00a030s\r"})
     void aDurationIsReadHoweverItIsTyped(String text) {
         assertThat(Typed.duration("it", text)).isEqualTo(Duration.ofSeconds(30));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"1990-01-01", "1990-01-01t00:00:00z", "1990-01-01 01:00:00+01:00", " 631152000000 "})
+    @ValueSource(
+            strings = {
+                "1990-01-01",
+                "1990-01-01t00:00:00z",
+                "1990-01-01 01:00:00+01:00",
+                "1990-01-01 00:00:00+00",
+                "1990-01-01 00:00:00 UTC",
+                "1989-12-31 19:00:00 -0500",
+                " 631152000000 "
+            })
     void anEpochIsADateOrAnInstant(String text) {
         assertThat(settings("EPOCH=" + text).layout()).isEqualTo(Layout.DEFAULT.withEpoch(YEAR_1990));
     }
@@ -66,6 +76,8 @@ class SettingsTest {
                 "machine-id=1;machine-id-offset=2 | only to firnid.machine-id=ordinal",
                 "store=none | Set firnid.machine-id",
                 "store=file;machine-id=1 | firnid.state-file",
+                "postgres.url=x | There is no setting",
+                "redis.url=x | There is no setting",
                 "store=redis | No store named",
                 "etcd.endpoints=x;zookeeper.servers=y | Choose one",
                 "namespace=a/b | firnid.namespace cannot be",

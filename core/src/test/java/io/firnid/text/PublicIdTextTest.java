@@ -6,8 +6,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.firnid.ConfigurationException;
 import io.firnid.MalformedIdException;
 import io.firnid.PublicId;
+import java.io.ByteArrayInputStream;
+import java.io.ObjectInputStream;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
@@ -34,6 +37,20 @@ class PublicIdTextTest {
             assertThat(id).hasToString(Base62Test.reference(number, 22));
             assertThat(PublicId.parse(id.toString())).isEqualTo(id);
             assertThat(Prefix.of("a_1").decode("a_1_" + id)).isEqualTo(id);
+        }
+    }
+
+    /** Links hold the text, and HTTP sessions and caches the serialised form. */
+    @Test
+    void theTextAndTheSerialisedFormNeverChange() throws Exception {
+        PublicId id = PublicId.of(UUID.fromString("f81d4fae-7dec-41d0-a765-00a0c91e6bf6"));
+        assertThat(Prefix.of("ord").encode(id)).isEqualTo("ord_7YBUWgZR2uaVcbPD3vYJS2");
+        byte[] serialised = Base64.getDecoder()
+                .decode(
+                        "rO0ABXNyABJpby5maXJuaWQuUHVibGljSWQAAAAAAAAAAQIAAUwABHV1aWR0ABBMamF2YS91dGlsL1VVSUQ7eHBzcgAO"
+                                + "amF2YS51dGlsLlVVSUS8mQP3mG2FLwIAAkoADGxlYXN0U2lnQml0c0oAC21vc3RTaWdCaXRzeHCnZQCgyR5r9vgdT6597EHQ");
+        try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(serialised))) {
+            assertThat(in.readObject()).isEqualTo(id);
         }
     }
 

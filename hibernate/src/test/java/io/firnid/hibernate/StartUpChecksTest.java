@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.firnid.ConfigurationException;
+import io.firnid.Layout;
 import io.firnid.testkit.TestDatabase;
 import jakarta.persistence.Column;
 import jakarta.persistence.Embeddable;
@@ -17,6 +18,7 @@ import jakarta.persistence.Id;
 import jakarta.persistence.SequenceGenerator;
 import jakarta.persistence.Table;
 import java.util.List;
+import java.util.Map;
 import java.util.UUID;
 import org.hibernate.SessionFactory;
 import org.junit.jupiter.api.AfterEach;
@@ -198,9 +200,40 @@ class StartUpChecksTest {
         }
     }
 
+    @Test
+    void settingsAreReadAsPeopleTypeThem() {
+        Map<String, Object> typed = byUrl(
+                database,
+                "Firnid.Layout",
+                " JavaScript ",
+                "firnid.epoch",
+                "1990-01-01 00:00:00+00",
+                "firnid.machineId",
+                7,
+                "firnid.lease_duration",
+                " pt10m\r",
+                "firnid.clock-policy",
+                "HOLD",
+                "firnid.id-source",
+                " ",
+                "firnid.leaseDataSource",
+                database.dataSource());
+        try (SessionFactory factory = start(typed, Invoice.class)) {
+            Layout layout = Layout.parse("javascript@1990-01-01");
+            assertThat(layout.decode(persist(factory, new Invoice()).id).machine())
+                    .isEqualTo(7);
+            assertThat(database.text(
+                            "SELECT epoch, expires_at > now() + '5 min' FROM firnid.namespaces, firnid.leases"))
+                    .isEqualTo("631152000000|t");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource({
         "firnid.machin-id, 3, firnid.machine-id",
+        "firnid.lease-datasorce, x, nearest is firnid.lease-data-source",
+        "hibernate.firnid.layout, javascript, Leave out",
+        "firnid.lease-duration, 30, with its unit",
         "firnid.id-source, java.lang.String, LongSupplier",
         "firnid.lease-data-source, jdbc/leases, javax.sql.DataSource"
     })

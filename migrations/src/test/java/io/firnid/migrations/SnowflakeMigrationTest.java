@@ -121,6 +121,40 @@ class SnowflakeMigrationTest {
     }
 
     @Test
+    void placeholdersAreReadAsPeopleTypeThemAndAsFlywayMakesThemFromVariables() throws Exception {
+        Map<String, String> placeholders = Map.of(
+                "firnid_layout",
+                " DataCenters",
+                "Firnid.Epoch",
+                "1990-01-01\r",
+                "firnid_region",
+                "EU-West",
+                "firnid_regions_eu_west",
+                "3 ",
+                "firnid_owner",
+                "the user's own");
+        flyway(new V2__Snowflake_keys(), placeholders).migrate();
+
+        assertThat(Long.parseLong(legacy.text("SELECT min(id) FROM orders")))
+                .isEqualTo(
+                        Layout.parse("datacenters@1990-01-01").encode(Instant.parse("2020-01-01T00:00:00Z"), 3, 31, 0));
+    }
+
+    @Test
+    void aMisspeltOrContradictoryPlaceholderIsRefusedBeforeAnyKeyChanges() {
+        assertThatThrownBy(flyway(new V2__Snowflake_keys(), Map.of("firnid.layot", "javascript"))::migrate)
+                .rootCause()
+                .hasMessageContaining("The nearest is firnid.layout");
+        assertThatThrownBy(
+                        flyway(
+                                new V2__Snowflake_keys(),
+                                Map.of("firnid.layout", "default", "firnid_layout", "javascript"))::migrate)
+                .rootCause()
+                .hasMessageContaining("firnid.layout is set twice");
+        assertThat(legacy.text("SELECT max(id) FROM orders")).isEqualTo("2");
+    }
+
+    @Test
     void aDisagreementWithThePlaceholdersOrTheDatabaseIsRefused() throws Exception {
         Map.of(
                         Map.of("firnid.layout", "default"), "declares the layout 41/5/5/12",

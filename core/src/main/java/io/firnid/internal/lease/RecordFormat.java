@@ -14,6 +14,8 @@ import java.util.Map;
 import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /**
  * The stored form of records in ZooKeeper, etcd and the state file: one line of {@code name=value} pairs, joined by
@@ -22,6 +24,7 @@ import java.util.function.Function;
  */
 public final class RecordFormat {
     private static final String FORMAT = "1";
+    private static final Pattern NUMBERED = Pattern.compile("format=(\\d{1,9})");
     private static final String REGION = "region.";
 
     private RecordFormat() {}
@@ -95,6 +98,12 @@ public final class RecordFormat {
     }
 
     private static <T> T read(String line, Function<Fields, T> reader) {
+        // First, since the rest of a later format need not even be readable, and must not be called damaged.
+        Matcher format = NUMBERED.matcher(line);
+        if (format.lookingAt() && !format.group(1).equals(FORMAT)) {
+            throw new ConfigurationException("A lease record has the format " + format.group(1)
+                    + ", but this Firnid knows only format " + FORMAT + ". Upgrade Firnid.");
+        }
         try {
             Map<String, String> values = new HashMap<>();
             for (String pair : line.split("&", -1)) {
@@ -103,8 +112,7 @@ public final class RecordFormat {
             }
             Fields fields = new Fields(values);
             if (!fields.text("format").equals(FORMAT)) {
-                throw new ConfigurationException("A lease record has the format " + Typed.quote(fields.text("format"))
-                        + ", but this Firnid knows only format " + FORMAT + ". Upgrade Firnid.");
+                throw new IllegalArgumentException("Its format is no number.");
             }
             return reader.apply(fields);
         } catch (IllegalArgumentException e) {

@@ -143,13 +143,18 @@ public final class StateFile implements LeaseStore {
         } catch (IOException e) {
             throw failed(e);
         }
+        if (!lines.isEmpty()
+                && lines.get(0).matches("firnid-state \\d{1,9}")
+                && !lines.get(0).equals(HEADER)) {
+            throw new ConfigurationException("The state file " + file + " starts with \"" + lines.get(0)
+                    + "\", but this Firnid knows only \"" + HEADER + "\". Upgrade Firnid.");
+        }
         if (lines.size() < 2
                 || !lines.get(0).equals(HEADER)
                 || !lines.get(lines.size() - 1).equals(END)) {
             throw new ConfigurationException("The state file " + file
-                    + " is damaged, is not Firnid's, or is from a newer"
-                    + " Firnid: it must start with \"" + HEADER + "\" and end with \"" + END + "\". Upgrade Firnid, or"
-                    + " make sure that the clock is past the last ID issued and delete the file.");
+                    + " is damaged, or is not Firnid's: it must start with \"" + HEADER + "\" and end with \"" + END
+                    + "\". Restore it, or make sure that the clock is past the last ID issued and delete it.");
         }
         for (String line : lines.subList(1, lines.size() - 1)) {
             String[] parts = line.split("\\s+", 2);

@@ -8,7 +8,6 @@ import io.firnid.Snowflake;
 import io.firnid.internal.Settings;
 import io.firnid.jdbc.internal.RecordedLayout;
 import java.lang.System.Logger.Level;
-import java.util.HashMap;
 import java.util.Map;
 import java.util.function.LongSupplier;
 import javax.sql.DataSource;
@@ -22,10 +21,10 @@ record IdSource(LongSupplier ids, @Nullable AutoCloseable owned) {
     private static final System.Logger LOG = System.getLogger(IdSource.class.getName());
 
     static IdSource open(Map<String, Object> hibernate, SessionFactoryImplementor factory) {
-        Map<String, Object> text = new HashMap<>(hibernate);
-        Object given = text.remove(ID_SOURCE);
-        Object leases = text.remove(LEASE_DATA_SOURCE);
-        Settings settings = Settings.of(text);
+        FactorySettings ours = FactorySettings.of(hibernate);
+        Object given = ours.idSource();
+        Object leases = ours.leaseDataSource();
+        Settings settings = ours.text();
         Connections connections = new Connections(hibernate, factory);
 
         if (given instanceof Snowflake snowflake) {

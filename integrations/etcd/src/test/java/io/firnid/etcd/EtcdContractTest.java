@@ -5,10 +5,12 @@ import static io.firnid.contract.Trial.eventually;
 import static io.firnid.contract.Trial.firstId;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.etcd.jetcd.ByteSequence;
 import io.etcd.jetcd.Client;
 import io.etcd.jetcd.KeyValue;
+import io.firnid.ConfigurationException;
 import io.firnid.Layout;
 import io.firnid.MachineIds;
 import io.firnid.Snowflake;
@@ -123,6 +125,18 @@ class EtcdContractTest implements ServerContract {
                 .containsExactly("/live/0-12");
         assertThat(store.read(trial.namespace()).history())
                 .matches("\\p{XDigit}+:" + get(prefix + "/history").getCreateRevision() + ":0");
+    }
+
+    @Test
+    void aRecordOfALaterFormatIsRefusedAndLeftAsItIs(Trial trial) {
+        String key = "/firnid/" + trial.namespace() + "/leases/0-12";
+        String later = LEASE_RECORD.replace("format=1", "format=2");
+        client.getKVClient().put(bytes(key), bytes(later)).join();
+
+        assertThatThrownBy(trial.node(leases())::build)
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContainingAll("format 2", "Upgrade Firnid");
+        assertThat(text(key)).isEqualTo(later);
     }
 
     @Test

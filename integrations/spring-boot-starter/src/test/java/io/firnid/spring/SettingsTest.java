@@ -1,5 +1,6 @@
 package io.firnid.spring;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatCode;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -16,9 +17,11 @@ import java.util.logging.Logger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.springframework.boot.env.YamlPropertySourceLoader;
 import org.springframework.core.env.MapPropertySource;
 import org.springframework.core.env.StandardEnvironment;
 import org.springframework.core.env.SystemEnvironmentPropertySource;
+import org.springframework.core.io.ByteArrayResource;
 
 class SettingsTest {
     private static Map<String, String> read(Map<String, Object> variables, Map<String, Object> file) {
@@ -57,7 +60,7 @@ class SettingsTest {
                 .hasMessageContaining("The nearest is firnid.lease-duration");
 
         List<String> reported = new CopyOnWriteArrayList<>();
-        Logger logger = Logger.getLogger(EnvironmentSettings.class.getName());
+        Logger logger = Logger.getLogger(Settings.class.getName());
         logger.setFilter(entry -> !reported.add(List.of(entry.getParameters()).toString()));
         try {
             assertThat(read(Map.of("FIRNID_MACHIN_ID", "1"), Map.of())).isEmpty();
@@ -65,6 +68,50 @@ class SettingsTest {
             logger.setFilter(null);
         }
         assertThat(reported).singleElement().asString().contains("FIRNID_MACHIN_ID", "firnid.machine-id");
+    }
+
+    @Test
+    void yamlMayHaveAListOfServersAndUnquotedDatesAndNumbers() throws IOException {
+        StandardEnvironment environment = new StandardEnvironment();
+        new YamlPropertySourceLoader()
+                .load("file", new ByteArrayResource("""
+                firnid:
+                  epoch: 1990-01-01
+                  machine-id: 7
+                  read-only: no
+                  secrets: {1: retired}
+                  etcd:
+                    endpoints:
+                      - etcd1:2379
+                      - ${second:etcd2}:2379
+                """.getBytes(UTF_8)))
+                .forEach(environment.getPropertySources()::addLast);
+
+        assertThat(EnvironmentSettings.read(environment).asMap())
+                .isEqualTo(Map.of(
+                        "firnid.epoch",
+                        "1990-01-01",
+                        "firnid.machine-id",
+                        "7",
+                        "firnid.read-only",
+                        "false",
+                        "firnid.secrets.1",
+                        "retired",
+                        "firnid.etcd.endpoints",
+                        "etcd1:2379,etcd2:2379"));
+    }
+
+    @Test
+    void aRegionThatEndsInANumberIsNoList() {
+        assertThat(read(Map.of("FIRNID_REGIONS_EU_1", "2"), Map.of())).isEqualTo(Map.of("firnid.regions.eu-1", "2"));
+    }
+
+    @Test
+    void aListIsTakenWholeFromOneSource() {
+        assertThat(read(
+                        Map.of("FIRNID_ZOOKEEPER_SERVERS", "zk9"),
+                        Map.of("firnid.zookeeper.servers[0]", "zk1", "firnid.zookeeper.servers[1]", "zk2")))
+                .isEqualTo(Map.of("firnid.zookeeper.servers", "zk9"));
     }
 
     @Test

@@ -115,6 +115,18 @@ class ZooKeeperContractTest implements ServerContract {
     }
 
     @Test
+    void aRecordOfALaterFormatIsRefusedAndLeftAsItIs(Trial trial) throws Exception {
+        String path = "/firnid/" + trial.namespace();
+        String later = NAMESPACE_RECORD.replace("format=1", "format=2");
+        client.create().creatingParentsIfNeeded().forPath(path, later.getBytes(UTF_8));
+
+        assertThatThrownBy(trial.node(leases())::build)
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContainingAll("format 2", "Upgrade Firnid");
+        assertThat(text(path)).isEqualTo(later);
+    }
+
+    @Test
     void aDamagedRecordIsRefusedAndLeftAsItIs(Trial trial) throws Exception {
         String path = "/firnid/" + trial.namespace() + "/0-0";
         client.create().creatingParentsIfNeeded().forPath(path, "format=1&ceiling=".getBytes(UTF_8));

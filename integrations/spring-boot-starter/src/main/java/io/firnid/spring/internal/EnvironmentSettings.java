@@ -1,8 +1,7 @@
 package io.firnid.spring.internal;
 
-import io.firnid.ConfigurationException;
+import io.firnid.internal.SettingKeys;
 import io.firnid.internal.Settings;
-import java.lang.System.Logger.Level;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
@@ -10,6 +9,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.springframework.boot.context.properties.bind.Bindable;
+import org.springframework.boot.context.properties.bind.Binder;
 import org.springframework.boot.context.properties.source.ConfigurationProperty;
 import org.springframework.boot.context.properties.source.ConfigurationPropertyName;
 import org.springframework.boot.context.properties.source.ConfigurationPropertySource;
@@ -20,7 +21,6 @@ import org.springframework.core.env.SystemEnvironmentPropertySource;
 
 /** Reads {@code firnid.*} from every property source, with Boot's precedence and in all of its spellings. */
 public final class EnvironmentSettings {
-    private static final System.Logger LOG = System.getLogger(EnvironmentSettings.class.getName());
     private static final ConfigurationPropertyName ROOT = ConfigurationPropertyName.of("firnid");
 
     private EnvironmentSettings() {}
@@ -33,11 +33,19 @@ public final class EnvironmentSettings {
                 continue;
             }
             boolean variables = source.getUnderlyingSource() instanceof SystemEnvironmentPropertySource;
-            for (ConfigurationPropertyName name : names.filter(ROOT::isAncestorOf)) {
+            for (ConfigurationPropertyName element : names.filter(ROOT::isAncestorOf)) {
+                boolean listed = isListOfServers(element);
+                ConfigurationPropertyName name = listed ? element.getParent() : element;
                 String key = key(name);
-                ConfigurationProperty property = source.getConfigurationProperty(name);
+                ConfigurationProperty property = source.getConfigurationProperty(element);
                 if (property != null && (!variables || isKnown(key)) && seen.add(key.replaceAll("[-_.]", ""))) {
-                    Object value = property.getValue();
+                    Object value = listed
+                            ? String.join(
+                                    ",",
+                                    new Binder(source)
+                                            .bind(name, Bindable.of(String[].class))
+                                            .get())
+                            : property.getValue();
                     values.put(
                             key, value instanceof CharSequence ? environment.resolvePlaceholders("" + value) : value);
                 }
@@ -46,30 +54,24 @@ public final class EnvironmentSettings {
         return Settings.of(values);
     }
 
-    /** A variable has only underscores, so {@code FIRNID_REGIONS_EU_WEST} names the region {@code eu-west}. */
+    /** Whether this is an element of a YAML list among a store's settings, such as {@code firnid.etcd.endpoints[0]}. */
+    private static boolean isListOfServers(ConfigurationPropertyName name) {
+        return name.getNumberOfElements() == 4
+                && name.isNumericIndex(3)
+                && !key(name).startsWith(SettingKeys.REGIONS);
+    }
+
     private static String key(ConfigurationPropertyName name) {
         String key = IntStream.range(0, name.getNumberOfElements())
                 .mapToObj(i -> name.getElement(i, ConfigurationPropertyName.Form.ORIGINAL))
                 .collect(Collectors.joining("."))
                 .toLowerCase(Locale.ROOT);
-        String regions = "firnid.regions.";
-        return key.startsWith(regions)
-                ? regions + key.substring(regions.length()).replace('.', '-')
-                : key;
+        return SettingKeys.withWholeRegion(key);
     }
 
     /** Only a warning: Kubernetes sets variables such as {@code FIRNID_PORT} for any service of that name. */
     private static boolean isKnown(String key) {
-        if (key.equals("firnid.test.db.url")) {
-            return false; // The test kit's variable.
-        }
-        try {
-            Settings.of(Map.of(key, ""));
-            return true;
-        } catch (ConfigurationException e) {
-            String variable = key.toUpperCase(Locale.ROOT).replace('.', '_');
-            LOG.log(Level.WARNING, "The environment variable {0} is ignored. {1}", variable, e.getMessage());
-            return false;
-        }
+        String variable = key.toUpperCase(Locale.ROOT).replace('.', '_');
+        return !variable.equals("FIRNID_TEST_DB_URL") && Settings.isKnown(key, "The environment variable " + variable);
     }
 }

@@ -20,7 +20,8 @@ record FlywayHandover(ObjectProvider<Settings> settings) implements BeanPostProc
         Map<String, String> identity = settings.getObject().identity();
         Map<String, String> placeholders = new HashMap<>(identity);
         placeholders.putAll(configuration.getPlaceholders());
-        Map<String, String> seenByMigrations = Settings.of(placeholders).identity();
+        Map<String, String> seenByMigrations =
+                Settings.ofPlaceholders(placeholders).identity();
         if (!seenByMigrations.equals(identity)) {
             throw new ConfigurationException("Flyway's placeholders say " + seenByMigrations
                     + ", but the application's properties say " + identity

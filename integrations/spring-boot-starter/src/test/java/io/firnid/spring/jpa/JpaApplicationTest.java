@@ -146,6 +146,8 @@ class JpaApplicationTest {
     @ParameterizedTest
     @CsvSource({
         "spring.flyway.placeholders.firnid.layout=javascript, Remove the firnid.* placeholders",
+        "spring.jpa.properties.hibernate.firnid.layout=javascript, Set it as an application property",
+        "firnid.layot=javascript, The nearest is firnid.layout",
         "spring.jpa.properties.firnid.layout=javascript, Set it as an application property"
     })
     void aSettingInAPlaceWhereItWouldDivergeIsRefused(String setting, String remedy) {

@@ -146,6 +146,7 @@ record StateTable(String schema, String name) {
 
     /** Whether the migration names the table or adds a column to it. */
     boolean involves(Database database, Table table) throws SQLException {
+        head(database); // A later format may name its tables in another way.
         return database.holds(
                 "SELECT EXISTS (SELECT FROM %s WHERE details ->> 'schema' = %s AND details ->> 'table' = %s)"
                         .formatted(sql(), literal(table.schema()), literal(table.name())));

@@ -22,7 +22,7 @@ public record Declaration(
 
     /** Joins the declaration with the placeholders; a disagreement is refused. */
     public KeySpace keySpace(Map<String, String> placeholders) {
-        Settings given = Settings.of(placeholders);
+        Settings given = Settings.ofPlaceholders(placeholders);
         Set<String> keys = given.asMap().keySet();
         Map<String, String> joined = new HashMap<>(given.asMap());
         if (layout != null) {

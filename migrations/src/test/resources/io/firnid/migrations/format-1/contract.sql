@@ -1,0 +1,55 @@
+-- An online migration after contract, as Firnid 0.1.0 left it (pg_dump). Never change this file.
+CREATE FUNCTION public.touch() RETURNS trigger
+    LANGUAGE plpgsql
+    AS $$BEGIN NEW.touched := OLD.touched + 1; RETURN NEW; END$$;
+CREATE TABLE public.audit (
+    customer_snowflake bigint
+);
+CREATE TABLE public.customers (
+    id integer,
+    name text NOT NULL,
+    created_at timestamp with time zone DEFAULT now() NOT NULL,
+    touched integer DEFAULT 0 NOT NULL,
+    snowflake_id bigint DEFAULT firnid.next_id('default'::text, 0) NOT NULL,
+    public_id uuid DEFAULT gen_random_uuid() NOT NULL,
+    CONSTRAINT snowflake_id_filled_dbf75616 CHECK ((snowflake_id IS NOT NULL))
+);
+COMMENT ON CONSTRAINT snowflake_id_filled_dbf75616 ON public.customers IS '{"at": "2026-12-25T15:57:07.524172+00:00", "mode": "online", "rows": 2, "zone": "Europe/Berlin", "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "id", "replaced": 0, "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [{"type": "integer", "table": "audit", "column": "customer_snowflake", "schema": "public", "declared": "true"}, {"type": "integer", "table": "orders", "column": "customer_id_snowflake", "schema": "public", "declared": "false"}], "fingerprint": -4066198617647676195, "time_column": "created_at", "legacy_index": "customers_legacy_db1c7dc9"}';
+CREATE SEQUENCE public.customers_id_seq
+    AS integer
+    START WITH 1
+    INCREMENT BY 1
+    NO MINVALUE
+    NO MAXVALUE
+    CACHE 1;
+ALTER SEQUENCE public.customers_id_seq OWNED BY public.customers.id;
+CREATE TABLE public.orders (
+    id integer,
+    placed timestamp without time zone DEFAULT now() NOT NULL,
+    snowflake_id bigint DEFAULT firnid.next_id('default'::text, 0) NOT NULL,
+    customer_id_snowflake bigint NOT NULL,
+    public_id uuid DEFAULT gen_random_uuid() NOT NULL,
+    CONSTRAINT snowflake_id_filled_2880eb3d CHECK ((snowflake_id IS NOT NULL))
+);
+COMMENT ON CONSTRAINT snowflake_id_filled_2880eb3d ON public.orders IS '{"at": "2026-12-25T15:57:07.532066+00:00", "mode": "online", "rows": 2, "zone": "Europe/Berlin", "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "id", "replaced": 0, "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [], "fingerprint": 10103665327499748209, "time_column": "placed", "legacy_index": "orders_legacy_f4fc061d"}';
+INSERT INTO public.audit VALUES
+	(2647243358212190208);
+INSERT INTO public.customers VALUES
+	(1, 'bakery', '2021-01-01 00:00:00+00', 0, 2779877317021790208, 'b7fdb492-bf20-4b24-a5b9-5cfdfbbbd026'),
+	(2, 'cafe', '2020-01-01 00:00:00+00', 0, 2647243358212190208, '97bfac67-e694-4ecb-b872-3343db35de69');
+INSERT INTO public.orders VALUES
+	(1, '2022-01-01 00:00:00', 2912133788471390208, 2647243358212190208, '4753d4b9-975e-42d0-b496-701fb3adedeb'),
+	(2, '2023-01-01 00:00:00', 3044405359415390208, 2779877317021790208, '0c96db61-53c5-4559-a473-6f1cfa4b6e16');
+SELECT pg_catalog.setval('public.customers_id_seq', 2, true);
+ALTER TABLE ONLY public.customers
+    ADD CONSTRAINT customers_pkey PRIMARY KEY (snowflake_id);
+ALTER TABLE ONLY public.orders
+    ADD CONSTRAINT orders_pkey PRIMARY KEY (snowflake_id);
+CREATE UNIQUE INDEX customers_legacy_db1c7dc9 ON public.customers USING btree (id);
+CREATE UNIQUE INDEX customers_public_id_db5220bd ON public.customers USING btree (public_id);
+CREATE INDEX orders_customer_id_idx ON public.orders USING btree (customer_id_snowflake);
+CREATE UNIQUE INDEX orders_legacy_f4fc061d ON public.orders USING btree (id);
+CREATE UNIQUE INDEX orders_public_id_3d13ff3b ON public.orders USING btree (public_id);
+CREATE TRIGGER touch BEFORE UPDATE ON public.customers FOR EACH ROW EXECUTE FUNCTION public.touch();
+ALTER TABLE ONLY public.orders
+    ADD CONSTRAINT orders_customer_id_fkey FOREIGN KEY (customer_id_snowflake) REFERENCES public.customers(snowflake_id);
