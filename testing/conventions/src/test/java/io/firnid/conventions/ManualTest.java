@@ -26,11 +26,18 @@ class ManualTest {
 
     @BeforeAll
     static void readSources() throws IOException {
-        try (Stream<Path> files = Files.walk(ROOT)) {
-            for (Path file : files.filter(
-                            path -> ROOT.relativize(path).toString().matches(".*src.(main|test).java.*\\.java"))
-                    .toList()) {
-                SOURCES.add(squeezed(Files.readString(file)));
+        readSources(ROOT);
+    }
+
+    /** Keeps out of {@code target}, where files come and go while another module builds. */
+    private static void readSources(Path path) throws IOException {
+        if (ROOT.relativize(path).toString().matches(".*src.(main|test).java.*\\.java")) {
+            SOURCES.add(squeezed(Files.readString(path)));
+        } else if (Files.isDirectory(path) && !path.endsWith("target") && !path.endsWith(".git")) {
+            try (Stream<Path> children = Files.list(path)) {
+                for (Path child : children.toList()) {
+                    readSources(child);
+                }
             }
         }
     }
