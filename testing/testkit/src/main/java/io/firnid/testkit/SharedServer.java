@@ -1,5 +1,8 @@
 package io.firnid.testkit;
 
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
 import org.postgresql.ds.PGSimpleDataSource;
 import org.testcontainers.DockerClientFactory;
 import org.testcontainers.postgresql.PostgreSQLContainer;
@@ -7,6 +10,8 @@ import org.testcontainers.postgresql.PostgreSQLContainer;
 /** The one server on which a JVM's tests create their databases. It lasts until the JVM ends. */
 final class SharedServer {
     private static final String VARIABLE = "FIRNID_TEST_DB_URL";
+    private static final String OTHER_SESSIONS =
+            "SELECT FROM pg_stat_activity WHERE backend_type = 'client backend' AND pid <> pg_backend_pid()";
     static final PGSimpleDataSource ADMIN = start();
 
     private SharedServer() {}
@@ -32,11 +37,26 @@ final class SharedServer {
             origin = "Testcontainers";
         } else {
             PrivateServer server = PrivateServer.start();
-            Runtime.getRuntime().addShutdownHook(new Thread(server::close));
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> closeWhenUnused(server)));
             admin = server.admin();
             origin = "embedded PostgreSQL";
         }
         System.out.println("Test database: " + origin + ", port " + admin.getPortNumbers()[0]);
         return admin;
+    }
+
+    /** Gives other shutdown hooks, such as Spring's, five seconds to release their leases and disconnect. */
+    private static void closeWhenUnused(PrivateServer server) {
+        try (server;
+                Connection connection = server.admin().getConnection();
+                Statement statement = connection.createStatement()) {
+            for (int i = 0; i < 100 && statement.executeQuery(OTHER_SESSIONS).next(); i++) {
+                Thread.sleep(50);
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(e.getMessage(), e);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
     }
 }
