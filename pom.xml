@@ -57,8 +57,10 @@
     <!-- The last Error Prone that runs on Java 17, and the last NullAway whose JSpecify mode runs on every 17. -->
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.12.10</nullaway.version>
-    <error-prone.flags>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.*</error-prone.flags>
-    <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+
+    <!-- Tests are too short to repay the optimising compiler. Only Linux knows the huge pages. -->
+    <test-jvm.memory>-XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test-jvm.memory>
+    <argLine>${test-jvm.memory} -XX:TieredStopAtLevel=1</argLine>
   </properties>
 
   <dependencyManagement>
@@ -290,19 +292,32 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${error-prone.flags} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.firnid -XepOpt:NullAway:JSpecifyMode=true</arg>
+                    <arg>-Xplugin:ErrorProne -XepExcludedPaths:.*/target/generated-.* -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.firnid -XepOpt:NullAway:JSpecifyMode=true</arg>
                   </compilerArgs>
                 </configuration>
               </execution>
+              <!-- This compiler loads Error Prone once, not once a module. It cannot load NullAway, which source needs. -->
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
-                  <compilerArgs combine.children="append">
-                    <arg>${error-prone.flags} -Xep:NullAway:OFF -XepOpt:NullAway:AnnotatedPackages=io.firnid</arg>
-                  </compilerArgs>
+                  <compilerId>javac-with-errorprone</compilerId>
+                  <annotationProcessorPaths combine.self="override"/>
+                  <proc>none</proc>
                 </configuration>
               </execution>
             </executions>
+            <dependencies>
+              <dependency>
+                <groupId>org.codehaus.plexus</groupId>
+                <artifactId>plexus-compiler-javac-errorprone</artifactId>
+                <version>2.15.0</version>
+              </dependency>
+              <dependency>
+                <groupId>com.google.errorprone</groupId>
+                <artifactId>error_prone_core</artifactId>
+                <version>${error-prone.version}</version>
+              </dependency>
+            </dependencies>
           </plugin>
           <plugin>
             <groupId>com.diffplug.spotless</groupId>
@@ -346,6 +361,7 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
+                  <compilerId>javac</compilerId>
                   <compilerArgs combine.self="override"/>
                 </configuration>
               </execution>

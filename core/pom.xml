@@ -15,6 +15,8 @@
 
   <properties>
     <module.name>io.firnid</module.name>
+    <!-- Every other module waits for these tests. Some change the JVM's time zone or read its log, so they cannot share one. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>

@@ -15,7 +15,7 @@
 
   <properties>
     <module.name>io.firnid.faults</module.name>
-    <argLine>-XX:+UseSerialGC -XX:+EnableDynamicAgentLoading -XX:+IgnoreUnrecognizedVMOptions --add-opens=java.base/java.util.regex=ALL-UNNAMED</argLine>
+    <argLine>${test-jvm.memory} -XX:+EnableDynamicAgentLoading --add-opens=java.base/java.util.regex=ALL-UNNAMED</argLine>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
