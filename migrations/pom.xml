@@ -60,4 +60,19 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <!-- Two JVMs, but only with a server each: a transaction in any database stops the pruning that a fill relies on. -->
+    <profile>
+      <id>own-servers</id>
+      <activation>
+        <property>
+          <name>!env.FIRNID_TEST_DB_URL</name>
+        </property>
+      </activation>
+      <properties>
+        <forkCount>2</forkCount>
+      </properties>
+    </profile>
+  </profiles>
 </project>
