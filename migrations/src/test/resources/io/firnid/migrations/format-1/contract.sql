@@ -14,7 +14,7 @@ CREATE TABLE public.customers (
     public_id uuid DEFAULT gen_random_uuid() NOT NULL,
     CONSTRAINT snowflake_id_filled_dbf75616 CHECK ((snowflake_id IS NOT NULL))
 );
-COMMENT ON CONSTRAINT snowflake_id_filled_dbf75616 ON public.customers IS '{"at": "2026-12-25T15:57:07.524172+00:00", "mode": "online", "rows": 2, "zone": "Europe/Berlin", "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "id", "replaced": 0, "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [{"type": "integer", "table": "audit", "column": "customer_snowflake", "schema": "public", "declared": "true"}, {"type": "integer", "table": "orders", "column": "customer_id_snowflake", "schema": "public", "declared": "false"}], "fingerprint": -4066198617647676195, "time_column": "created_at", "legacy_index": "customers_legacy_db1c7dc9"}';
+COMMENT ON CONSTRAINT snowflake_id_filled_dbf75616 ON public.customers IS '{"at": "2026-12-25T16:41:52.684318+00:00", "mode": "online", "rows": 2, "zone": "Europe/Berlin", "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "id", "replaced": 0, "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [{"type": "integer", "table": "audit", "column": "customer_snowflake", "schema": "public", "declared": "true"}, {"type": "integer", "table": "orders", "column": "customer_id_snowflake", "schema": "public", "declared": "false"}], "fingerprint": -4066198617647676195, "time_column": "created_at", "legacy_index": "customers_legacy_db1c7dc9"}';
 CREATE SEQUENCE public.customers_id_seq
     AS integer
     START WITH 1
@@ -31,15 +31,15 @@ CREATE TABLE public.orders (
     public_id uuid DEFAULT gen_random_uuid() NOT NULL,
     CONSTRAINT snowflake_id_filled_2880eb3d CHECK ((snowflake_id IS NOT NULL))
 );
-COMMENT ON CONSTRAINT snowflake_id_filled_2880eb3d ON public.orders IS '{"at": "2026-12-25T15:57:07.532066+00:00", "mode": "online", "rows": 2, "zone": "Europe/Berlin", "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "id", "replaced": 0, "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [], "fingerprint": 10103665327499748209, "time_column": "placed", "legacy_index": "orders_legacy_f4fc061d"}';
+COMMENT ON CONSTRAINT snowflake_id_filled_2880eb3d ON public.orders IS '{"at": "2026-12-25T16:41:52.689912+00:00", "mode": "online", "rows": 2, "zone": "Europe/Berlin", "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "id", "replaced": 0, "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [], "fingerprint": 10103665327499748209, "time_column": "placed", "legacy_index": "orders_legacy_f4fc061d"}';
 INSERT INTO public.audit VALUES
 	(2647243358212190208);
 INSERT INTO public.customers VALUES
-	(1, 'bakery', '2021-01-01 00:00:00+00', 0, 2779877317021790208, 'b7fdb492-bf20-4b24-a5b9-5cfdfbbbd026'),
-	(2, 'cafe', '2020-01-01 00:00:00+00', 0, 2647243358212190208, '97bfac67-e694-4ecb-b872-3343db35de69');
+	(2, 'cafe', '2020-01-01 00:00:00+00', 0, 2647243358212190208, 'a1e0ecfc-355f-47ee-888f-3e0af6c2bccb'),
+	(1, 'bakery', '2021-01-01 00:00:00+00', 0, 2779877317021790208, 'c421a92b-4738-448a-af15-c87b1b800f66');
 INSERT INTO public.orders VALUES
-	(1, '2022-01-01 00:00:00', 2912133788471390208, 2647243358212190208, '4753d4b9-975e-42d0-b496-701fb3adedeb'),
-	(2, '2023-01-01 00:00:00', 3044405359415390208, 2779877317021790208, '0c96db61-53c5-4559-a473-6f1cfa4b6e16');
+	(2, '2023-01-01 00:00:00', 3044405359415390208, 2779877317021790208, '1ec4da26-1ed6-4419-87ee-84f35593e554'),
+	(1, '2022-01-01 00:00:00', 2912133788471390208, 2647243358212190208, 'ad7cec65-890e-4973-be8b-7374b4054744');
 SELECT pg_catalog.setval('public.customers_id_seq', 2, true);
 ALTER TABLE ONLY public.customers
     ADD CONSTRAINT customers_pkey PRIMARY KEY (snowflake_id);

@@ -4,11 +4,16 @@ CREATE FUNCTION public.firnid_audit_sync_782c8456() RETURNS trigger
     SET search_path TO 'pg_catalog', 'pg_temp'
     SET row_security TO 'off'
     AS $$
+#variable_conflict use_variable
+DECLARE
+  mark text;
+  wanted bigint;
 BEGIN
 IF TG_ARGV[0] = 'to_old' THEN
   IF NEW."customer_snowflake" IS DISTINCT FROM OLD."customer_snowflake" AND NEW."customer" IS NOT DISTINCT FROM OLD."customer" THEN
     NEW."customer" := (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_snowflake");
   END IF;
+  RETURN NEW;
 ELSIF TG_ARGV[0] = 'to_new' THEN
   IF NEW."customer" IS NULL THEN
     -- A new reference that reaches no row stays, for its foreign key to refuse.
@@ -18,18 +23,35 @@ ELSIF TG_ARGV[0] = 'to_new' THEN
   ELSIF (NEW."customer" = OLD."customer" AND NEW."customer_snowflake" = OLD."customer_snowflake") IS NOT TRUE THEN
     NEW."customer_snowflake" := coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."customer"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer"));
   END IF;
-ELSIF TG_ARGV[0] = 'mend' THEN
-  -- Touching the row is enough: the BEFORE triggers look the parent up again.
-  IF NEW."customer_snowflake" IS NULL AND coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."customer"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer")) IS NOT NULL THEN
-    UPDATE "public"."audit" t SET "customer_snowflake" = NULL WHERE t.ctid = NEW.ctid;
-  ELSIF NEW."customer" IS NULL AND (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_snowflake") IS NOT NULL THEN
-    UPDATE "public"."audit" t SET "customer" = (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_snowflake") WHERE t.ctid = NEW.ctid;
-  END IF;
-ELSE
-  -- The old key of an unfilled row has changed, and the map knows the row only by the key that it had.
-  
+  RETURN NEW;
 END IF;
-RETURN NEW;
+mark := coalesce(current_setting('firnid.own_write', true), '');
+IF TG_ARGV[0] = 'mend' THEN
+  -- One reference at a time: the update calls this trigger again for the next.
+  IF NEW."customer_snowflake" IS NULL AND NEW."customer" IS NOT NULL THEN
+    wanted := coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."customer"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer"));
+    IF wanted IS NOT NULL THEN
+      PERFORM pg_catalog.set_config('firnid.own_write', 'quiet', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+UPDATE "public"."audit" t SET "customer_snowflake" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
+PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+      RETURN NULL;
+    END IF;
+    INSERT INTO "public"."firnid_customers_vacant_3a2c7ce7" VALUES (NEW."customer", NEW."customer_snowflake");
+  ELSIF NEW."customer" IS NULL AND NEW."customer_snowflake" IS NOT NULL THEN
+    wanted := (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_snowflake");
+    IF wanted IS NOT NULL THEN
+      PERFORM pg_catalog.set_config('firnid.own_write', 'aloud', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+UPDATE "public"."audit" t SET "customer" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
+PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+      RETURN NULL;
+    END IF;
+    INSERT INTO "public"."firnid_customers_vacant_3a2c7ce7" VALUES (NEW."customer", NEW."customer_snowflake");
+  END IF;
+ELSIF TG_ARGV[0] = 'key' THEN
+  -- The old key of an unfilled row has changed, and the map knows the row only by the key that it had.
+ELSE
+END IF;
+RETURN NULL;
 END
 $$;
 CREATE FUNCTION public.firnid_customers_sync_3fd0d099() RETURNS trigger
@@ -37,15 +59,48 @@ CREATE FUNCTION public.firnid_customers_sync_3fd0d099() RETURNS trigger
     SET search_path TO 'pg_catalog', 'pg_temp'
     SET row_security TO 'off'
     AS $$
+#variable_conflict use_variable
+DECLARE
+  mark text;
+  wanted bigint;
 BEGIN
 IF TG_ARGV[0] = 'to_old' THEN
+  RETURN NEW;
 ELSIF TG_ARGV[0] = 'to_new' THEN
-ELSIF TG_ARGV[0] = 'mend' THEN
-ELSE
-  -- The old key of an unfilled row has changed, and the map knows the row only by the key that it had.
-  UPDATE "public"."customers" t SET "snowflake_id" = coalesce((SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = OLD."id"), firnid.next_id('default', 0)) WHERE t.ctid = NEW.ctid;
+  RETURN NEW;
 END IF;
-RETURN NEW;
+mark := coalesce(current_setting('firnid.own_write', true), '');
+IF TG_ARGV[0] = 'mend' THEN
+  -- One reference at a time: the update calls this trigger again for the next.
+ELSIF TG_ARGV[0] = 'key' THEN
+  -- The old key of an unfilled row has changed, and the map knows the row only by the key that it had.
+wanted := coalesce((SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = OLD."id"), firnid.next_id('default', 0));
+PERFORM pg_catalog.set_config('firnid.own_write', 'quiet', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+UPDATE "public"."customers" t SET "snowflake_id" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
+PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+ELSE
+  IF TG_OP = 'TRUNCATE' THEN
+    INSERT INTO "public"."firnid_customers_vacant_3a2c7ce7" SELECT p."id", p."snowflake_id" FROM "public"."customers" p;
+    RETURN NULL;
+  ELSIF NEW."id" = OLD."id" THEN
+    RETURN NULL;
+  ELSIF TG_OP <> 'INSERT' THEN
+    INSERT INTO "public"."firnid_customers_vacant_3a2c7ce7" VALUES (OLD."id", CASE WHEN TG_OP = 'DELETE' THEN OLD."snowflake_id" END);
+  END IF;
+  IF EXISTS (SELECT FROM "public"."firnid_customers_vacant_3a2c7ce7" v WHERE v.old_key = NEW."id") THEN
+    wanted := coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."id"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."id"));
+    PERFORM pg_catalog.set_config('firnid.own_write', 'quiet', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+UPDATE "public"."audit" t SET "customer_snowflake" = wanted WHERE t."customer" OPERATOR(pg_catalog.=) NEW."id" AND (t."customer_snowflake" OPERATOR(pg_catalog.=) wanted) IS NOT TRUE;
+PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+  END IF;
+  IF TG_OP = 'INSERT' AND EXISTS (SELECT FROM "public"."firnid_customers_vacant_3a2c7ce7" v WHERE v.new_key = NEW."snowflake_id") THEN
+    wanted := NEW."id";
+    PERFORM pg_catalog.set_config('firnid.own_write', 'aloud', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+UPDATE "public"."audit" t SET "customer" = wanted WHERE t."customer_snowflake" OPERATOR(pg_catalog.=) NEW."snowflake_id" AND (t."customer" OPERATOR(pg_catalog.=) wanted) IS NOT TRUE;
+PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+  END IF;
+END IF;
+RETURN NULL;
 END
 $$;
 CREATE FUNCTION public.firnid_orders_sync_a4b6035a() RETURNS trigger
@@ -53,11 +108,16 @@ CREATE FUNCTION public.firnid_orders_sync_a4b6035a() RETURNS trigger
     SET search_path TO 'pg_catalog', 'pg_temp'
     SET row_security TO 'off'
     AS $$
+#variable_conflict use_variable
+DECLARE
+  mark text;
+  wanted bigint;
 BEGIN
 IF TG_ARGV[0] = 'to_old' THEN
   IF NEW."customer_id_snowflake" IS DISTINCT FROM OLD."customer_id_snowflake" AND NEW."customer_id" IS NOT DISTINCT FROM OLD."customer_id" THEN
     NEW."customer_id" := (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_id_snowflake");
   END IF;
+  RETURN NEW;
 ELSIF TG_ARGV[0] = 'to_new' THEN
   IF NEW."customer_id" IS NULL THEN
     -- A new reference that reaches no row stays, for its foreign key to refuse.
@@ -67,18 +127,39 @@ ELSIF TG_ARGV[0] = 'to_new' THEN
   ELSIF (NEW."customer_id" = OLD."customer_id" AND NEW."customer_id_snowflake" = OLD."customer_id_snowflake") IS NOT TRUE THEN
     NEW."customer_id_snowflake" := coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."customer_id"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer_id"));
   END IF;
-ELSIF TG_ARGV[0] = 'mend' THEN
-  -- Touching the row is enough: the BEFORE triggers look the parent up again.
-  IF NEW."customer_id_snowflake" IS NULL AND coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."customer_id"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer_id")) IS NOT NULL THEN
-    UPDATE "public"."orders" t SET "customer_id_snowflake" = NULL WHERE t.ctid = NEW.ctid;
-  ELSIF NEW."customer_id" IS NULL AND (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_id_snowflake") IS NOT NULL THEN
-    UPDATE "public"."orders" t SET "customer_id" = (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_id_snowflake") WHERE t.ctid = NEW.ctid;
-  END IF;
-ELSE
-  -- The old key of an unfilled row has changed, and the map knows the row only by the key that it had.
-  UPDATE "public"."orders" t SET "snowflake_id" = coalesce((SELECT m.new_key FROM "public"."firnid_map_orders" m WHERE m.old_key = OLD."id"), firnid.next_id('default', 0)) WHERE t.ctid = NEW.ctid;
+  RETURN NEW;
 END IF;
-RETURN NEW;
+mark := coalesce(current_setting('firnid.own_write', true), '');
+IF TG_ARGV[0] = 'mend' THEN
+  -- One reference at a time: the update calls this trigger again for the next.
+  IF NEW."customer_id_snowflake" IS NULL AND NEW."customer_id" IS NOT NULL THEN
+    wanted := coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."customer_id"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer_id"));
+    IF wanted IS NOT NULL THEN
+      PERFORM pg_catalog.set_config('firnid.own_write', 'quiet', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+UPDATE "public"."orders" t SET "customer_id_snowflake" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
+PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+      RETURN NULL;
+    END IF;
+    
+  ELSIF NEW."customer_id" IS NULL AND NEW."customer_id_snowflake" IS NOT NULL THEN
+    wanted := (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_id_snowflake");
+    IF wanted IS NOT NULL THEN
+      PERFORM pg_catalog.set_config('firnid.own_write', 'aloud', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+UPDATE "public"."orders" t SET "customer_id" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
+PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+      RETURN NULL;
+    END IF;
+    
+  END IF;
+ELSIF TG_ARGV[0] = 'key' THEN
+  -- The old key of an unfilled row has changed, and the map knows the row only by the key that it had.
+wanted := coalesce((SELECT m.new_key FROM "public"."firnid_map_orders" m WHERE m.old_key = OLD."id"), firnid.next_id('default', 0));
+PERFORM pg_catalog.set_config('firnid.own_write', 'quiet', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+UPDATE "public"."orders" t SET "snowflake_id" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
+PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+ELSE
+END IF;
+RETURN NULL;
 END
 $$;
 CREATE FUNCTION public.touch() RETURNS trigger
@@ -104,6 +185,10 @@ CREATE SEQUENCE public.customers_id_seq
     NO MAXVALUE
     CACHE 1;
 ALTER SEQUENCE public.customers_id_seq OWNED BY public.customers.id;
+CREATE TABLE public.firnid_customers_vacant_3a2c7ce7 (
+    old_key bigint,
+    new_key bigint
+);
 CREATE TABLE public.firnid_map_customers (
     old_key bigint NOT NULL,
     new_key bigint,
@@ -142,8 +227,8 @@ ALTER TABLE ONLY public.customers ALTER COLUMN id SET DEFAULT nextval('public.cu
 INSERT INTO public.audit VALUES
 	(2, 2647243358212190208);
 INSERT INTO public.customers VALUES
-	(1, 'bakery', '2021-01-01 00:00:00+00', 0, 2779877317021790208, 'b7fdb492-bf20-4b24-a5b9-5cfdfbbbd026'),
-	(2, 'cafe', '2020-01-01 00:00:00+00', 0, 2647243358212190208, '97bfac67-e694-4ecb-b872-3343db35de69');
+	(2, 'cafe', '2020-01-01 00:00:00+00', 0, 2647243358212190208, 'a1e0ecfc-355f-47ee-888f-3e0af6c2bccb'),
+	(1, 'bakery', '2021-01-01 00:00:00+00', 0, 2779877317021790208, 'c421a92b-4738-448a-af15-c87b1b800f66');
 INSERT INTO public.firnid_map_customers VALUES
 	(2, 2647243358212190208, 631152000000, false),
 	(1, 2779877317021790208, 662774400000, false);
@@ -164,8 +249,8 @@ INSERT INTO public.firnid_online_customers VALUES
 	('fill', '"public"."audit"', '{"page": "1", "pages": "1"}'),
 	('migration', '', '{"rate": "0", "phase": "FILL", "format": "1", "layout": "41/0/10/12@2000-01-01T00:00:00Z", "activity": "", "namespace": "default", "rows_done": "5", "datacenter": "0", "rows_total": "5"}');
 INSERT INTO public.orders OVERRIDING SYSTEM VALUE VALUES
-	(1, 2, '2022-01-01 00:00:00', 2912133788471390208, 2647243358212190208, '4753d4b9-975e-42d0-b496-701fb3adedeb'),
-	(2, 1, '2023-01-01 00:00:00', 3044405359415390208, 2779877317021790208, '0c96db61-53c5-4559-a473-6f1cfa4b6e16');
+	(2, 1, '2023-01-01 00:00:00', 3044405359415390208, 2779877317021790208, '1ec4da26-1ed6-4419-87ee-84f35593e554'),
+	(1, 2, '2022-01-01 00:00:00', 2912133788471390208, 2647243358212190208, 'ad7cec65-890e-4973-be8b-7374b4054744');
 SELECT pg_catalog.setval('public.customers_id_seq', 2, true);
 SELECT pg_catalog.setval('public.orders_id_seq', 2, true);
 ALTER TABLE ONLY public.customers
@@ -178,29 +263,34 @@ ALTER TABLE ONLY public.firnid_online_customers
     ADD CONSTRAINT firnid_online_customers_pkey PRIMARY KEY (kind, name);
 ALTER TABLE ONLY public.orders
     ADD CONSTRAINT orders_pkey PRIMARY KEY (id);
+CREATE INDEX firnid_customers_vacant_3a2c7ce7_new_key_idx ON public.firnid_customers_vacant_3a2c7ce7 USING btree (new_key);
+CREATE INDEX firnid_customers_vacant_3a2c7ce7_old_key_idx ON public.firnid_customers_vacant_3a2c7ce7 USING btree (old_key);
 CREATE INDEX orders_customer_id_idx ON public.orders USING btree (customer_id);
 CREATE TRIGGER "!firnid_key" AFTER UPDATE OF id ON public.customers FOR EACH ROW WHEN (((new.snowflake_id IS NULL) AND (new.id <> old.id))) EXECUTE FUNCTION public.firnid_customers_sync_3fd0d099('key');
 ALTER TABLE public.customers ENABLE ALWAYS TRIGGER "!firnid_key";
 CREATE TRIGGER "!firnid_key" AFTER UPDATE OF id ON public.orders FOR EACH ROW WHEN (((new.snowflake_id IS NULL) AND (new.id <> old.id))) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('key');
 ALTER TABLE public.orders ENABLE ALWAYS TRIGGER "!firnid_key";
-CREATE TRIGGER "!firnid_mend" AFTER INSERT OR UPDATE ON public.audit FOR EACH ROW WHEN ((((new.customer IS NULL) <> (new.customer_snowflake IS NULL)) AND (NOT (NOT (current_setting('firnid.filling'::text, true) IS DISTINCT FROM 'on'::text))))) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('mend');
+CREATE TRIGGER "!firnid_mend" AFTER INSERT OR UPDATE ON public.audit FOR EACH ROW WHEN (((new.customer IS NULL) <> (new.customer_snowflake IS NULL))) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('mend');
 ALTER TABLE public.audit ENABLE ALWAYS TRIGGER "!firnid_mend";
-CREATE TRIGGER "!firnid_mend" AFTER INSERT OR UPDATE ON public.orders FOR EACH ROW WHEN ((((new.customer_id IS NULL) <> (new.customer_id_snowflake IS NULL)) AND (NOT (NOT (current_setting('firnid.filling'::text, true) IS DISTINCT FROM 'on'::text))))) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('mend');
+CREATE TRIGGER "!firnid_mend" AFTER INSERT OR UPDATE ON public.orders FOR EACH ROW WHEN (((new.customer_id IS NULL) <> (new.customer_id_snowflake IS NULL))) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('mend');
 ALTER TABLE public.orders ENABLE ALWAYS TRIGGER "!firnid_mend";
-CREATE CONSTRAINT TRIGGER "!firnid_mend_at_commit" AFTER INSERT OR UPDATE ON public.audit DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN ((((new.customer IS NULL) <> (new.customer_snowflake IS NULL)) AND (NOT (NOT (current_setting('firnid.filling'::text, true) IS DISTINCT FROM 'on'::text))))) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('mend');
+CREATE CONSTRAINT TRIGGER "!firnid_mend_at_commit" AFTER INSERT OR UPDATE ON public.audit DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (((new.customer IS NULL) <> (new.customer_snowflake IS NULL))) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('mend');
 ALTER TABLE public.audit ENABLE ALWAYS TRIGGER "!firnid_mend_at_commit";
-CREATE TRIGGER "!firnid_to_old" BEFORE INSERT OR UPDATE ON public.audit FOR EACH ROW WHEN ((NOT (NOT (current_setting('firnid.filling'::text, true) IS DISTINCT FROM 'on'::text)))) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('to_old');
+CREATE TRIGGER "!firnid_to_old" BEFORE INSERT OR UPDATE ON public.audit FOR EACH ROW WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ''::text)) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('to_old');
 ALTER TABLE public.audit ENABLE ALWAYS TRIGGER "!firnid_to_old";
-CREATE TRIGGER "!firnid_to_old" BEFORE INSERT OR UPDATE ON public.orders FOR EACH ROW WHEN ((NOT (NOT (current_setting('firnid.filling'::text, true) IS DISTINCT FROM 'on'::text)))) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('to_old');
+CREATE TRIGGER "!firnid_to_old" BEFORE INSERT OR UPDATE ON public.orders FOR EACH ROW WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ''::text)) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('to_old');
 ALTER TABLE public.orders ENABLE ALWAYS TRIGGER "!firnid_to_old";
+CREATE TRIGGER "!firnid_truncate" BEFORE TRUNCATE ON public.customers FOR EACH STATEMENT EXECUTE FUNCTION public.firnid_customers_sync_3fd0d099('vacancy');
+CREATE TRIGGER "!firnid_vacancy" AFTER INSERT OR DELETE OR UPDATE OF id ON public.customers FOR EACH ROW WHEN (true) EXECUTE FUNCTION public.firnid_customers_sync_3fd0d099('vacancy');
+ALTER TABLE public.customers ENABLE ALWAYS TRIGGER "!firnid_vacancy";
 CREATE TRIGGER touch BEFORE UPDATE ON public.customers FOR EACH ROW WHEN (
         CASE
-            WHEN ((NOT (current_setting('firnid.filling'::text, true) IS DISTINCT FROM 'on'::text)) AND pg_has_role('postgres'::name, 'USAGE'::text)) THEN false
+            WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = 'quiet'::text) AND pg_has_role('postgres'::name, 'USAGE'::text)) THEN false
             ELSE true
         END) EXECUTE FUNCTION public.touch();
-CREATE TRIGGER "~firnid_to_new" BEFORE INSERT OR UPDATE ON public.audit FOR EACH ROW WHEN ((NOT (NOT (current_setting('firnid.filling'::text, true) IS DISTINCT FROM 'on'::text)))) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('to_new');
+CREATE TRIGGER "~firnid_to_new" BEFORE INSERT OR UPDATE ON public.audit FOR EACH ROW WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ''::text)) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('to_new');
 ALTER TABLE public.audit ENABLE ALWAYS TRIGGER "~firnid_to_new";
-CREATE TRIGGER "~firnid_to_new" BEFORE INSERT OR UPDATE ON public.orders FOR EACH ROW WHEN ((NOT (NOT (current_setting('firnid.filling'::text, true) IS DISTINCT FROM 'on'::text)))) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('to_new');
+CREATE TRIGGER "~firnid_to_new" BEFORE INSERT OR UPDATE ON public.orders FOR EACH ROW WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ''::text)) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('to_new');
 ALTER TABLE public.orders ENABLE ALWAYS TRIGGER "~firnid_to_new";
 ALTER TABLE ONLY public.orders
     ADD CONSTRAINT orders_customer_id_fkey FOREIGN KEY (customer_id) REFERENCES public.customers(id);
