@@ -54,7 +54,7 @@ final class VerifyCommand extends Subcommand {
                 : names.stream().map(Rekey::table).toList();
         if (tables.isEmpty()) {
             throw new ConfigurationException(
-                    "No table in this database has been migrated, or its record is lost. Check --url, or see `firnid inspect`.");
+                    "No table in this database has been migrated, or its record is lost. Check --url, or see `firnid inspect`. An online migration counts from constrain on.");
         }
         return tables;
     }

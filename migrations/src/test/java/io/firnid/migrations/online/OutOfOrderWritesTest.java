@@ -180,6 +180,74 @@ class OutOfOrderWritesTest {
             assertThat(leaves(shop)).containsExactly("a|a", "b|b", "c|c");
             shop.migrate(tables, Phase.CONTRACT);
             assertThat(shop.catalog()).noneMatch(line -> line.contains("vacant"));
+            try (Connection connection = shop.owner.getConnection()) {
+                assertThat(Migrator.on(connection).verify(tables).problems()).isEmpty();
+            }
+        }
+    }
+
+    @Test
+    void aChildThatOverlappedItsParentIsReportedAndStopsBothContractAndRollback() throws Exception {
+        try (Shop shop = with("CREATE TABLE leaf (node_id int)");
+                Connection other = shop.owner.getConnection()) {
+            List<Rekey> tables = List.of(referencedBy(""));
+            shop.migrate(tables, Phase.EXPAND);
+            assertThat(Migrator.on(other).verify(tables).problems())
+                    .singleElement()
+                    .asString()
+                    .contains("once constrain is done");
+            shop.migrate(tables, Phase.SWITCH);
+            other.createStatement().execute("BEGIN; INSERT INTO node (snowflake_id, name) VALUES (1e18, 'late')");
+            shop.execute("INSERT INTO leaf (node_id_snowflake) VALUES (1e18)");
+            other.createStatement().execute("COMMIT");
+            String problem = "do not reach the same row in 1 row";
+            assertThat(Migrator.on(other).verify(tables).problems())
+                    .singleElement()
+                    .asString()
+                    .contains(problem);
+            assertThatThrownBy(() -> shop.migrate(tables, Phase.CONTRACT)).hasMessageContaining(problem);
+            assertThatThrownBy(() -> shop.online(online -> online.rollback(tables, Progress.NONE)))
+                    .hasMessageContaining(problem);
+            shop.execute("UPDATE leaf SET node_id_snowflake = node_id_snowflake");
+            shop.online(online -> online.rollback(tables, Progress.NONE));
+            assertThat(shop.db.rows("SELECT name FROM leaf JOIN node ON id = node_id"))
+                    .containsExactly("late");
+        }
+    }
+
+    @Test
+    void anEarlyChildNeverTakesTheKeyOfADeletedRow() throws Exception {
+        try (Shop shop = with(TREE)) {
+            for (Phase phase : PHASES) {
+                shop.migrate(List.of(NODE), phase);
+                shop.execute("DELETE FROM node; INSERT INTO node (id, up) VALUES (2, 1), (1, NULL)");
+                assertThat(shop.db.rows("SELECT u.id FROM node n JOIN node u ON u.snowflake_id = n.up_snowflake"))
+                        .containsExactly("1");
+            }
+        }
+    }
+
+    @Test
+    void aForeignKeyCanStillBeDeferredByItsName() throws Exception {
+        try (Shop shop = with("CREATE TABLE leaf (node_id int CONSTRAINT up REFERENCES node DEFERRABLE)")) {
+            shop.migrate(List.of(NODE), Phase.SWITCH);
+            shop.execute(
+                    "BEGIN; SET CONSTRAINTS up DEFERRED; INSERT INTO leaf VALUES (20); INSERT INTO node VALUES (20, 'late'); COMMIT");
+            assertThat(leaves(shop)).containsExactly("late|late");
+            shop.migrate(List.of(NODE), Phase.CONTRACT);
+            assertThat(shop.catalog())
+                    .contains("up FOREIGN KEY (node_id_snowflake) REFERENCES node(snowflake_id) DEFERRABLE");
+        }
+    }
+
+    @Test
+    void aParentThatALaterPartOfTheStatementInsertsFiresNoUpdateTrigger() throws Exception {
+        try (Shop shop =
+                with("CREATE TABLE leaf (node_id int REFERENCES node);" + AUDITED.replace(" node ", " leaf "))) {
+            shop.migrate(List.of(NODE), Phase.SWITCH);
+            shop.execute("WITH parent AS (INSERT INTO node VALUES (20, 'late')) INSERT INTO leaf VALUES (20)");
+            assertThat(leaves(shop)).containsExactly("late|late");
+            assertThat(shop.db.rows("TABLE audit")).containsExactly("INSERT");
         }
     }
 }

@@ -2,11 +2,8 @@ package io.firnid.migrations.online;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.firnid.migrations.OnlineSnowflakeMigration;
 import io.firnid.migrations.Phase;
-import io.firnid.migrations.Rekey;
 import io.firnid.testkit.TestDatabase;
-import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
@@ -23,20 +20,6 @@ class ReleasesTest {
     // one.
     private static final Map<String, String> NAMED_KEYS = Map.of("hibernate.jdbc.use_get_generated_keys", "false");
     private static final Map<String, String> DRIVER_RETRIES = Map.of("hibernate.connection.autosave", "conservative");
-
-    abstract static class CustomerKeys extends OnlineSnowflakeMigration {
-        @Override
-        protected List<Rekey> tables() {
-            return List.of(Rekey.table("customers").createdAt("created_at"));
-        }
-    }
-
-    static class V2__Add_customer_keys extends CustomerKeys {
-        @Override
-        protected Phase through() {
-            return Phase.CONSTRAIN;
-        }
-    }
 
     static class V3__Switch_customer_keys extends CustomerKeys {
         @Override

@@ -158,7 +158,7 @@ class ShapesTest {
             assertThat(shop.db.rows("SELECT name FROM heard")).isEmpty();
             try (Connection stranger = shop.db.createRole().getConnection()) {
                 stranger.createStatement()
-                        .execute("SET firnid.own_write = 'quiet'; UPDATE parent SET at = at WHERE id = 1");
+                        .execute("SET firnid.own_write = 'quiet 0'; UPDATE parent SET at = at WHERE id = 1");
             }
             assertThat(shop.db.rows("DELETE FROM heard RETURNING name"))
                     .containsExactlyInAnyOrder(" FOR EACH ROW ", "whole", "late");

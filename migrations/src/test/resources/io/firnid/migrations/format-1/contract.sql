@@ -14,7 +14,7 @@ CREATE TABLE public.customers (
     public_id uuid DEFAULT gen_random_uuid() NOT NULL,
     CONSTRAINT snowflake_id_filled_dbf75616 CHECK ((snowflake_id IS NOT NULL))
 );
-COMMENT ON CONSTRAINT snowflake_id_filled_dbf75616 ON public.customers IS '{"at": "2026-12-25T16:41:52.684318+00:00", "mode": "online", "rows": 2, "zone": "Europe/Berlin", "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "id", "replaced": 0, "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [{"type": "integer", "table": "audit", "column": "customer_snowflake", "schema": "public", "declared": "true"}, {"type": "integer", "table": "orders", "column": "customer_id_snowflake", "schema": "public", "declared": "false"}], "fingerprint": -4066198617647676195, "time_column": "created_at", "legacy_index": "customers_legacy_db1c7dc9"}';
+COMMENT ON CONSTRAINT snowflake_id_filled_dbf75616 ON public.customers IS '{"at": "2026-12-25T16:54:41.490161+00:00", "mode": "online", "rows": 2, "zone": "Europe/Berlin", "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "id", "replaced": 0, "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [{"type": "integer", "table": "audit", "column": "customer_snowflake", "schema": "public", "declared": "true"}, {"type": "integer", "table": "orders", "column": "customer_id_snowflake", "schema": "public", "declared": "false"}], "fingerprint": -4066198617647676195, "time_column": "created_at", "legacy_index": "customers_legacy_db1c7dc9"}';
 CREATE SEQUENCE public.customers_id_seq
     AS integer
     START WITH 1
@@ -31,15 +31,15 @@ CREATE TABLE public.orders (
     public_id uuid DEFAULT gen_random_uuid() NOT NULL,
     CONSTRAINT snowflake_id_filled_2880eb3d CHECK ((snowflake_id IS NOT NULL))
 );
-COMMENT ON CONSTRAINT snowflake_id_filled_2880eb3d ON public.orders IS '{"at": "2026-12-25T16:41:52.689912+00:00", "mode": "online", "rows": 2, "zone": "Europe/Berlin", "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "id", "replaced": 0, "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [], "fingerprint": 10103665327499748209, "time_column": "placed", "legacy_index": "orders_legacy_f4fc061d"}';
+COMMENT ON CONSTRAINT snowflake_id_filled_2880eb3d ON public.orders IS '{"at": "2026-12-25T16:54:41.496233+00:00", "mode": "online", "rows": 2, "zone": "Europe/Berlin", "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "id", "replaced": 0, "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [], "fingerprint": 10103665327499748209, "time_column": "placed", "legacy_index": "orders_legacy_f4fc061d"}';
 INSERT INTO public.audit VALUES
 	(2647243358212190208);
 INSERT INTO public.customers VALUES
-	(2, 'cafe', '2020-01-01 00:00:00+00', 0, 2647243358212190208, 'a1e0ecfc-355f-47ee-888f-3e0af6c2bccb'),
-	(1, 'bakery', '2021-01-01 00:00:00+00', 0, 2779877317021790208, 'c421a92b-4738-448a-af15-c87b1b800f66');
+	(2, 'cafe', '2020-01-01 00:00:00+00', 0, 2647243358212190208, '129b55bb-b47c-44cd-a84b-bf4529883cbe'),
+	(1, 'bakery', '2021-01-01 00:00:00+00', 0, 2779877317021790208, 'd338e274-0d5d-4425-b127-93f536f8c528');
 INSERT INTO public.orders VALUES
-	(2, '2023-01-01 00:00:00', 3044405359415390208, 2779877317021790208, '1ec4da26-1ed6-4419-87ee-84f35593e554'),
-	(1, '2022-01-01 00:00:00', 2912133788471390208, 2647243358212190208, 'ad7cec65-890e-4973-be8b-7374b4054744');
+	(2, '2023-01-01 00:00:00', 3044405359415390208, 2779877317021790208, '56cbbc61-d24f-4323-9b7a-cff66ee92e63'),
+	(1, '2022-01-01 00:00:00', 2912133788471390208, 2647243358212190208, '7fe1f9ef-8f69-4b8e-930c-8d286996f558');
 SELECT pg_catalog.setval('public.customers_id_seq', 2, true);
 ALTER TABLE ONLY public.customers
     ADD CONSTRAINT customers_pkey PRIMARY KEY (snowflake_id);

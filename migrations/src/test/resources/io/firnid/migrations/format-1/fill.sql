@@ -12,16 +12,22 @@ BEGIN
 IF TG_ARGV[0] = 'to_old' THEN
   IF NEW."customer_snowflake" IS DISTINCT FROM OLD."customer_snowflake" AND NEW."customer" IS NOT DISTINCT FROM OLD."customer" THEN
     NEW."customer" := (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_snowflake");
+    mark := set_config('firnid.given_2c715b74', CASE WHEN NEW."customer" IS NULL THEN '' ELSE NEW."customer_snowflake"::text END, true);
   END IF;
   RETURN NEW;
 ELSIF TG_ARGV[0] = 'to_new' THEN
-  IF NEW."customer" IS NULL THEN
-    -- A new reference that reaches no row stays, for its foreign key to refuse.
-    IF OLD."customer" IS NOT NULL AND NEW."customer_snowflake" = OLD."customer_snowflake" THEN
-      NEW."customer_snowflake" := NULL;
+  IF NEW."customer" IS NOT NULL THEN
+    IF (NEW."customer" = OLD."customer" AND NEW."customer_snowflake" = OLD."customer_snowflake") IS NOT TRUE THEN
+      NEW."customer_snowflake" := coalesce((SELECT coalesce(p."snowflake_id", (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = p."id")) FROM "public"."customers" p WHERE p."id" = NEW."customer"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer"));
     END IF;
-  ELSIF (NEW."customer" = OLD."customer" AND NEW."customer_snowflake" = OLD."customer_snowflake") IS NOT TRUE THEN
-    NEW."customer_snowflake" := coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."customer"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer"));
+  ELSIF NEW."customer_snowflake" IS NULL THEN
+    NULL;
+  ELSIF current_setting('firnid.given_2c715b74', true) = 'mending' THEN
+    RAISE EXCEPTION USING ERRCODE = 'triggered_action_exception', MESSAGE = 'A trigger keeps audit.customer NULL, so this row cannot follow its parent. Write the parent first.';
+  ELSIF (OLD."customer" IS NOT NULL AND NEW."customer_snowflake" = OLD."customer_snowflake")
+        OR (NEW."customer_snowflake" IS DISTINCT FROM OLD."customer_snowflake" AND current_setting('firnid.given_2c715b74', true) = NEW."customer_snowflake"::text) THEN
+    -- The writer or a trigger cleared the old reference. Otherwise the new one awaits its parent, or its foreign key's refusal.
+    NEW."customer_snowflake" := NULL;
   END IF;
   RETURN NEW;
 END IF;
@@ -29,9 +35,9 @@ mark := coalesce(current_setting('firnid.own_write', true), '');
 IF TG_ARGV[0] = 'mend' THEN
   -- One reference at a time: the update calls this trigger again for the next.
   IF NEW."customer_snowflake" IS NULL AND NEW."customer" IS NOT NULL THEN
-    wanted := coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."customer"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer"));
+    wanted := coalesce((SELECT coalesce(p."snowflake_id", (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = p."id")) FROM "public"."customers" p WHERE p."id" = NEW."customer"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer"));
     IF wanted IS NOT NULL THEN
-      PERFORM pg_catalog.set_config('firnid.own_write', 'quiet', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+      PERFORM pg_catalog.set_config('firnid.own_write', 'quiet ' || pg_catalog.pg_trigger_depth()::text, true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
 UPDATE "public"."audit" t SET "customer_snowflake" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
 PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
       RETURN NULL;
@@ -40,9 +46,11 @@ PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_co
   ELSIF NEW."customer" IS NULL AND NEW."customer_snowflake" IS NOT NULL THEN
     wanted := (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_snowflake");
     IF wanted IS NOT NULL THEN
-      PERFORM pg_catalog.set_config('firnid.own_write', 'aloud', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+      PERFORM set_config('firnid.given_2c715b74', 'mending', true);
+      PERFORM pg_catalog.set_config('firnid.own_write', 'aloud ' || pg_catalog.pg_trigger_depth()::text, true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
 UPDATE "public"."audit" t SET "customer" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
 PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+      PERFORM set_config('firnid.given_2c715b74', '', true);
       RETURN NULL;
     END IF;
     INSERT INTO "public"."firnid_customers_vacant_3a2c7ce7" VALUES (NEW."customer", NEW."customer_snowflake");
@@ -75,7 +83,7 @@ IF TG_ARGV[0] = 'mend' THEN
 ELSIF TG_ARGV[0] = 'key' THEN
   -- The old key of an unfilled row has changed, and the map knows the row only by the key that it had.
 wanted := coalesce((SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = OLD."id"), firnid.next_id('default', 0));
-PERFORM pg_catalog.set_config('firnid.own_write', 'quiet', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+PERFORM pg_catalog.set_config('firnid.own_write', 'quiet ' || pg_catalog.pg_trigger_depth()::text, true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
 UPDATE "public"."customers" t SET "snowflake_id" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
 PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
 ELSE
@@ -88,14 +96,14 @@ ELSE
     INSERT INTO "public"."firnid_customers_vacant_3a2c7ce7" VALUES (OLD."id", CASE WHEN TG_OP = 'DELETE' THEN OLD."snowflake_id" END);
   END IF;
   IF EXISTS (SELECT FROM "public"."firnid_customers_vacant_3a2c7ce7" v WHERE v.old_key = NEW."id") THEN
-    wanted := coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."id"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."id"));
-    PERFORM pg_catalog.set_config('firnid.own_write', 'quiet', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+    wanted := (SELECT coalesce(p."snowflake_id", (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = p."id")) FROM "public"."customers" p WHERE p."id" = NEW."id");
+    PERFORM pg_catalog.set_config('firnid.own_write', 'quiet ' || pg_catalog.pg_trigger_depth()::text, true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
 UPDATE "public"."audit" t SET "customer_snowflake" = wanted WHERE t."customer" OPERATOR(pg_catalog.=) NEW."id" AND (t."customer_snowflake" OPERATOR(pg_catalog.=) wanted) IS NOT TRUE;
 PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
   END IF;
   IF TG_OP = 'INSERT' AND EXISTS (SELECT FROM "public"."firnid_customers_vacant_3a2c7ce7" v WHERE v.new_key = NEW."snowflake_id") THEN
     wanted := NEW."id";
-    PERFORM pg_catalog.set_config('firnid.own_write', 'aloud', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+    PERFORM pg_catalog.set_config('firnid.own_write', 'aloud ' || pg_catalog.pg_trigger_depth()::text, true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
 UPDATE "public"."audit" t SET "customer" = wanted WHERE t."customer_snowflake" OPERATOR(pg_catalog.=) NEW."snowflake_id" AND (t."customer" OPERATOR(pg_catalog.=) wanted) IS NOT TRUE;
 PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
   END IF;
@@ -116,16 +124,22 @@ BEGIN
 IF TG_ARGV[0] = 'to_old' THEN
   IF NEW."customer_id_snowflake" IS DISTINCT FROM OLD."customer_id_snowflake" AND NEW."customer_id" IS NOT DISTINCT FROM OLD."customer_id" THEN
     NEW."customer_id" := (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_id_snowflake");
+    mark := set_config('firnid.given_a597a9d6', CASE WHEN NEW."customer_id" IS NULL THEN '' ELSE NEW."customer_id_snowflake"::text END, true);
   END IF;
   RETURN NEW;
 ELSIF TG_ARGV[0] = 'to_new' THEN
-  IF NEW."customer_id" IS NULL THEN
-    -- A new reference that reaches no row stays, for its foreign key to refuse.
-    IF OLD."customer_id" IS NOT NULL AND NEW."customer_id_snowflake" = OLD."customer_id_snowflake" THEN
-      NEW."customer_id_snowflake" := NULL;
+  IF NEW."customer_id" IS NOT NULL THEN
+    IF (NEW."customer_id" = OLD."customer_id" AND NEW."customer_id_snowflake" = OLD."customer_id_snowflake") IS NOT TRUE THEN
+      NEW."customer_id_snowflake" := (SELECT coalesce(p."snowflake_id", (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = p."id")) FROM "public"."customers" p WHERE p."id" = NEW."customer_id");
     END IF;
-  ELSIF (NEW."customer_id" = OLD."customer_id" AND NEW."customer_id_snowflake" = OLD."customer_id_snowflake") IS NOT TRUE THEN
-    NEW."customer_id_snowflake" := coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."customer_id"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer_id"));
+  ELSIF NEW."customer_id_snowflake" IS NULL THEN
+    NULL;
+  ELSIF current_setting('firnid.given_a597a9d6', true) = 'mending' THEN
+    RAISE EXCEPTION USING ERRCODE = 'triggered_action_exception', MESSAGE = 'A trigger keeps orders.customer_id NULL, so this row cannot follow its parent. Write the parent first.';
+  ELSIF (OLD."customer_id" IS NOT NULL AND NEW."customer_id_snowflake" = OLD."customer_id_snowflake")
+        OR (NEW."customer_id_snowflake" IS DISTINCT FROM OLD."customer_id_snowflake" AND current_setting('firnid.given_a597a9d6', true) = NEW."customer_id_snowflake"::text) THEN
+    -- The writer or a trigger cleared the old reference. Otherwise the new one awaits its parent, or its foreign key's refusal.
+    NEW."customer_id_snowflake" := NULL;
   END IF;
   RETURN NEW;
 END IF;
@@ -133,9 +147,9 @@ mark := coalesce(current_setting('firnid.own_write', true), '');
 IF TG_ARGV[0] = 'mend' THEN
   -- One reference at a time: the update calls this trigger again for the next.
   IF NEW."customer_id_snowflake" IS NULL AND NEW."customer_id" IS NOT NULL THEN
-    wanted := coalesce((SELECT p."snowflake_id" FROM "public"."customers" p WHERE p."id" = NEW."customer_id"), (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = NEW."customer_id"));
+    wanted := (SELECT coalesce(p."snowflake_id", (SELECT m.new_key FROM "public"."firnid_map_customers" m WHERE m.old_key = p."id")) FROM "public"."customers" p WHERE p."id" = NEW."customer_id");
     IF wanted IS NOT NULL THEN
-      PERFORM pg_catalog.set_config('firnid.own_write', 'quiet', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+      PERFORM pg_catalog.set_config('firnid.own_write', 'quiet ' || pg_catalog.pg_trigger_depth()::text, true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
 UPDATE "public"."orders" t SET "customer_id_snowflake" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
 PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
       RETURN NULL;
@@ -144,9 +158,11 @@ PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_co
   ELSIF NEW."customer_id" IS NULL AND NEW."customer_id_snowflake" IS NOT NULL THEN
     wanted := (SELECT p."id" FROM "public"."customers" p WHERE p."snowflake_id" = NEW."customer_id_snowflake");
     IF wanted IS NOT NULL THEN
-      PERFORM pg_catalog.set_config('firnid.own_write', 'aloud', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+      PERFORM set_config('firnid.given_a597a9d6', 'mending', true);
+      PERFORM pg_catalog.set_config('firnid.own_write', 'aloud ' || pg_catalog.pg_trigger_depth()::text, true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
 UPDATE "public"."orders" t SET "customer_id" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
 PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
+      PERFORM set_config('firnid.given_a597a9d6', '', true);
       RETURN NULL;
     END IF;
     
@@ -154,7 +170,7 @@ PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_co
 ELSIF TG_ARGV[0] = 'key' THEN
   -- The old key of an unfilled row has changed, and the map knows the row only by the key that it had.
 wanted := coalesce((SELECT m.new_key FROM "public"."firnid_map_orders" m WHERE m.old_key = OLD."id"), firnid.next_id('default', 0));
-PERFORM pg_catalog.set_config('firnid.own_write', 'quiet', true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
+PERFORM pg_catalog.set_config('firnid.own_write', 'quiet ' || pg_catalog.pg_trigger_depth()::text, true), set_config('search_path', 'pg_catalog, "public", pg_temp', true);
 UPDATE "public"."orders" t SET "snowflake_id" = wanted WHERE t.ctid OPERATOR(pg_catalog.=) NEW.ctid;
 PERFORM pg_catalog.set_config('firnid.own_write', mark, true), pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);
 ELSE
@@ -227,8 +243,8 @@ ALTER TABLE ONLY public.customers ALTER COLUMN id SET DEFAULT nextval('public.cu
 INSERT INTO public.audit VALUES
 	(2, 2647243358212190208);
 INSERT INTO public.customers VALUES
-	(2, 'cafe', '2020-01-01 00:00:00+00', 0, 2647243358212190208, 'a1e0ecfc-355f-47ee-888f-3e0af6c2bccb'),
-	(1, 'bakery', '2021-01-01 00:00:00+00', 0, 2779877317021790208, 'c421a92b-4738-448a-af15-c87b1b800f66');
+	(2, 'cafe', '2020-01-01 00:00:00+00', 0, 2647243358212190208, '129b55bb-b47c-44cd-a84b-bf4529883cbe'),
+	(1, 'bakery', '2021-01-01 00:00:00+00', 0, 2779877317021790208, 'd338e274-0d5d-4425-b127-93f536f8c528');
 INSERT INTO public.firnid_map_customers VALUES
 	(2, 2647243358212190208, 631152000000, false),
 	(1, 2779877317021790208, 662774400000, false);
@@ -249,8 +265,8 @@ INSERT INTO public.firnid_online_customers VALUES
 	('fill', '"public"."audit"', '{"page": "1", "pages": "1"}'),
 	('migration', '', '{"rate": "0", "phase": "FILL", "format": "1", "layout": "41/0/10/12@2000-01-01T00:00:00Z", "activity": "", "namespace": "default", "rows_done": "5", "datacenter": "0", "rows_total": "5"}');
 INSERT INTO public.orders OVERRIDING SYSTEM VALUE VALUES
-	(2, 1, '2023-01-01 00:00:00', 3044405359415390208, 2779877317021790208, '1ec4da26-1ed6-4419-87ee-84f35593e554'),
-	(1, 2, '2022-01-01 00:00:00', 2912133788471390208, 2647243358212190208, 'ad7cec65-890e-4973-be8b-7374b4054744');
+	(2, 1, '2023-01-01 00:00:00', 3044405359415390208, 2779877317021790208, '56cbbc61-d24f-4323-9b7a-cff66ee92e63'),
+	(1, 2, '2022-01-01 00:00:00', 2912133788471390208, 2647243358212190208, '7fe1f9ef-8f69-4b8e-930c-8d286996f558');
 SELECT pg_catalog.setval('public.customers_id_seq', 2, true);
 SELECT pg_catalog.setval('public.orders_id_seq', 2, true);
 ALTER TABLE ONLY public.customers
@@ -276,21 +292,21 @@ CREATE TRIGGER "!firnid_mend" AFTER INSERT OR UPDATE ON public.orders FOR EACH R
 ALTER TABLE public.orders ENABLE ALWAYS TRIGGER "!firnid_mend";
 CREATE CONSTRAINT TRIGGER "!firnid_mend_at_commit" AFTER INSERT OR UPDATE ON public.audit DEFERRABLE INITIALLY DEFERRED FOR EACH ROW WHEN (((new.customer IS NULL) <> (new.customer_snowflake IS NULL))) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('mend');
 ALTER TABLE public.audit ENABLE ALWAYS TRIGGER "!firnid_mend_at_commit";
-CREATE TRIGGER "!firnid_to_old" BEFORE INSERT OR UPDATE ON public.audit FOR EACH ROW WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ''::text)) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('to_old');
+CREATE TRIGGER "!firnid_to_old" BEFORE INSERT OR UPDATE ON public.audit FOR EACH ROW WHEN (((NOT (COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ('quiet '::text || (pg_trigger_depth())::text))) AND (NOT (COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ('aloud '::text || (pg_trigger_depth())::text))))) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('to_old');
 ALTER TABLE public.audit ENABLE ALWAYS TRIGGER "!firnid_to_old";
-CREATE TRIGGER "!firnid_to_old" BEFORE INSERT OR UPDATE ON public.orders FOR EACH ROW WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ''::text)) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('to_old');
+CREATE TRIGGER "!firnid_to_old" BEFORE INSERT OR UPDATE ON public.orders FOR EACH ROW WHEN (((NOT (COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ('quiet '::text || (pg_trigger_depth())::text))) AND (NOT (COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ('aloud '::text || (pg_trigger_depth())::text))))) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('to_old');
 ALTER TABLE public.orders ENABLE ALWAYS TRIGGER "!firnid_to_old";
 CREATE TRIGGER "!firnid_truncate" BEFORE TRUNCATE ON public.customers FOR EACH STATEMENT EXECUTE FUNCTION public.firnid_customers_sync_3fd0d099('vacancy');
 CREATE TRIGGER "!firnid_vacancy" AFTER INSERT OR DELETE OR UPDATE OF id ON public.customers FOR EACH ROW WHEN (true) EXECUTE FUNCTION public.firnid_customers_sync_3fd0d099('vacancy');
 ALTER TABLE public.customers ENABLE ALWAYS TRIGGER "!firnid_vacancy";
 CREATE TRIGGER touch BEFORE UPDATE ON public.customers FOR EACH ROW WHEN (
         CASE
-            WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = 'quiet'::text) AND pg_has_role('postgres'::name, 'USAGE'::text)) THEN false
+            WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ('quiet '::text || (pg_trigger_depth())::text)) AND has_table_privilege(('public.customers'::regclass)::oid, 'TRIGGER WITH GRANT OPTION'::text)) THEN false
             ELSE true
         END) EXECUTE FUNCTION public.touch();
-CREATE TRIGGER "~firnid_to_new" BEFORE INSERT OR UPDATE ON public.audit FOR EACH ROW WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ''::text)) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('to_new');
+CREATE TRIGGER "~firnid_to_new" BEFORE INSERT OR UPDATE ON public.audit FOR EACH ROW WHEN ((NOT (COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ('quiet '::text || (pg_trigger_depth())::text)))) EXECUTE FUNCTION public.firnid_audit_sync_782c8456('to_new');
 ALTER TABLE public.audit ENABLE ALWAYS TRIGGER "~firnid_to_new";
-CREATE TRIGGER "~firnid_to_new" BEFORE INSERT OR UPDATE ON public.orders FOR EACH ROW WHEN ((COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ''::text)) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('to_new');
+CREATE TRIGGER "~firnid_to_new" BEFORE INSERT OR UPDATE ON public.orders FOR EACH ROW WHEN ((NOT (COALESCE(current_setting('firnid.own_write'::text, true), ''::text) = ('quiet '::text || (pg_trigger_depth())::text)))) EXECUTE FUNCTION public.firnid_orders_sync_a4b6035a('to_new');
 ALTER TABLE public.orders ENABLE ALWAYS TRIGGER "~firnid_to_new";
 ALTER TABLE ONLY public.orders
     ADD CONSTRAINT orders_customer_id_fkey FOREIGN KEY (customer_id) REFERENCES public.customers(id);

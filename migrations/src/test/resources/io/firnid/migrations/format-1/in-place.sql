@@ -14,7 +14,7 @@ CREATE TABLE public.customers (
     public_id uuid DEFAULT gen_random_uuid() NOT NULL,
     CONSTRAINT customers_snowflake_key CHECK ((id >= '2147483648'::bigint))
 );
-COMMENT ON CONSTRAINT customers_snowflake_key ON public.customers IS '{"at": "2026-12-25T16:41:35.207926+00:00", "rows": 2, "type": "integer", "zone": "Europe/Berlin", "drawn": null, "floor": 2147483648, "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "legacy_id", "default": "nextval(''public.customers_id_seq''::regclass)", "highest": 2, "replaced": 0, "sequence": "public.customers_id_seq", "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [{"type": "integer", "table": "orders", "column": "customer_id", "schema": "public", "orphans": 0, "declared": false}, {"type": "integer", "table": "audit", "column": "customer", "schema": "public", "orphans": 0, "declared": true}], "definitions": "54d636ca 33c66736 a1ec49b9", "fingerprint": -4066198617647676195, "time_column": "created_at", "legacy_index": "customers_legacy_id_key", "public_id_added": true}';
+COMMENT ON CONSTRAINT customers_snowflake_key ON public.customers IS '{"at": "2026-12-25T16:54:34.192834+00:00", "rows": 2, "type": "integer", "zone": "Europe/Berlin", "drawn": null, "floor": 2147483648, "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "legacy_id", "default": "nextval(''public.customers_id_seq''::regclass)", "highest": 2, "replaced": 0, "sequence": "public.customers_id_seq", "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [{"type": "integer", "table": "orders", "column": "customer_id", "schema": "public", "orphans": 0, "declared": false}, {"type": "integer", "table": "audit", "column": "customer", "schema": "public", "orphans": 0, "declared": true}], "definitions": "54d636ca 33c66736 a1ec49b9", "fingerprint": -4066198617647676195, "time_column": "created_at", "legacy_index": "customers_legacy_id_key", "public_id_added": true}';
 CREATE SEQUENCE public.customers_id_seq
     AS integer
     START WITH 1
@@ -31,15 +31,15 @@ CREATE TABLE public.orders (
     public_id uuid DEFAULT gen_random_uuid() NOT NULL,
     CONSTRAINT orders_snowflake_key CHECK ((id >= '2147483648'::bigint))
 );
-COMMENT ON CONSTRAINT orders_snowflake_key ON public.orders IS '{"at": "2026-12-25T16:41:35.207926+00:00", "rows": 2, "type": "integer", "zone": "Europe/Berlin", "drawn": 2, "floor": 2147483648, "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "legacy_id", "highest": 2, "identity": "GENERATED ALWAYS AS IDENTITY (SEQUENCE NAME public.orders_id_seq START WITH 1 INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 CACHE 1)", "replaced": 0, "sequence": "public.orders_id_seq", "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [], "definitions": "54d636ca 33c66736 a1ec49b9", "fingerprint": 10103665327499748209, "time_column": "placed", "legacy_index": "orders_legacy_id_key", "public_id_added": true, "identity_sequence": "{\"grants\": [], \"comment\": null}"}';
+COMMENT ON CONSTRAINT orders_snowflake_key ON public.orders IS '{"at": "2026-12-25T16:54:34.192834+00:00", "rows": 2, "type": "integer", "zone": "Europe/Berlin", "drawn": 2, "floor": 2147483648, "spill": 0, "firnid": 1, "layout": "41/0/10/12@2000-01-01T00:00:00Z", "legacy": "legacy_id", "highest": 2, "identity": "GENERATED ALWAYS AS IDENTITY (SEQUENCE NAME public.orders_id_seq START WITH 1 INCREMENT BY 1 MINVALUE 1 MAXVALUE 2147483647 CACHE 1)", "replaced": 0, "sequence": "public.orders_id_seq", "namespace": "default", "public_id": "public_id", "time_kind": "COLUMN", "datacenter": "0", "references": [], "definitions": "54d636ca 33c66736 a1ec49b9", "fingerprint": 10103665327499748209, "time_column": "placed", "legacy_index": "orders_legacy_id_key", "public_id_added": true, "identity_sequence": "{\"grants\": [], \"comment\": null}"}';
 INSERT INTO public.audit VALUES
 	(2647243358212190208);
 INSERT INTO public.customers VALUES
-	(2779877317021790208, 'bakery', '2021-01-01 00:00:00+00', 0, 1, 'ce60a5d6-8c1a-4124-af1c-3daca0ed53d5'),
-	(2647243358212190208, 'cafe', '2020-01-01 00:00:00+00', 0, 2, '825fc8e0-0387-4292-b344-8949af8ec41c');
+	(2779877317021790208, 'bakery', '2021-01-01 00:00:00+00', 0, 1, 'b7cb5bf9-317a-45fa-8ae4-bd2ecb8a7db1'),
+	(2647243358212190208, 'cafe', '2020-01-01 00:00:00+00', 0, 2, '07be878b-bf05-4ccd-a797-22655ec20a39');
 INSERT INTO public.orders VALUES
-	(2912133788471390208, 2647243358212190208, '2022-01-01 00:00:00', 1, '6e372a9b-e64a-42e7-a3e4-ebdd71ef0713'),
-	(3044405359415390208, 2779877317021790208, '2023-01-01 00:00:00', 2, '599f8a59-210b-44e2-96da-88168aa0e813');
+	(2912133788471390208, 2647243358212190208, '2022-01-01 00:00:00', 1, 'a1b52223-856e-48ff-9dab-60d456ba902f'),
+	(3044405359415390208, 2779877317021790208, '2023-01-01 00:00:00', 2, '208e3b5c-ccb7-40af-aebc-20fed5db31c6');
 SELECT pg_catalog.setval('public.customers_id_seq', 2, true);
 ALTER TABLE ONLY public.customers
     ADD CONSTRAINT customers_pkey PRIMARY KEY (id);

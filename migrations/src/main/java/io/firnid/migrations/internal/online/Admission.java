@@ -74,7 +74,7 @@ record Admission(Catalog catalog, Findings findings, Changeover change) {
                 "A prepared SELECT * or RETURNING * fails once on each connection when expand adds a column or contract drops one, and so does Hibernate's insert under an IDENTITY key."
                         + " Beforehand, give the application autosave=conservative in its JDBC URL, or hibernate.jdbc.use_get_generated_keys=false.");
         findings.warning(
-                "A NATURAL JOIN of two tables that get columns of one name will match those too, and INSERT ... SELECT * needs the same columns on both sides. Name the columns in such statements first.");
+                "A NATURAL JOIN of two tables that get columns of one name will match those too, and INSERT ... SELECT * and COPY without a column list need the same columns on both sides. Name the columns in such statements first.");
         findings.warning("A REPEATABLE READ or SERIALIZABLE transaction may have to retry during the fill.");
         findings.warning(
                 "From switch on, GROUP BY the old key alone no longer covers a table's other columns, and ON CONFLICT ON CONSTRAINT with the primary key's name means the new key.");
@@ -142,7 +142,7 @@ record Admission(Catalog catalog, Findings findings, Changeover change) {
                 findings.problem("The constraint " + index.name() + " of " + table
                         + " is an exclusion or a deferrable one, so its twin cannot be built without stopping writers."
                         + IN_PLACE);
-            } else if (index.mayRefuseNull(change.early(catalog, table))) {
+            } else if (index.mayRefuseNull(change.references(table))) {
                 findings.warning(
                         "The index " + index.name() + " of " + table
                                 + " gets a unique twin only at contract. Until then it"

@@ -11,6 +11,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
@@ -78,6 +79,35 @@ record Blockers(Catalog catalog, Changeover change) {
         return sentences;
     }
 
+    /** What has come to need a new column, and would keep it from being dropped. */
+    List<String> ofRollback() throws SQLException {
+        List<String> sentences = new ArrayList<>();
+        for (Pair pair : change.pairs()) {
+            Optional<Column> added = pair.table().column(pair.name());
+            if (added.isPresent()) {
+                users(pair.table(), added.get())
+                        .forEach(user -> sentences.add("The " + user + " uses " + pair.table() + "." + pair.name()
+                                + ". Before the rollback, move it back to "
+                                + pair.old().column().name() + "."));
+            }
+        }
+        for (Key key : change.keys()) {
+            for (ForeignKey found : catalog.foreignKeys()) {
+                if (found.parent() == key.table().oid()
+                        && found.parentColumns().contains(key.pair().name())) {
+                    Table child = catalog.table(found.child());
+                    if (change.references(child).stream()
+                            .noneMatch(pair -> found.childColumns().contains(pair.name()))) {
+                        sentences.add("The foreign key " + found.name() + " of " + child + " refers to " + key.table()
+                                + "." + key.pair().name() + ". Before the rollback, make it refer to "
+                                + key.pair().old().column().name() + ".");
+                    }
+                }
+            }
+        }
+        return sentences;
+    }
+
     /** What keeps working after contract, but sees NULL for new rows. */
     List<String> usersOfOldKeys() throws SQLException {
         List<String> sentences = new ArrayList<>();
@@ -91,10 +121,12 @@ record Blockers(Catalog catalog, Changeover change) {
     }
 
     private List<String> users(Pair pair) throws SQLException {
-        Column old = pair.old().column();
-        List<String> users = new ArrayList<>(
-                catalog.database().texts(COLUMN_USERS, pair.table().oid(), old.number()));
-        triggersWith(catalog.database(), pair.table(), "\\b(?:new|old)\\.\"?" + Pattern.quote(old.name()) + "(?!\\w)")
+        return users(pair.table(), pair.old().column());
+    }
+
+    private List<String> users(Table table, Column column) throws SQLException {
+        List<String> users = new ArrayList<>(catalog.database().texts(COLUMN_USERS, table.oid(), column.number()));
+        triggersWith(catalog.database(), table, "\\b(?:new|old)\\.\"?" + Pattern.quote(column.name()) + "(?!\\w)")
                 .forEach(trigger -> users.add("function of the trigger " + trigger));
         return users;
     }

@@ -4,13 +4,10 @@ import static io.firnid.jdbc.internal.Sql.identifier;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.Phase;
-import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.sql.Text;
 import java.nio.charset.StandardCharsets;
-import java.sql.SQLException;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -57,15 +54,9 @@ record Changeover(
         return links.stream().filter(link -> link.pair().table().equals(table)).toList();
     }
 
-    /** The references of a table that may arrive before their parents. */
-    List<Pair> early(Catalog catalog, Table table) throws SQLException {
-        List<Pair> pairs = new ArrayList<>();
-        for (Link link : links(table)) {
-            if (link.mayComeEarly(catalog)) {
-                pairs.add(link.pair());
-            }
-        }
-        return pairs;
+    /** The referencing columns of a table. */
+    List<Pair> references(Table table) {
+        return links(table).stream().map(Link::pair).toList();
     }
 
     Optional<Key> key(Table table) {

@@ -33,8 +33,8 @@ record Constraining(Catalog catalog, Changeover change) {
         actions.add(verification());
         for (Table table : change.tables()) {
             List<String> restore = QuietTriggers.restore(catalog.database(), table);
-            // Where rows will still be mended, the triggers stay quiet for that until contract.
-            if (!restore.isEmpty() && change.early(catalog, table).isEmpty()) {
+            // A row with references may still be mended, so the triggers stay quiet for that until contract.
+            if (!restore.isEmpty() && change.links(table).isEmpty()) {
                 actions.add(Action.brief("Restore the triggers of " + table, List.of(table), restore));
             }
             Optional<Key> key = change.key(table);
@@ -75,7 +75,10 @@ record Constraining(Catalog catalog, Changeover change) {
                 Pair child = link.pair();
                 Pair parent = link.key().pair();
                 List<Table> locks = List.of(parent.table(), child.table());
-                String behaviour = Constraint.of(catalog, key).behaviour();
+                // SET CONSTRAINTS with the old key's name does not reach the twins, so they wait for the commit anyway.
+                String behaviour = Constraint.of(catalog, key)
+                        .behaviour()
+                        .replaceFirst(" DEFERRABLE$", " DEFERRABLE INITIALLY DEFERRED");
                 actions.addAll(Constraint.ensure(
                         catalog.database(),
                         locks,
@@ -123,32 +126,7 @@ record Constraining(Catalog catalog, Changeover change) {
                     "backfilled",
                     OnlineRecords.backfilled(change.space(), "t." + key.pair().newSql())));
         }
-        for (Link link : change.links()) {
-            Pair child = link.pair();
-            checks.add(Text.fill(
-                    """
-                    SELECT format('%s and %s do not reach the same row in %s. Correct or delete those rows.', <label>, <name>, <rows>)
-                    FROM (SELECT count(*) FROM <table> t LEFT JOIN <parent> p ON p.<old_key> = t.<old>
-                          WHERE (t.<old> IS NULL) <> (t.<new> IS NULL) OR t.<new> <> p.<new_key>) wrong(n) WHERE n > 0""",
-                    "label",
-                    literal(child.old().toString()),
-                    "name",
-                    literal(child.name()),
-                    "rows",
-                    Checks.rows("n"),
-                    "table",
-                    child.table().sql(),
-                    "parent",
-                    link.key().table().sql(),
-                    "old_key",
-                    link.key().pair().oldSql(),
-                    "new_key",
-                    link.key().pair().newSql(),
-                    "old",
-                    child.oldSql(),
-                    "new",
-                    child.newSql()));
-        }
+        change.links().forEach(link -> checks.add(link.agreement()));
         return Action.patient("Verify the keys and references", Checks.raising(Checks.UNVERIFIED, checks));
     }
 

@@ -54,7 +54,7 @@ record Contraction(Catalog catalog, Changeover change) {
 
     private void references(Table table, List<Action> actions, List<String> sql) throws SQLException {
         Constraining constraining = new Constraining(catalog, change);
-        List<Pair> dropped = change.links(table).stream().map(Link::pair).toList();
+        List<Pair> dropped = change.references(table);
         List<String> afterwards = new ArrayList<>();
         for (Pair pair : dropped) {
             if (pair.old().column().notNull()
@@ -88,7 +88,12 @@ record Contraction(Catalog catalog, Changeover change) {
         }
         for (Link link : change.links(table)) {
             for (ForeignKey key : link.foreignKeys(catalog)) {
-                afterwards.addAll(succeed(Constraint.of(catalog, key)));
+                Constraint old = Constraint.of(catalog, key);
+                afterwards.addAll(succeed(old));
+                if (old.behaviour().endsWith(" DEFERRABLE")) {
+                    afterwards.add(
+                            Changeover.alter(table, "ALTER CONSTRAINT " + identifier(old.name()) + " DEFERRABLE"));
+                }
             }
         }
         Twins twins = new Twins(catalog.database(), change, table);
@@ -107,6 +112,7 @@ record Contraction(Catalog catalog, Changeover change) {
                                         table,
                                         "ADD CONSTRAINT " + identifier(index.name()) + " UNIQUE USING INDEX "
                                                 + identifier(twins.twin(index))));
+                afterwards.addAll(index.comments(table));
             }
         }
         dropped.forEach(pair -> sql.add(Changeover.alter(table, "DROP COLUMN " + pair.oldSql())));

@@ -92,7 +92,7 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
     private static List<Action> index(Catalog catalog, Changeover change) throws SQLException {
         List<Action> actions = new ArrayList<>();
         for (Table table : change.tables()) {
-            actions.addAll(new Twins(catalog.database(), change, table).build(change.early(catalog, table)));
+            actions.addAll(new Twins(catalog.database(), change, table).build(change.references(table)));
             actions.add(Action.patient("Gather statistics of " + table, "ANALYZE " + table.sql()));
         }
         return actions;

@@ -71,10 +71,7 @@ record Filling(Changeover change, Table table) {
                         (slice == null ? "" : slice.lookup("t." + key.pair().oldSql()) + ", ")
                                 + key.mapped("t." + key.pair().oldSql()) + ", "
                                 + change.space().columnDefault()));
-        change.links(table)
-                .forEach(link -> values.put(
-                        link.pair().newSql(),
-                        link.key().forward("t." + link.pair().oldSql())));
+        change.links(table).forEach(link -> values.put(link.pair().newSql(), link.forward("t")));
         change.publicId(table).ifPresent(name -> values.put(identifier(name), "gen_random_uuid()"));
         return values.entrySet().stream()
                 .map(value -> "%1$s = coalesce(t.%1$s, %2$s)".formatted(value.getKey(), value.getValue()))
@@ -86,10 +83,7 @@ record Filling(Changeover change, Table table) {
         change.key(table).ifPresent(key -> conditions.add("t." + key.pair().newSql() + " IS NULL"));
         change.publicId(table).ifPresent(name -> conditions.add("t." + identifier(name) + " IS NULL"));
         for (Link link : change.links(table)) {
-            conditions.add(link.empty("t")
-                    + (fillable
-                            ? " AND " + link.key().forward("t." + link.pair().oldSql()) + " IS NOT NULL"
-                            : ""));
+            conditions.add(link.empty("t") + (fillable ? " AND " + link.forward("t") + " IS NOT NULL" : ""));
         }
         return String.join(" OR ", conditions);
     }

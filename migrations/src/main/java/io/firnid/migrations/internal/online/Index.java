@@ -1,6 +1,7 @@
 package io.firnid.migrations.internal.online;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.jdbc.internal.Sql.literal;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.catalog.Table;
@@ -9,6 +10,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An index as the catalog has it.
@@ -26,7 +28,9 @@ record Index(
         boolean immediate,
         boolean replicaIdentity,
         boolean clustered,
-        String backs) {
+        String backs,
+        @Nullable String comment,
+        @Nullable String constraintComment) {
     private static final String INDEXES = Sql.resource(Index.class, "indexes.sql");
 
     static List<Index> of(Database database, Table table) throws SQLException {
@@ -41,7 +45,9 @@ record Index(
                         row.getBoolean("indimmediate"),
                         row.getBoolean("indisreplident"),
                         row.getBoolean("indisclustered"),
-                        row.getString("backs")),
+                        row.getString("backs"),
+                        row.getString("comment"),
+                        row.getString("constraint_comment")),
                 table.oid());
     }
 
@@ -71,6 +77,19 @@ record Index(
                 && pairs.stream()
                         .anyMatch(pair ->
                                 Definitions.uses(nullsCount, pair.old().column().name()));
+    }
+
+    /** The statements that give this index's comments to the one that now bears its name. */
+    List<String> comments(Table table) {
+        List<String> sql = new ArrayList<>();
+        if (comment != null) {
+            sql.add("COMMENT ON INDEX " + Changeover.beside(table, name) + " IS " + literal(comment));
+        }
+        if (constraintComment != null) {
+            sql.add("COMMENT ON CONSTRAINT " + identifier(name) + " ON " + table.sql() + " IS "
+                    + literal(constraintComment));
+        }
+        return sql;
     }
 
     /** The statements that hand this index's roles in the table on to another. */

@@ -29,10 +29,10 @@ record Key(Pair pair, String map, Map<String, String> record) {
         return "(SELECT m.new_key FROM " + mapSql() + " m WHERE m.old_key = " + oldKey + ")";
     }
 
-    /** SQL for the new key of a row. The row is asked first: one that is newer than the map may reuse an old key. */
+    /** SQL for the new key of a row, or NULL if there is none: the map also knows rows that have been deleted since. */
     String forward(String oldKey) {
-        return "coalesce((SELECT p.%s FROM %s p WHERE p.%s = %s), %s)"
-                .formatted(pair.newSql(), table().sql(), pair.oldSql(), oldKey, mapped(oldKey));
+        return "(SELECT coalesce(p.%s, %s) FROM %s p WHERE p.%s = %s)"
+                .formatted(pair.newSql(), mapped("p." + pair.oldSql()), table().sql(), pair.oldSql(), oldKey);
     }
 
     /** SQL for the old key of a row. */

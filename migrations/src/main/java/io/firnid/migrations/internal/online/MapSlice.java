@@ -2,9 +2,8 @@ package io.firnid.migrations.internal.online;
 
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.sql.Text;
+import java.nio.ByteBuffer;
 import java.sql.SQLException;
-import java.util.Arrays;
-import java.util.LongSummaryStatistics;
 import java.util.Optional;
 
 /**
@@ -14,7 +13,7 @@ import java.util.Optional;
 final class MapSlice {
     /** The middle four fifths of the keys set the range, so that a few rows from elsewhere do not spoil it. */
     private static final String SLICE = """
-            SELECT array_agg(m.old_key), array_agg(m.new_key)
+            SELECT min(m.old_key), max(m.old_key), string_agg(int8send(m.old_key) || int8send(m.new_key), '')
             FROM (SELECT ends[1] - (ends[2] - ends[1]) / 6 AS low, ends[2] + (ends[2] - ends[1]) / 6 AS high
                   FROM (SELECT count(*) AS n, percentile_disc(ARRAY[0.1, 0.9]) WITHIN GROUP (ORDER BY t.<old>::bigint) AS ends
                         FROM <table> t WHERE <rows> AND t.<new> IS NULL AND t.<old> BETWEEN -<limit> AND <limit>) found
@@ -28,13 +27,13 @@ final class MapSlice {
     private final long lowest;
     private final long[] newKeys;
 
-    private MapSlice(Long[] oldKeys, Long[] keys) {
-        LongSummaryStatistics range =
-                Arrays.stream(oldKeys).mapToLong(Long::longValue).summaryStatistics();
-        lowest = range.getMin();
-        newKeys = new long[(int) (range.getMax() - lowest + 1)];
-        for (int i = 0; i < oldKeys.length; i++) {
-            newKeys[(int) (oldKeys[i] - lowest)] = keys[i];
+    /** The pairs come as bytes, because the driver is slow to parse an array's text. */
+    private MapSlice(long lowest, long highest, byte[] pairs) {
+        this.lowest = lowest;
+        newKeys = new long[(int) (highest - lowest + 1)];
+        for (ByteBuffer rest = ByteBuffer.wrap(pairs); rest.hasRemaining(); ) {
+            int place = (int) (rest.getLong() - lowest);
+            newKeys[place] = rest.getLong();
         }
     }
 
@@ -58,12 +57,7 @@ final class MapSlice {
                 WIDEST);
         return database.leavingNoTrace(() -> {
             database.set("enable_seqscan", "off");
-            return database
-                    .list(
-                            query,
-                            row -> new MapSlice((Long[]) row.getArray(1).getArray(), (Long[])
-                                    row.getArray(2).getArray()))
-                    .stream()
+            return database.list(query, row -> new MapSlice(row.getLong(1), row.getLong(2), row.getBytes(3))).stream()
                     .findFirst();
         });
     }

@@ -37,6 +37,8 @@ record Mending(Catalog catalog, Changeover change, Table table) {
                     link.forwardInTrigger(),
                     "backward",
                     link.backwardInTrigger(),
+                    "given",
+                    link.givenSetting(),
                     "set_new",
                     update(OwnWrite.QUIET, table, pair.newSql(), THIS_ROW),
                     "set_old",

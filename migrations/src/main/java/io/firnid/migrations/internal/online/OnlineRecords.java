@@ -47,6 +47,30 @@ public final class OnlineRecords {
         }
     }
 
+    /** Whether an unfinished online migration was begun for this table. */
+    public static boolean underWay(Catalog catalog, Table table) throws SQLException {
+        return unfinished(catalog, table).isPresent();
+    }
+
+    /** The checks that the old and new references to a table agree, for as long as there are both. */
+    public static List<String> agreements(Catalog catalog, Table table) throws SQLException {
+        return unfinished(catalog, table).stream()
+                .flatMap(change -> change.links().stream())
+                .filter(link -> link.key().table().equals(table))
+                .map(Link::agreement)
+                .toList();
+    }
+
+    private static Optional<Changeover> unfinished(Catalog catalog, Table table) throws SQLException {
+        for (StateTable state : StateTable.all(catalog.database())) {
+            if (state.involves(catalog.database(), table)) {
+                return Optional.of(state.read(catalog))
+                        .filter(change -> change.named().contains(table));
+            }
+        }
+        return Optional.empty();
+    }
+
     /** Reports what forbids an in-place run: an online migration under way, or names that only one could use. */
     public static void requireInPlace(Catalog catalog, List<TableRequest> requests, Scope scope, Findings findings)
             throws SQLException {

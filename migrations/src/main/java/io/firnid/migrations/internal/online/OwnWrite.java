@@ -2,7 +2,8 @@ package io.firnid.migrations.internal.online;
 
 /**
  * The mark by which triggers know the migration's own updates from the application's. It is a setting that lasts for a
- * transaction at most. Under either mark, the triggers that keep references in step stand aside.
+ * transaction at most. It names the depth of triggers at which it was set, so that what the user's triggers write in
+ * turn counts as the application's.
  */
 enum OwnWrite {
     /** The user's triggers do not hear of the update. */
@@ -15,20 +16,20 @@ enum OwnWrite {
     /** SQL for the mark, which is empty for the application's writes. */
     static final String CURRENT = "coalesce(current_setting(" + SETTING + ", true), '')";
 
-    private final String literal;
+    private final String value;
 
-    OwnWrite(String value) {
-        literal = "'" + value + "'";
+    OwnWrite(String name) {
+        value = "'" + name + " ' || pg_catalog.pg_trigger_depth()::text";
     }
 
     /** SQL that sets this mark. */
     String mark() {
-        return set(literal);
+        return set(value);
     }
 
-    /** SQL that is true under this mark. */
+    /** SQL that is true in a trigger's condition under this mark. */
     String marked() {
-        return CURRENT + " = " + literal;
+        return CURRENT + " = (" + value + ")";
     }
 
     static String set(String value) {

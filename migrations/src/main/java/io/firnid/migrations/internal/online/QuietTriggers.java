@@ -23,10 +23,10 @@ final class QuietTriggers {
     private static final Pattern CONDITION =
             Pattern.compile(" FOR EACH (?:ROW|STATEMENT) (?:WHEN \\((.*)\\) )?EXECUTE FUNCTION ", Pattern.DOTALL);
     private static final Pattern WRAPPED =
-            Pattern.compile("\\s*CASE\\s+WHEN .*? THEN false\\s+ELSE (.*\\S)\\s+END\\s*", Pattern.DOTALL);
+            Pattern.compile("\\s*CASE\\s+WHEN .*? THEN false\\s+ELSE\\s+(.*\\S)\\s+END\\s*", Pattern.DOTALL);
     private static final String TRIGGERS = """
             SELECT tgname, pg_get_triggerdef(oid), tgenabled::text, obj_description(oid, 'pg_trigger') FROM pg_trigger
-            WHERE tgrelid = ?::oid AND NOT tgisinternal AND (tgtype & 16) <> 0 AND tgattr::text = '' AND tgname !~ '^[!~]firnid_'
+            WHERE tgrelid = ?::oid AND NOT tgisinternal AND (tgtype & 16) <> 0 AND tgname !~ '^[!~]firnid_'
             ORDER BY tgname""";
 
     private record Trigger(
@@ -37,16 +37,18 @@ final class QuietTriggers {
 
     private QuietTriggers() {}
 
-    /** Anyone may set the mark, so it counts only for the table's owner, who could disable the trigger anyway. */
+    /**
+     * Anyone may set the mark, so it counts only for the table's owner, who could disable the trigger anyway. The owner
+     * is known by a right and not by name, which a restored dump may not keep.
+     */
     static List<String> silence(Database database, Table table) throws SQLException {
-        String owner = database.text("SELECT pg_get_userbyid(relowner) FROM pg_class WHERE oid = ?::oid", table.oid());
         return rewrite(
                 database,
                 table,
                 condition -> wrapped(condition)
                         ? condition
-                        : "CASE WHEN %s AND pg_has_role(%s, 'USAGE') THEN false ELSE %s END"
-                                .formatted(OwnWrite.QUIET.marked(), literal(owner), condition));
+                        : "CASE WHEN %s AND has_table_privilege(%s::regclass, 'TRIGGER WITH GRANT OPTION') THEN false ELSE %s END"
+                                .formatted(OwnWrite.QUIET.marked(), literal(table.sql()), condition));
     }
 
     static List<String> restore(Database database, Table table) throws SQLException {

@@ -6,16 +6,18 @@ import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.ForeignKey;
 import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.sql.Checks;
 import io.firnid.migrations.internal.sql.Database;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Plans the way back from any point before contract. The old columns are complete, so it touches only the catalog. */
+/** Plans the way back from any point before contract. The old columns are complete, so it changes only the catalog. */
 record Rollback(Catalog catalog, Changeover change) {
     /** After constrain a new release may have put public IDs in URLs, so from then on they go only if asked. */
     List<Action> plan(boolean dropPublicIds) throws SQLException {
         Database database = catalog.database();
+        Refusals.requireNone(new Blockers(catalog, change).ofRollback());
         List<String> sql = new ArrayList<>();
         for (Table table : change.tables()) {
             sql.addAll(new SyncTriggers(change, table).drop());
@@ -34,8 +36,7 @@ record Rollback(Catalog catalog, Changeover change) {
                 sql.addAll(
                         twins.primaryIsOld()
                                 ? List.of("DROP INDEX " + Changeover.beside(table, twins.spare()))
-                                : Switching.move(
-                                        database, table, twins.primary().orElseThrow(), twins.spare()));
+                                : Switching.move(table, twins.primary().orElseThrow(), twins.spare()));
             }
             List<String> columns =
                     new ArrayList<>(change.pairs(table).stream().map(Pair::name).toList());
@@ -47,6 +48,14 @@ record Rollback(Catalog catalog, Changeover change) {
         change.keys().forEach(key -> sql.add("DROP TABLE IF EXISTS " + key.mapSql()));
         sql.add("DROP TABLE " + change.state().sql());
         List<Action> actions = new Switching(catalog, change).leftUnvalidated();
+        List<String> checks = change.links().stream()
+                .filter(Link::declared)
+                .map(Link::oldSuffices)
+                .toList();
+        if (change.reached(Phase.CONSTRAIN) && !checks.isEmpty()) {
+            actions.add(Action.patient(
+                    "Check that the old references are complete", Checks.raising(Checks.UNVERIFIED, checks)));
+        }
         actions.add(Action.brief("Drop what the migration of " + change + " added", change.tables(), sql));
         return actions;
     }

@@ -1,7 +1,6 @@
 package io.firnid.migrations.internal.online;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
-import static io.firnid.jdbc.internal.Sql.literal;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.catalog.Catalog;
@@ -40,9 +39,8 @@ record Switching(Catalog catalog, Changeover change) {
                     move.addAll(constraining.requireNotNull(table, link.pair().name()));
                 }
             }
-            move.addAll(move(database, table, primary, twins.twin(primary)));
-            // A foreign key is bound to one index, so those on the old primary key must be made again, on the spare.
-            for (ForeignKey key : boundTo(table, primary)) {
+            move.addAll(move(table, primary, twins.twin(primary)));
+            for (ForeignKey key : toMakeAgain(table, primary)) {
                 Constraint old = Constraint.of(catalog, key);
                 locks.add(old.table());
                 takeDown.add(Constraint.drop(old.table(), old.name()));
@@ -85,27 +83,26 @@ record Switching(Catalog catalog, Changeover change) {
         return actions;
     }
 
-    /** The statements that make another index the primary key, with the present one's name, roles and comment. */
-    static List<String> move(Database database, Table table, Index primary, String heir) throws SQLException {
+    /** The statements that make another index the primary key, with the present one's name, roles and comments. */
+    static List<String> move(Table table, Index primary, String heir) {
         String name = identifier(primary.name());
         List<String> sql = new ArrayList<>();
         sql.add(Changeover.alter(table, "DROP CONSTRAINT " + name));
         sql.add(Changeover.alter(table, "ADD CONSTRAINT " + name + " PRIMARY KEY USING INDEX " + identifier(heir)));
         sql.addAll(primary.handOver(table, primary.name()));
-        database.texts(
-                        "SELECT description FROM pg_constraint k JOIN pg_description ON objoid = k.oid AND classoid = k.tableoid WHERE conrelid = ?::oid AND contype = 'p'",
-                        table.oid())
-                .forEach(comment ->
-                        sql.add("COMMENT ON CONSTRAINT " + name + " ON " + table.sql() + " IS " + literal(comment)));
+        sql.addAll(primary.comments(table));
         return sql;
     }
 
-    private List<ForeignKey> boundTo(Table table, Index index) throws SQLException {
-        List<Long> oids = catalog.database()
-                .list(
-                        "SELECT oid FROM pg_constraint WHERE contype = 'f' AND conindid = ?::regclass",
-                        row -> row.getLong(1),
-                        Changeover.beside(table, index.name()));
+    /**
+     * A foreign key is bound to one index, so those on the old primary key must be made again, on the spare. Foreign
+     * keys act in the order of their creation, so the others between the same tables go with them: were a twin first to
+     * set a reference to NULL, the user's triggers on UPDATE OF the old column would miss it.
+     */
+    private List<ForeignKey> toMakeAgain(Table table, Index index) throws SQLException {
+        List<Long> oids = catalog.database().list("""
+                        SELECT oid FROM pg_constraint WHERE contype = 'f' AND (conrelid, confrelid) IN (
+                          SELECT conrelid, confrelid FROM pg_constraint WHERE contype = 'f' AND conindid = ?::regclass)""", row -> row.getLong(1), Changeover.beside(table, index.name()));
         return catalog.foreignKeys().stream()
                 .filter(key -> oids.contains(key.oid()))
                 .toList();

@@ -1,6 +1,7 @@
 package io.firnid.migrations.internal.online;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.jdbc.internal.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.jdbc.internal.Sql;
@@ -60,13 +61,14 @@ record SyncTriggers(Changeover change, Table table) {
         if (links.isEmpty()) {
             return sql;
         }
-        String application = OwnWrite.CURRENT + " = ''";
+        String heard = "NOT " + OwnWrite.QUIET.marked();
+        String application = heard + " AND NOT " + OwnWrite.ALOUD.marked();
         String early = links.stream()
                 .map(link -> "(NEW.%s IS NULL) <> (NEW.%s IS NULL)"
                         .formatted(link.pair().oldSql(), link.pair().newSql()))
                 .collect(joining(" OR "));
         sql.addAll(trigger("!firnid_to_old", "BEFORE INSERT OR UPDATE", application, "to_old", false));
-        sql.addAll(trigger("~firnid_to_new", "BEFORE INSERT OR UPDATE", application, "to_new", false));
+        sql.addAll(trigger("~firnid_to_new", "BEFORE INSERT OR UPDATE", heard, "to_new", false));
         sql.addAll(trigger("!firnid_mend", "AFTER INSERT OR UPDATE", early, "mend", false));
         for (Link link : links) {
             if (link.deferrable(catalog)) {
@@ -132,6 +134,11 @@ record SyncTriggers(Changeover change, Table table) {
                         link.pair().oldSql(),
                         "new",
                         link.pair().newSql(),
+                        "given",
+                        link.givenSetting(),
+                        "frozen",
+                        literal("A trigger keeps " + link.pair().old()
+                                + " NULL, so this row cannot follow its parent. Write the parent first."),
                         "forward",
                         link.forwardInTrigger(),
                         "backward",

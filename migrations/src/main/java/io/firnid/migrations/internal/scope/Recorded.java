@@ -19,8 +19,15 @@ public final class Recorded {
     /** The references to a migrated key: by today's foreign keys, by its record, and by what the user declares now. */
     public static List<Reference> references(Catalog catalog, Findings findings, KeyRecord record, TableRequest request)
             throws SQLException {
+        return references(catalog, findings, record, request, request.references());
+    }
+
+    /** The same, with these columns in place of those that the request declares. */
+    public static List<Reference> references(
+            Catalog catalog, Findings findings, KeyRecord record, TableRequest request, List<ColumnName> named)
+            throws SQLException {
         References references = new References(catalog, findings);
-        List<Place> declared = new ArrayList<>(references.declared(request.references()));
+        List<Place> declared = new ArrayList<>(references.declared(named));
         for (KeyRecord.Referrer referrer : record.references()) {
             Optional<Table> table =
                     catalog.exactly(referrer.schema(), referrer.table()).filter(Table::isTable);

@@ -9,6 +9,7 @@ import io.firnid.migrations.internal.catalog.Table;
 import io.firnid.migrations.internal.numbering.Orphans;
 import io.firnid.migrations.internal.online.OnlineRecords;
 import io.firnid.migrations.internal.report.Verdict;
+import io.firnid.migrations.internal.request.ColumnName;
 import io.firnid.migrations.internal.request.KeySpace;
 import io.firnid.migrations.internal.request.Option;
 import io.firnid.migrations.internal.request.TableRequest;
@@ -50,6 +51,8 @@ public final class Verifier {
             Optional<KeyRecord> record = KeyRecord.of(catalog, table.get());
             if (record.isPresent()) {
                 key(record.get(), request);
+            } else if (!request.has(Option.PUBLIC_ID_ONLY) && OnlineRecords.underWay(catalog, table.get())) {
+                findings.problem(table.get() + " is being migrated online. Verify it once constrain is done.");
             } else if (request.has(Option.PUBLIC_ID_ONLY) || Recorded.follows(catalog, table.get())) {
                 request.publicIdColumn().ifPresent(name -> publicId(table.get(), name));
             } else if (!Recorded.lost(catalog, findings, table.get())) {
@@ -75,8 +78,15 @@ public final class Verifier {
         }
         record.text("public_id").ifPresent(name -> publicId(key.table(), name));
         if (readable(key.table())) {
-            for (Reference reference : Recorded.references(catalog, findings, record, request)) {
+            // An online migration was declared with the old columns. Its record holds those that took over.
+            List<ColumnName> declared = OnlineRecords.isOnline(record) ? List.of() : request.references();
+            for (Reference reference : Recorded.references(catalog, findings, record, request, declared)) {
                 reference(record, reference.place());
+            }
+            if (findings.problems().isEmpty()) {
+                for (String check : OnlineRecords.agreements(catalog, key.table())) {
+                    database.texts(check).forEach(findings::problem);
+                }
             }
             if (!record.keptKeys()) {
                 legacyRows(record);

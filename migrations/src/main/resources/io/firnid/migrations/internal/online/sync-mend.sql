@@ -8,7 +8,9 @@
   ELSIF NEW.<old> IS NULL AND NEW.<new> IS NOT NULL THEN
     wanted := <backward>;
     IF wanted IS NOT NULL THEN
+      PERFORM set_config(<given>, 'mending', true);
       <set_old>
+      PERFORM set_config(<given>, '', true);
       RETURN NULL;
     END IF;
     <await>
