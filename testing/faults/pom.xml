@@ -74,13 +74,5 @@
       <version>${slf4j.version}</version>
       <scope>test</scope>
     </dependency>
-    <!-- Only for the order: Lincheck's first run has a fixed 30 seconds, too few beside that module's busy tests. -->
-    <dependency>
-      <groupId>io.firnid</groupId>
-      <artifactId>firnid-migrations</artifactId>
-      <version>${project.version}</version>
-      <type>pom</type>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

@@ -59,12 +59,16 @@ public final class Issuer {
         return current.advance(state, state + 1) ? id(current, state + 1) : takeAfterLosingARace(now);
     }
 
-    /** Standing back for a moment lets the other core keep the state's cache line for a run of IDs. */
     private long takeAfterLosingARace(long now) {
+        backOff();
+        return take(now, 1);
+    }
+
+    /** Standing back for a moment lets the other core keep the state's cache line for a run of IDs. */
+    private static void backOff() {
         for (int spin = 0; spin < BACK_OFF_SPINS; spin++) {
             Thread.onSpinWait();
         }
-        return take(now, 1);
     }
 
     public void nextIds(long[] ids) {

@@ -15,7 +15,10 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import org.jetbrains.lincheck.Lincheck;
+import org.jetbrains.lincheck.datastructures.ManagedStrategyGuaranteeKt;
+import org.jetbrains.lincheck.datastructures.ModelCheckingOptions;
+import org.jetbrains.lincheck.datastructures.Operation;
+import org.jetbrains.lincheck.datastructures.Validate;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.parallel.Isolated;
 
@@ -44,7 +47,8 @@ class SealingRaceTest {
         }
     };
 
-    private static final class Race {
+    /** Two callers against the renewer's work, each on a thread of its own. */
+    public abstract static class Race {
         final ManualClock clock = new ManualClock(LAYOUT.epoch().plusMillis(10));
         final Issuer issuer = new Issuer(
                 new Node(
@@ -62,28 +66,20 @@ class SealingRaceTest {
         final List<Long> singles = new ArrayList<>();
         final List<Long> bulk = new ArrayList<>();
         long sealedAt;
+        private boolean tookSingles;
+        private boolean tookBulk;
+        private boolean renewed;
 
-        /** Runs two callers against the renewer's work, and returns every ID that they got. */
-        List<Long> against(Runnable renewer) {
+        Race() {
             issuer.open(0, 9, 11);
-            List<Thread> threads =
-                    List.of(new Thread(this::takeSingles), new Thread(this::takeBulk), new Thread(renewer));
-            threads.forEach(Thread::start);
-            for (Thread thread : threads) {
-                try {
-                    thread.join();
-                } catch (InterruptedException e) {
-                    throw new AssertionError(e);
-                }
-            }
-            assertTrue(singles.size() < 2 || singles.get(0) < singles.get(1), "IDs rise");
-            List<Long> all = new ArrayList<>(singles);
-            all.addAll(bulk);
-            assertTrue(new HashSet<>(all).size() == all.size(), "no ID repeats");
-            return all;
         }
 
-        private void takeSingles() {
+        abstract void renewersWork();
+
+        abstract boolean isInsideItsRange(long id);
+
+        @Operation(runOnce = true)
+        public void takeSingles() {
             try {
                 singles.add(issuer.nextId());
                 clock.advance(Duration.ofMillis(1));
@@ -91,9 +87,11 @@ class SealingRaceTest {
             } catch (WouldWait expected) {
                 // The range was sealed or spent.
             }
+            tookSingles = true;
         }
 
-        private void takeBulk() {
+        @Operation(runOnce = true)
+        public void takeBulk() {
             try {
                 long[] ids = new long[2];
                 clock.advance(Duration.ofMillis(1));
@@ -102,6 +100,51 @@ class SealingRaceTest {
             } catch (WouldWait expected) {
                 // The range was sealed or spent.
             }
+            tookBulk = true;
+        }
+
+        @Operation(runOnce = true)
+        public void renew() {
+            renewersWork();
+            renewed = true;
+        }
+
+        @Validate
+        public void check() {
+            assertTrue(tookSingles && tookBulk && renewed, "each thread ran to its end");
+            assertTrue(singles.size() < 2 || singles.get(0) < singles.get(1), "IDs rise");
+            List<Long> all = new ArrayList<>(singles);
+            all.addAll(bulk);
+            assertTrue(new HashSet<>(all).size() == all.size(), "no ID repeats");
+            for (long id : all) {
+                assertTrue(isInsideItsRange(id), "each ID is inside its range");
+            }
+        }
+    }
+
+    public static final class Sealing extends Race {
+        @Override
+        void renewersWork() {
+            issuer.extend(12);
+            sealedAt = issuer.seal();
+        }
+
+        @Override
+        boolean isInsideItsRange(long id) {
+            return time(id) <= sealedAt;
+        }
+    }
+
+    public static final class Replacing extends Race {
+        @Override
+        void renewersWork() {
+            sealedAt = issuer.seal();
+            issuer.open(1, 0, 12);
+        }
+
+        @Override
+        boolean isInsideItsRange(long id) {
+            return LAYOUT.decode(id).machine() == 0 ? time(id) <= Math.min(11, sealedAt) : time(id) > sealedAt;
         }
     }
 
@@ -109,32 +152,31 @@ class SealingRaceTest {
         return LAYOUT.decode(id).time().toEpochMilli();
     }
 
+    private static void explore(Class<? extends Race> race) {
+        new ModelCheckingOptions()
+                .iterations(1)
+                .actorsBefore(0)
+                .threads(3)
+                .actorsPerThread(1)
+                .actorsAfter(0)
+                .minimizeFailedScenario(false)
+                .invocationsPerIteration(INTERLEAVINGS)
+                // Backing off is a bounded spin on nothing shared, which the checker would take for a hang.
+                .addGuarantee(ManagedStrategyGuaranteeKt.forClasses(Issuer.class.getName())
+                        .methods("backOff")
+                        .ignore())
+                // The first run includes rewriting the classes, which on a busy machine outlasts the default limit.
+                .invocationTimeout$lincheck(Duration.ofMinutes(5).toMillis())
+                .check(race);
+    }
+
     @Test
     void noIdPassesTheMillisecondThatSealingReports() {
-        Lincheck.runConcurrentTest(INTERLEAVINGS, () -> {
-            Race race = new Race();
-            List<Long> ids = race.against(() -> {
-                race.issuer.extend(12);
-                race.sealedAt = race.issuer.seal();
-            });
-            assertTrue(ids.stream().allMatch(id -> time(id) <= race.sealedAt), "each ID is inside its range");
-        });
+        explore(Sealing.class);
     }
 
     @Test
     void idsKeepRisingAndStayInTheirRangesWhenTheLeaseIsReplaced() {
-        Lincheck.runConcurrentTest(INTERLEAVINGS, () -> {
-            Race race = new Race();
-            List<Long> ids = race.against(() -> {
-                race.sealedAt = race.issuer.seal();
-                race.issuer.open(1, 0, 12);
-            });
-            assertTrue(
-                    ids.stream()
-                            .allMatch(id -> LAYOUT.decode(id).machine() == 0
-                                    ? time(id) <= Math.min(11, race.sealedAt)
-                                    : time(id) > race.sealedAt),
-                    "each ID is inside its range");
-        });
+        explore(Replacing.class);
     }
 }
