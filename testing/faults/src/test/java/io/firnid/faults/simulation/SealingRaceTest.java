@@ -148,15 +148,38 @@ class SealingRaceTest {
         }
     }
 
+    /** Two callers in a millisecond that has begun, so that both take the short path and one loses. */
+    public static final class Crowding {
+        private final Issuer issuer = new Sealing().issuer;
+        private final long opening = issuer.nextId();
+        private long first;
+        private long second;
+
+        @Operation(runOnce = true)
+        public void takeFirst() {
+            first = issuer.nextId();
+        }
+
+        @Operation(runOnce = true)
+        public void takeSecond() {
+            second = issuer.nextId();
+        }
+
+        @Validate
+        public void check() {
+            assertTrue(first > opening && second > opening && first != second, "no ID repeats");
+        }
+    }
+
     private static long time(long id) {
         return LAYOUT.decode(id).time().toEpochMilli();
     }
 
-    private static void explore(Class<? extends Race> race) {
+    private static void explore(Class<?> race, int threads) {
         new ModelCheckingOptions()
                 .iterations(1)
                 .actorsBefore(0)
-                .threads(3)
+                .threads(threads)
                 .actorsPerThread(1)
                 .actorsAfter(0)
                 .minimizeFailedScenario(false)
@@ -172,11 +195,16 @@ class SealingRaceTest {
 
     @Test
     void noIdPassesTheMillisecondThatSealingReports() {
-        explore(Sealing.class);
+        explore(Sealing.class, 3);
     }
 
     @Test
     void idsKeepRisingAndStayInTheirRangesWhenTheLeaseIsReplaced() {
-        explore(Replacing.class);
+        explore(Replacing.class, 3);
+    }
+
+    @Test
+    void aCallerThatLosesARaceGetsAnotherId() {
+        explore(Crowding.class, 2);
     }
 }
