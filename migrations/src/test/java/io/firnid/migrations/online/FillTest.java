@@ -3,6 +3,7 @@ package io.firnid.migrations.online;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.firnid.migrations.Phase;
+import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
 import io.firnid.testkit.TestDatabase;
 import java.util.List;
@@ -37,6 +38,24 @@ class FillTest {
             shop.migrate(ITEMS, Phase.FILL);
             assertThat(shop.db.number("SELECT count(*) FROM items WHERE firnid.id_time(snowflake_id) = at"))
                     .isEqualTo(3000);
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void indexedColumnsKeepTheirValuesAndTheirTriggersStaySilent(boolean fireTriggers) throws Exception {
+        try (Shop shop = with("int", "i", 500)) {
+            shop.execute("""
+                    CREATE DOMAIN small AS int;
+                    ALTER TABLE items ADD serial_number int GENERATED ALWAYS AS IDENTITY, ADD "size ?" small DEFAULT 9;
+                    ALTER DOMAIN small ADD CHECK (VALUE < 5) NOT VALID;
+                    CREATE INDEX ON items (note, at, serial_number, "size ?");
+                    CREATE FUNCTION refuse() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE ''fired''; END';
+                    CREATE TRIGGER refuse BEFORE UPDATE OF note ON items FOR EACH ROW EXECUTE FUNCTION refuse()""");
+            String rows = "SELECT id, at, note, serial_number, \"size ?\" FROM items ORDER BY id";
+            List<String> before = shop.db.rows(rows);
+            shop.online(online -> online.fireTriggers(fireTriggers).migrate(ITEMS, Phase.CONSTRAIN, Progress.NONE));
+            assertThat(shop.db.rows(rows)).isEqualTo(before);
         }
     }
 

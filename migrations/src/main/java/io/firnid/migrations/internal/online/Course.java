@@ -84,7 +84,7 @@ record Course(@Nullable Changeover change, Map<Phase, List<Action>> phases, Find
                 actions.add(Action.brief("Quieten the triggers of " + table, List.of(table), triggers));
             }
             Filling filling = new Filling(change, table);
-            actions.add(new Action.Fill(SqlStep.of("Fill " + table, filling.sample()), filling, true));
+            actions.add(new Action.Fill(SqlStep.of("Fill " + table, filling.whole()), filling, true));
         }
         return actions;
     }

@@ -4,11 +4,12 @@ import io.firnid.migrations.Progress;
 import io.firnid.migrations.internal.sql.Database;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Fills tables in short transactions. A pass walks the pages that a table had when it began; rows that the pass missed
@@ -18,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Filler {
     private static final String CURSOR = "fill";
     private static final String NO_FLUSH = "set_config('synchronous_commit', 'off', true)";
+    private static final String BY_PAGES =
+            "set_config('enable_seqscan', 'off', true), set_config('plan_cache_mode', 'force_generic_plan', true)";
     private static final int STRAGGLERS = 5000;
     private static final long BATCH_NANOS = TimeUnit.MILLISECONDS.toNanos(50);
 
@@ -32,9 +35,14 @@ final class Filler {
     private final StateTable state;
     private final Progress progress;
     private final Throttle throttle;
+    private final String writing;
     private final long total;
     private long done;
     private double rate;
+
+    private interface Outcome<T> {
+        T of(Statement statement) throws SQLException;
+    }
 
     Filler(Database database, Pace pace, StateTable state, Progress progress) throws SQLException {
         this.database = database;
@@ -42,6 +50,11 @@ final class Filler {
         this.state = state;
         this.progress = progress;
         this.throttle = new Throttle(database, pace, progress::note);
+        this.writing = ", %s, %s, set_config('lock_timeout', '%s', true)"
+                .formatted(
+                        (pace.fireTriggers() ? OwnWrite.ALOUD : OwnWrite.QUIET).mark(),
+                        NO_FLUSH,
+                        pace.lockTimeout().toMillis());
         StateTable.Entry head = state.head(database);
         this.total = head.number("rows_total");
         this.done = head.number("rows_done");
@@ -65,7 +78,7 @@ final class Filler {
             } else {
                 for (String row : left) {
                     long started = System.nanoTime();
-                    throttle.after(batch(filling.straggler(row), null).orElse(0L), System.nanoTime() - started);
+                    throttle.after(batch(filling.straggler(row), List.of()).orElse(0L), System.nanoTime() - started);
                 }
             }
             if (done == before) {
@@ -79,22 +92,30 @@ final class Filler {
         long narrowest = pace.rowsPerSecond() > 0 ? 1 : NARROWEST_WINDOW;
         long window = narrowest;
         List<Lane> lanes = Lane.of(growth(filling));
-        Optional<Key> key = filling.change().key(filling.table());
+        Optional<String> slice = filling.change().key(filling.table()).map(MapSlice::query);
+        List<String> restated = pace.fireTriggers() ? List.of() : filling.restatable(database);
+        String waitingForRows = filling.lane(restated, false);
+        String skippingRows = filling.lane(restated, true);
         for (long page = from; page < pages; ) {
             throttle.awaitReplicas();
             long end = Math.min(pages, page + window);
             long began = System.nanoTime();
             long before = done;
-            String rows = Filling.window(page, end);
-            MapSlice slice = key.isEmpty()
-                    ? null
-                    : MapSlice.read(database, key.get(), rows).orElse(null);
+            List<Object> where = new Window(page, end).parameters();
+            List<Object> shared = new ArrayList<>();
+            if (slice.isPresent()) {
+                shared.addAll(transact("", slice.get(), where, ran -> MapSlice.of(ran.getResultSet()))
+                        .parameters());
+            }
+            shared.addAll(where);
             long slowest = 1;
             for (Lane lane : lanes) {
                 long started = System.nanoTime();
-                Optional<Long> filled = batch(filling.lane(rows, lane, slice, false), slice);
+                List<Object> parameters = new ArrayList<>(shared);
+                parameters.addAll(lane.parameters());
+                Optional<Long> filled = batch(waitingForRows, parameters);
                 if (filled.isEmpty()) {
-                    filled = batch(filling.lane(rows, lane, slice, true), slice);
+                    filled = batch(skippingRows, parameters);
                 }
                 throttle.after(filled.orElse(0L), System.nanoTime() - started);
                 slowest = Math.max(slowest, System.nanoTime() - started);
@@ -119,18 +140,9 @@ final class Filler {
      * deadlock timeout, or the application could be chosen as the victim. A crash may lose the latest batches, but only
      * together with the later record of them.
      */
-    private Optional<Long> batch(String update, @Nullable MapSlice slice) throws SQLException {
-        // Sent together, the two statements are one transaction and one round trip.
-        String both = "SELECT " + (pace.fireTriggers() ? OwnWrite.ALOUD : OwnWrite.QUIET).mark() + ", " + NO_FLUSH
-                + ", set_config('enable_seqscan', 'off', true), set_config('lock_timeout', '"
-                + pace.lockTimeout().toMillis() + "', true);" + update;
-        try (PreparedStatement statement = database.connection().prepareStatement(both)) {
-            if (slice != null) {
-                statement.setObject(1, slice.parameter());
-            }
-            statement.execute();
-            statement.getMoreResults();
-            long rows = statement.getLargeUpdateCount();
+    private Optional<Long> batch(String update, List<Object> parameters) throws SQLException {
+        try {
+            long rows = transact(writing, update, parameters, Statement::getLargeUpdateCount);
             done += rows;
             return Optional.of(rows);
         } catch (SQLException e) {
@@ -138,6 +150,23 @@ final class Filler {
                 return Optional.empty();
             }
             throw e;
+        }
+    }
+
+    /**
+     * Runs a statement with settings of its own. Sent together, the two are one transaction and one round trip. The text
+     * is the same for every window, so the driver prepares it and the server plans it once.
+     */
+    private <T> T transact(String settings, String sql, List<Object> parameters, Outcome<T> outcome)
+            throws SQLException {
+        try (PreparedStatement statement =
+                database.connection().prepareStatement("SELECT " + BY_PAGES + settings + ";" + sql)) {
+            for (int i = 0; i < parameters.size(); i++) {
+                statement.setObject(i + 1, parameters.get(i));
+            }
+            statement.execute();
+            statement.getMoreResults();
+            return outcome.of(statement);
         }
     }
 

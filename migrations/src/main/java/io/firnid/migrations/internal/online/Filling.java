@@ -3,42 +3,50 @@ package io.firnid.migrations.internal.online;
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static java.util.stream.Collectors.joining;
 
+import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.catalog.Table;
+import io.firnid.migrations.internal.sql.Database;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Stream;
 
 /**
  * The SQL that fills one table. It only ever replaces NULL, so it may be repeated, and if the application changes a
  * row while the fill waits for it, what the triggers wrote stands.
  */
 record Filling(Changeover change, Table table) {
-    /** SQL that is true of the rows {@code t} in the pages from {@code first} up to {@code end}. */
-    static String window(long first, long end) {
-        return "t.ctid >= '(%s,0)' AND t.ctid < '(%s,0)'".formatted(first, end);
-    }
-
     /** The bytes that a row gains. */
     int growth() {
         return Long.BYTES * change.pairs(table).size() + (change.publicId(table).isPresent() ? 2 * Long.BYTES : 0);
     }
 
-    /** One of the statements, for a plan to show. */
-    String sample() {
-        return lane(window(0, 1), new Lane(0, 0), null, false);
+    /** What all the lanes do together, for a plan to show. */
+    String whole() {
+        return update(empty(false), false, List.of());
     }
 
-    /** One lane of a window. With a slice, the statement takes that as its parameter. */
-    String lane(String window, Lane lane, @Nullable MapSlice slice, boolean skipLocked) {
-        String rows = window + " AND (" + empty(false) + ") AND " + lane.holds("t");
+    /**
+     * Columns for a lane to set to themselves. For an index whose columns an update does not name, the server searches
+     * each full page for dead versions before it splits it. Rows that move only once give it little to find, and that
+     * search would be a quarter of the fill. The update must be quiet, or triggers on UPDATE OF them would fire.
+     */
+    List<String> restatable(Database database) throws SQLException {
+        return database.texts(Sql.resource(Filling.class, "restated-columns.sql"), table.oid());
+    }
+
+    /** Updates one lane. Its parameters are a {@link MapSlice}'s if the table has a key, a window's and a lane's. */
+    String lane(List<String> restated, boolean skipLocked) {
+        String rows = Window.ROWS + " AND (" + empty(false) + ") AND " + Lane.ROWS;
         return update(
                 skipLocked
                         ? "t.ctid = ANY (ARRAY(SELECT t.ctid FROM " + table.sql() + " t WHERE " + rows
                                 + " FOR NO KEY UPDATE SKIP LOCKED))"
                         : rows,
-                slice);
+                true,
+                restated);
     }
 
     /** Yields the identity, as SQL, of each row that is still empty: it was locked, or moved to a page already passed. */
@@ -54,7 +62,10 @@ record Filling(Changeover change, Table table) {
     }
 
     String straggler(String identity) {
-        return update("(" + String.join(", ", identity()) + ") = (" + identity + ") AND (" + empty(false) + ")", null);
+        return update(
+                "(" + String.join(", ", identity()) + ") = (" + identity + ") AND (" + empty(false) + ")",
+                false,
+                List.of());
     }
 
     private List<String> identity() {
@@ -63,18 +74,23 @@ record Filling(Changeover change, Table table) {
                 : table.primaryKey().stream().map(column -> "t." + column.sql()).toList();
     }
 
-    private String update(String condition, @Nullable MapSlice slice) {
+    private String update(String condition, boolean sliced, List<String> restated) {
         Map<String, String> values = new LinkedHashMap<>();
         change.key(table)
                 .ifPresent(key -> values.put(
                         key.pair().newSql(),
-                        (slice == null ? "" : slice.lookup("t." + key.pair().oldSql()) + ", ")
+                        (sliced ? MapSlice.lookup("t." + key.pair().oldSql()) + ", " : "")
                                 + key.mapped("t." + key.pair().oldSql()) + ", "
                                 + change.space().columnDefault()));
         change.links(table).forEach(link -> values.put(link.pair().newSql(), link.forward("t")));
         change.publicId(table).ifPresent(name -> values.put(identifier(name), "gen_random_uuid()"));
-        return values.entrySet().stream()
-                .map(value -> "%1$s = coalesce(t.%1$s, %2$s)".formatted(value.getKey(), value.getValue()))
+        Stream<String> filled = values.entrySet().stream()
+                .map(value -> "%1$s = coalesce(t.%1$s, %2$s)".formatted(value.getKey(), value.getValue()));
+        Stream<String> unchanged = restated.stream()
+                .map(Sql::identifier)
+                .filter(column -> !values.containsKey(column))
+                .map(column -> column + " = t." + column);
+        return Stream.concat(filled, unchanged)
                 .collect(joining(",\n  ", "UPDATE " + table.sql() + " t SET\n  ", "\nWHERE " + condition));
     }
 

@@ -11,6 +11,9 @@ import java.util.List;
 record Lane(int first, int last) {
     private static final int PARTS = 16;
 
+    /** SQL that is true of a lane's rows {@code t}. The last byte of a row's address is the low part of its place. */
+    static final String ROWS = "(get_byte(tidsend(t.ctid), 5) + ?) % " + PARTS + " <= ?";
+
     /**
      * The lanes of a page, widest first. The table grows by the rows that must leave their pages: enough to make room
      * for the others' new columns, and for the last lane's new versions. Until the others have grown, that room is
@@ -28,9 +31,7 @@ record Lane(int first, int last) {
         return lanes;
     }
 
-    /** SQL that is true of the lane's rows. The last byte of a row's address is the low part of its place. */
-    String holds(String row) {
-        String place = "get_byte(tidsend(" + row + ".ctid), 5)";
-        return "((%s + %s) %% %s) <= %s".formatted(place, PARTS - first, PARTS, last - first);
+    List<Object> parameters() {
+        return List.of(PARTS - first, last - first);
     }
 }

@@ -1,10 +1,10 @@
 package io.firnid.migrations.internal.online;
 
-import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.sql.Text;
 import java.nio.ByteBuffer;
+import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.util.Optional;
+import java.util.List;
 
 /**
  * The part of a map that covers a window of pages. Neighbouring rows mostly have neighbouring old keys, and then one
@@ -37,9 +37,9 @@ final class MapSlice {
         }
     }
 
-    /** The slice for the rows {@code t} that meet a condition; empty where their keys lie too far apart. */
-    static Optional<MapSlice> read(Database database, Key key, String rows) throws SQLException {
-        String query = Text.fill(
+    /** The query for {@link #of}, which takes a window's parameters. It yields nothing where the keys lie far apart. */
+    static String query(Key key) {
+        return Text.fill(
                 SLICE,
                 "old",
                 key.pair().oldSql(),
@@ -50,25 +50,25 @@ final class MapSlice {
                 "map",
                 key.mapSql(),
                 "rows",
-                rows,
+                Window.ROWS,
                 "limit",
                 Long.MAX_VALUE / 4,
                 "widest",
                 WIDEST);
-        return database.leavingNoTrace(() -> {
-            database.set("enable_seqscan", "off");
-            return database.list(query, row -> new MapSlice(row.getLong(1), row.getLong(2), row.getBytes(3))).stream()
-                    .findFirst();
-        });
     }
 
-    /** SQL for the new key of an old one, or NULL if the slice lacks it. Its one parameter is {@link #parameter}. */
-    String lookup(String oldKey) {
-        return "CASE WHEN %1$s BETWEEN %2$s AND %3$s THEN nullif((?::bigint[])[%1$s::bigint - (%2$s) + 1], 0) END"
-                .formatted(oldKey, lowest, lowest + newKeys.length - 1);
+    static MapSlice of(ResultSet result) throws SQLException {
+        return result.next()
+                ? new MapSlice(result.getLong(1), result.getLong(2), result.getBytes(3))
+                : new MapSlice(1, 0, new byte[0]);
     }
 
-    Object parameter() {
-        return newKeys;
+    /** SQL for the new key of an old one, or NULL if the slice lacks it. */
+    static String lookup(String oldKey) {
+        return "CASE WHEN %1$s BETWEEN ? AND ? THEN nullif((?::bigint[])[%1$s - ? + 1], 0) END".formatted(oldKey);
+    }
+
+    List<Object> parameters() {
+        return List.of(lowest, lowest + newKeys.length - 1, newKeys, lowest);
     }
 }
