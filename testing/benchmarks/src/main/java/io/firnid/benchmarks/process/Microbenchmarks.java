@@ -76,7 +76,8 @@ public final class Microbenchmarks {
                 .measurementTime(TimeValue.milliseconds(300))
                 .timeUnit(TimeUnit.MICROSECONDS)
                 .addProfiler(GCProfiler.class)
-                .jvmArgs(Login.option(database))
+                // Otherwise a short run of code that allocates measures the first touch of the heap's pages.
+                .jvmArgs(Login.option(database), "-Xms256m", "-Xmx256m", "-XX:+AlwaysPreTouch")
                 .shouldFailOnError(true)
                 .verbosity(VerboseMode.SILENT)
                 .build();
