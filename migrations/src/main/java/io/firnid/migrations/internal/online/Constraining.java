@@ -32,9 +32,10 @@ record Constraining(Catalog catalog, Changeover change) {
         }
         actions.add(verification());
         for (Table table : change.tables()) {
-            List<String> restore = QuietTriggers.restore(catalog.database(), table);
             // A row with references may still be mended, so the triggers stay quiet for that until contract.
-            if (!restore.isEmpty() && change.links(table).isEmpty()) {
+            List<String> restore =
+                    change.links(table).isEmpty() ? QuietTriggers.restore(catalog.database(), table) : List.of();
+            if (!restore.isEmpty()) {
                 actions.add(Action.brief("Restore the triggers of " + table, List.of(table), restore));
             }
             Optional<Key> key = change.key(table);

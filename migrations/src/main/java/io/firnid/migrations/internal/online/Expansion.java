@@ -77,13 +77,16 @@ record Expansion(Catalog catalog, Changeover change) {
     }
 
     private List<String> vacant(Key key) throws SQLException {
+        if (Mending.outliving(catalog, change, key).isEmpty()) {
+            return List.of();
+        }
         String table = Mending.vacant(change, key);
         List<String> sql = new ArrayList<>(List.of(
                 "CREATE TABLE " + table + " (old_key bigint, new_key bigint)",
                 "CREATE INDEX ON " + table + " (old_key)",
                 "CREATE INDEX ON " + table + " (new_key)"));
         sql.addAll(own("TABLE " + table));
-        return Mending.outliving(catalog, change, key).isEmpty() ? List.of() : sql;
+        return sql;
     }
 
     /** A volatile default in ADD COLUMN itself would rewrite the table. */

@@ -2,12 +2,14 @@ package io.firnid.migrations.internal.online;
 
 import static io.firnid.jdbc.internal.Sql.literal;
 
+import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.catalog.Catalog;
 import io.firnid.migrations.internal.catalog.ForeignKey;
 import io.firnid.migrations.internal.sql.Checks;
 import io.firnid.migrations.internal.sql.Text;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * A referencing column that changes.
@@ -33,7 +35,7 @@ record Link(Pair pair, Key key, boolean declared) {
     }
 
     /** The setting, as SQL, by which one trigger tells the next that it gave the row its old reference. */
-    String givenSetting() {
+    private String givenSetting() {
         return "'firnid.given_%08x'".formatted((pair.table().sql() + pair.oldSql()).hashCode());
     }
 
@@ -73,14 +75,28 @@ record Link(Pair pair, Key key, boolean declared) {
                 pair.newSql());
     }
 
-    /** SQL for the new key of the row that {@code NEW} refers to by its old reference. */
-    String forwardInTrigger() {
-        return orItself(pair.oldSql(), key.pair().oldSql(), key.pair().newSql(), forward("NEW"));
-    }
-
-    /** SQL for the old key of the row that {@code NEW} refers to by its new reference. */
-    String backwardInTrigger() {
-        return orItself(pair.newSql(), key.pair().newSql(), key.pair().oldSql(), key.backward("NEW." + pair.newSql()));
+    /**
+     * Fills a part of the trigger function for this reference. {@code <forward>} and {@code <backward>} are the new and
+     * the old key of the row that {@code NEW} refers to.
+     *
+     * @param more the names and values of the template's other holes
+     */
+    String inTrigger(String template, String... more) {
+        Pair parent = key.pair();
+        Stream<String> own = Stream.of(
+                "old",
+                pair.oldSql(),
+                "new",
+                pair.newSql(),
+                "given",
+                givenSetting(),
+                "forward",
+                orItself(pair.oldSql(), parent.oldSql(), parent.newSql(), forward("NEW")),
+                "backward",
+                orItself(pair.newSql(), parent.newSql(), parent.oldSql(), key.backward("NEW." + pair.newSql())));
+        return Text.fill(
+                Sql.resource(Link.class, template),
+                Stream.concat(own, Stream.of(more)).toArray());
     }
 
     /** A row that refers to itself cannot be looked up before it is written. */

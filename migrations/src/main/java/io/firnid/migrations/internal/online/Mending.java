@@ -23,22 +23,12 @@ record Mending(Catalog catalog, Changeover change, Table table) {
     private static final String THIS_ROW = "t.ctid OPERATOR(pg_catalog.=) NEW.ctid";
 
     /** Completes the references of a row whose parent has now arrived. */
-    String earlyRow() throws SQLException {
+    String earlyRow() {
         List<String> parts = new ArrayList<>();
         for (Link link : change.links(table)) {
             Pair pair = link.pair();
-            parts.add(Text.fill(
-                    Sql.resource(Mending.class, "sync-mend.sql"),
-                    "old",
-                    pair.oldSql(),
-                    "new",
-                    pair.newSql(),
-                    "forward",
-                    link.forwardInTrigger(),
-                    "backward",
-                    link.backwardInTrigger(),
-                    "given",
-                    link.givenSetting(),
+            parts.add(link.inTrigger(
+                    "sync-mend.sql",
                     "set_new",
                     update(OwnWrite.QUIET, table, pair.newSql(), THIS_ROW),
                     "set_old",

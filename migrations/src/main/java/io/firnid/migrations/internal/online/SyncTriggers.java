@@ -128,21 +128,11 @@ record SyncTriggers(Changeover change, Table table) {
 
     private String each(String template) {
         return change.links(table).stream()
-                .map(link -> Text.fill(
-                        Sql.resource(SyncTriggers.class, template),
-                        "old",
-                        link.pair().oldSql(),
-                        "new",
-                        link.pair().newSql(),
-                        "given",
-                        link.givenSetting(),
+                .map(link -> link.inTrigger(
+                        template,
                         "frozen",
                         literal("A trigger keeps " + link.pair().old()
-                                + " NULL, so this row cannot follow its parent. Write the parent first."),
-                        "forward",
-                        link.forwardInTrigger(),
-                        "backward",
-                        link.backwardInTrigger()))
+                                + " NULL, so this row cannot follow its parent. Write the parent first.")))
                 .collect(joining("\n"));
     }
 }
