@@ -22,15 +22,20 @@ public record Figure(String name, String unit, List<Double> samples) {
             for (String name : order) {
                 double sample = Objects.requireNonNull(contestants.get(name)).call();
                 if (round >= 0) {
-                    figures.computeIfAbsent(name, unused -> new Figure(name, unit, new ArrayList<>()))
-                            .samples
-                            .add(sample);
+                    add(figures, name, unit, sample);
                 }
             }
             Collections.rotate(order, 1);
         }
         figures.values().forEach(Figure::print);
         return figures;
+    }
+
+    /** Adds a sample to the figure of this name, which it makes if need be. */
+    public static void add(Map<String, Figure> figures, String name, String unit, double sample) {
+        figures.computeIfAbsent(name, unused -> new Figure(name, unit, new ArrayList<>()))
+                .samples
+                .add(sample);
     }
 
     /** The figure of this name. */

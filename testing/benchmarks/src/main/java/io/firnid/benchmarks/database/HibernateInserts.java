@@ -128,10 +128,7 @@ public final class HibernateInserts {
         Map<String, Figure> figures = new TreeMap<>();
         for (int round = 0; round < rounds; round++) {
             seconds(contestants)
-                    .forEach((name, seconds) -> figures.computeIfAbsent(
-                                    name, unused -> new Figure(name, "thousand rows/s", new ArrayList<>()))
-                            .samples()
-                            .add(ROWS / 1e3 / seconds));
+                    .forEach((name, seconds) -> Figure.add(figures, name, "thousand rows/s", ROWS / 1e3 / seconds));
         }
         return figures;
     }

@@ -6,7 +6,6 @@ import io.firnid.benchmarks.Figure;
 import io.firnid.benchmarks.Login;
 import io.firnid.testkit.TestDatabase;
 import java.io.IOException;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.Objects;
@@ -86,12 +85,10 @@ public final class Microbenchmarks {
             for (RunResult result : new Runner(options).run()) {
                 String name = result.getPrimaryResult().getLabel();
                 for (IterationResult each : result.getAggregatedResult().getIterationResults()) {
-                    add(figures, name, "M/s", each.getPrimaryResult());
-                    add(
-                            figures,
-                            name + BYTES,
-                            "bytes each",
-                            Objects.requireNonNull(each.getSecondaryResults().get("gc.alloc.rate.norm")));
+                    Result<?> bytes =
+                            Objects.requireNonNull(each.getSecondaryResults().get("gc.alloc.rate.norm"));
+                    Figure.add(figures, name, "M/s", each.getPrimaryResult().getScore());
+                    Figure.add(figures, name + BYTES, "bytes each", bytes.getScore());
                 }
             }
         }
@@ -99,11 +96,5 @@ public final class Microbenchmarks {
                 .filter(figure -> !figure.name().endsWith(BYTES))
                 .forEach(Figure::print);
         return figures;
-    }
-
-    private static void add(Map<String, Figure> figures, String name, String unit, Result<?> result) {
-        figures.computeIfAbsent(name, unused -> new Figure(name, unit, new ArrayList<>()))
-                .samples()
-                .add(result.getScore());
     }
 }
