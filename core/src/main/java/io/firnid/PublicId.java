@@ -2,10 +2,7 @@ package io.firnid;
 
 import io.firnid.internal.Typed;
 import io.firnid.internal.text.Digits;
-import io.firnid.internal.text.RandomUuids;
 import java.io.Serializable;
-import java.security.SecureRandom;
-import java.time.InstantSource;
 import java.util.Objects;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +13,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class PublicId implements Serializable {
     private static final long serialVersionUID = 1;
-    private static final RandomUuids RANDOM = new RandomUuids(new SecureRandom(), InstantSource.system());
 
     private final UUID uuid;
 
@@ -24,9 +20,9 @@ public final class PublicId implements Serializable {
         this.uuid = Objects.requireNonNull(uuid, "uuid");
     }
 
-    /** A new ID of 122 bits from a secure source. */
+    /** A new ID of 122 bits from {@link java.security.SecureRandom}. */
     public static PublicId random() {
-        return new PublicId(RANDOM.next());
+        return new PublicId(UUID.randomUUID());
     }
 
     /** The ID that a stored {@code uuid} holds. */

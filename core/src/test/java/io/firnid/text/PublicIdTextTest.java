@@ -14,6 +14,7 @@ import java.util.Base64;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -38,6 +39,13 @@ class PublicIdTextTest {
             assertThat(PublicId.parse(id.toString())).isEqualTo(id);
             assertThat(Prefix.of("a_1").decode("a_1_" + id)).isEqualTo(id);
         }
+    }
+
+    @Test
+    void newIdsAreDistinctUuidsOfVersion4() {
+        assertThat(Stream.generate(PublicId::random).limit(1000).map(PublicId::uuid))
+                .doesNotHaveDuplicates()
+                .allMatch(uuid -> uuid.version() == 4 && uuid.variant() == 2);
     }
 
     /** Links hold the text, and HTTP sessions and caches the serialised form. */
