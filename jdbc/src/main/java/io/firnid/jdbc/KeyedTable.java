@@ -3,8 +3,8 @@ package io.firnid.jdbc;
 import io.firnid.ConfigurationException;
 import io.firnid.PublicId;
 import io.firnid.Snowflake;
-import io.firnid.jdbc.internal.Enclosure;
 import io.firnid.jdbc.internal.Sql;
+import io.firnid.jdbc.internal.TransactionScope;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -107,7 +107,7 @@ public final class KeyedTable {
         if (!connection.getAutoCommit()) {
             return insertBatches(connection, rows, keys);
         }
-        try (Enclosure transaction = new Enclosure(connection)) {
+        try (TransactionScope transaction = new TransactionScope(connection)) {
             List<RowIds> inserted = insertBatches(connection, rows, keys);
             transaction.keep();
             return inserted;

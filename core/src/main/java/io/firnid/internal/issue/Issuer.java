@@ -25,7 +25,7 @@ public final class Issuer {
     private final long spreadMask;
     private final long datacenterBits;
     private final boolean holds;
-    private final Obstacles obstacles;
+    private final WaitPolicy waitPolicy;
 
     /** With the open range's sequence, the count of IDs. It changes once a millisecond, not once an ID. */
     private final AtomicLong counted = new AtomicLong();
@@ -46,7 +46,7 @@ public final class Issuer {
         spreadMask = Math.min(15, sequenceMask >> 2);
         datacenterBits = (long) node.datacenter() << (layout.machineBits() + sequenceBits);
         holds = node.clockPolicy() == ClockPolicy.HOLD;
-        obstacles = new Obstacles(node, ticker, events);
+        waitPolicy = new WaitPolicy(node, ticker, events);
     }
 
     public long nextId() {
@@ -85,7 +85,7 @@ public final class Issuer {
     /** Takes up to {@code wanted} consecutive IDs of one millisecond, and returns the first. */
     private long take(long firstReading, int wanted) {
         long now = firstReading;
-        Obstacles.Wait wait = null;
+        WaitPolicy.Wait wait = null;
         while (true) {
             Range current = range;
             long state = current.state;
@@ -96,7 +96,7 @@ public final class Issuer {
                 first = following(current, state, now, wanted);
             }
             if (first < 0) {
-                wait = wait == null ? obstacles.newWait() : wait;
+                wait = wait == null ? waitPolicy.newWait() : wait;
                 if (lacksLease(current, state, now)) {
                     wait.forLease(now + epoch);
                 } else {
@@ -192,8 +192,8 @@ public final class Issuer {
     }
 
     /** Where whoever grants the ranges says why there is none. */
-    public Obstacles obstacles() {
-        return obstacles;
+    public WaitPolicy waitPolicy() {
+        return waitPolicy;
     }
 
     /** Why a call made now would be refused or would wait for a lease; empty if it would not. */
@@ -202,11 +202,11 @@ public final class Issuer {
         long state = current.state;
         long now = clock.millis() - epoch;
         if (lacksLease(current, state, now)) {
-            return Optional.of(obstacles.whyNoLease(now + epoch));
+            return Optional.of(waitPolicy.whyNoLease(now + epoch));
         }
         return following(current, state, now, 1) >= 0
                 ? Optional.empty()
-                : obstacles.steppedTooFar(now + epoch, (state >> sequenceBits) + epoch);
+                : waitPolicy.steppedTooFar(now + epoch, (state >> sequenceBits) + epoch);
     }
 
     public synchronized long issued() {

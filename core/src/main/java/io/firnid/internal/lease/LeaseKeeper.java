@@ -95,7 +95,7 @@ public final class LeaseKeeper {
 
     private void failed(@Nullable FirnidException latest) {
         failure = latest;
-        protocol.issuer.obstacles().leaseFailure(latest);
+        protocol.issuer.waitPolicy().leaseFailure(latest);
         if (latest != null) {
             protocol.events.renewalFailed(latest);
         }

@@ -238,9 +238,9 @@ public final class LeaseProtocol {
                 continue;
             }
             clockOffset = time.told() ? Optional.of(Duration.ofMillis(time.offset())) : Optional.empty();
-            issuer.obstacles().latestPlausibleTime(time.store() + StoreClock.MAX_LEAD);
+            issuer.waitPolicy().latestPlausibleTime(time.store() + StoreClock.MAX_LEAD);
             if (!joined) {
-                issuer.obstacles().requireInsideLayout(time.node());
+                issuer.waitPolicy().requireInsideLayout(time.node());
             }
             NamespaceRecord required = admitted(view, time);
             if (required.equals(view.namespace()) || store.write(node.namespace(), view.namespace(), required)) {

@@ -45,7 +45,7 @@ final class Renewer implements MachineSource {
 
     static Renewer start(Node node, Supplier<? extends LeaseStore> stores, Issuer issuer, Events events) {
         Renewer renewer = new Renewer(node, stores, issuer, events);
-        issuer.obstacles().onDemand(renewer::wake);
+        issuer.waitPolicy().onDemand(renewer::wake);
         renewer.thread.start();
         try {
             renewer.started.get(START_PATIENCE.toSeconds(), TimeUnit.SECONDS);
@@ -79,7 +79,7 @@ final class Renewer implements MachineSource {
             }
         } catch (RuntimeException | Error e) {
             if (!started.completeExceptionally(e) && !closing) {
-                issuer.obstacles().close("The renewer thread died of " + e + ". Restart the application.");
+                issuer.waitPolicy().close("The renewer thread died of " + e + ". Restart the application.");
                 throw e;
             }
         }
@@ -115,7 +115,7 @@ final class Renewer implements MachineSource {
 
     @Override
     public void close() {
-        issuer.obstacles().close(CLOSED);
+        issuer.waitPolicy().close(CLOSED);
         issuer.retire();
         closing = true;
         LockSupport.unpark(thread);

@@ -20,12 +20,12 @@ final class Storeless implements MachineSource {
         this.issuer = issuer;
         Integer machine = node.pinned();
         if (machine == null) {
-            issuer.obstacles()
+            issuer.waitPolicy()
                     .close(
                             "This node is read-only and issues no IDs. To save rows here, remove firnid.read-only or MachineIds.readOnly().");
             return;
         }
-        issuer.obstacles().requireInsideLayout(node.clock().millis());
+        issuer.waitPolicy().requireInsideLayout(node.clock().millis());
         issuer.open(machine, Long.MIN_VALUE, Long.MAX_VALUE);
         events.warn(
                 "unpinned",
@@ -55,7 +55,7 @@ final class Storeless implements MachineSource {
         if (closed.getAndSet(true)) {
             return;
         }
-        issuer.obstacles().close(CLOSED);
+        issuer.waitPolicy().close(CLOSED);
         long last = issuer.seal();
         // No record tells a successor where this generator stopped, so let the last millisecond pass.
         for (int naps = 0; naps < 40 && node.clock().millis() == last; naps++) {

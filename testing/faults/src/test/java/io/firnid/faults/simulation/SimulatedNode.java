@@ -59,7 +59,7 @@ final class SimulatedNode implements InstantSource, Ticker {
         issuer = new Issuer(node, this, events);
         keeper = new LeaseKeeper(new LeaseProtocol(
                 node, link, issuer, events, this, name, () -> Long.toHexString(scheduler.random.nextLong())));
-        issuer.obstacles().onDemand(() -> stepIn(50));
+        issuer.waitPolicy().onDemand(() -> stepIn(50));
         nextStep = Long.MAX_VALUE;
         stepIn(0);
     }

@@ -16,7 +16,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Decides whether a call that cannot have its ID just now waits or is refused. Times are milliseconds since 1970. */
-public final class Obstacles {
+public final class WaitPolicy {
     private static final long LEASE_PATIENCE = SECONDS.toNanos(3);
     private static final long STALL_PATIENCE = SECONDS.toNanos(1);
     private static final long TOTAL_PATIENCE = SECONDS.toNanos(10);
@@ -37,7 +37,7 @@ public final class Obstacles {
     private volatile @Nullable FirnidException leaseFailure;
     private volatile long latestPlausibleTime = Long.MAX_VALUE;
 
-    Obstacles(Node node, Ticker ticker, Events events) {
+    WaitPolicy(Node node, Ticker ticker, Events events) {
         this.node = node;
         this.ticker = ticker;
         this.events = events;
