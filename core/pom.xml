@@ -32,6 +32,25 @@
       <version>${ulid-creator.version}</version>
       <optional>true</optional>
     </dependency>
+    <!-- Only annotations, which the JVM ignores where Jackson is absent. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-annotations</artifactId>
+      <version>2.21</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>2.21.4</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>tools.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <version>${jackson3.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>io.firnid</groupId>
       <artifactId>firnid-testkit</artifactId>

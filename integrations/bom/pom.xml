@@ -51,6 +51,11 @@
       </dependency>
       <dependency>
         <groupId>io.firnid</groupId>
+        <artifactId>firnid-mybatis</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>io.firnid</groupId>
         <artifactId>firnid-zookeeper</artifactId>
         <version>${project.version}</version>
       </dependency>

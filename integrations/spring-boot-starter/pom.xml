@@ -16,7 +16,7 @@
   <properties>
     <module.name>io.firnid.spring</module.name>
     <spring-boot4.version>4.2.0</spring-boot4.version>
-    <jackson3.version>3.1.8</jackson3.version>
+    <springdoc.version>2.9.1</springdoc.version>
   </properties>
 
   <dependencyManagement>
@@ -46,6 +46,11 @@
     <dependency>
       <groupId>io.firnid</groupId>
       <artifactId>firnid-micrometer</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.firnid</groupId>
+      <artifactId>firnid-mybatis</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -96,13 +101,60 @@
     </dependency>
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
+      <artifactId>jackson-annotations</artifactId>
       <scope>provided</scope>
     </dependency>
     <dependency>
-      <groupId>tools.jackson.core</groupId>
-      <artifactId>jackson-databind</artifactId>
-      <version>${jackson3.version}</version>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-jpa</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.mybatis</groupId>
+      <artifactId>mybatis</artifactId>
+      <version>${mybatis.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <!-- These only compile here. They would configure themselves in every test, so testing/adoption tests them. -->
+    <dependency>
+      <groupId>org.springframework.data</groupId>
+      <artifactId>spring-data-rest-core</artifactId>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springframework.plugin</groupId>
+      <artifactId>spring-plugin-core</artifactId>
+      <version>3.0.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.springdoc</groupId>
+      <artifactId>springdoc-openapi-starter-common</artifactId>
+      <version>${springdoc.version}</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.swagger.core.v3</groupId>
+      <artifactId>swagger-core-jakarta</artifactId>
+      <version>2.2.55</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
@@ -164,10 +216,11 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- Needed to compile, but no Boot 3 application has them. -->
+          <!-- Needed to compile, but no Boot 3 application has the first. -->
           <classpathDependencyExcludes>
             <exclude>org.springframework.boot:spring-boot-health</exclude>
-            <exclude>tools.jackson.core:*</exclude>
+            <exclude>org.springdoc:*</exclude>
+            <exclude>org.springframework.data:spring-data-rest-core</exclude>
           </classpathDependencyExcludes>
         </configuration>
       </plugin>
@@ -208,7 +261,10 @@
           <plugin>
             <artifactId>maven-surefire-plugin</artifactId>
             <configuration>
-              <classpathDependencyExcludes combine.self="override"/>
+              <classpathDependencyExcludes combine.self="override">
+                <exclude>org.springdoc:*</exclude>
+                <exclude>org.springframework.data:spring-data-rest-core</exclude>
+              </classpathDependencyExcludes>
               <excludes>
                 <exclude>**/Boot3*</exclude>
               </excludes>

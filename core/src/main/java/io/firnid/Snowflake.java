@@ -1,6 +1,7 @@
 package io.firnid;
 
 import io.firnid.internal.Node;
+import io.firnid.internal.Settings;
 import io.firnid.internal.Ticker;
 import io.firnid.internal.issue.Events;
 import io.firnid.internal.issue.Issuer;
@@ -10,6 +11,7 @@ import java.time.InstantSource;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,6 +37,19 @@ public final class Snowflake implements AutoCloseable {
     /** Starts describing a generator. Only {@link Builder#machineIds} is required. */
     public static Builder builder() {
         return new Builder();
+    }
+
+    /**
+     * Starts describing a generator from {@code firnid.*} settings, as Spring Boot and Hibernate read them. The builder
+     * is ready to build.
+     *
+     * @param settings such as a {@link java.util.Properties}, whose defaults count too; keys that do not start with
+     *     {@code firnid.} are ignored
+     * @param dataSource the database to lease from, or null if the settings name another source of machine IDs
+     * @throws ConfigurationException if a setting is misspelt or its value cannot be read
+     */
+    public static Builder builder(Map<?, ?> settings, @Nullable DataSource dataSource) {
+        return Settings.of(settings).builder(dataSource);
     }
 
     /**

@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Properties;
 import java.util.TreeMap;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -39,7 +40,7 @@ public final class Settings {
     /** The same, for a caller that has taken out settings of its own. A misspelling of one gets that name suggested. */
     public static Settings of(Map<?, ?> all, List<String> callersOwn) {
         Map<String, String> values = new TreeMap<>();
-        all.forEach((rawKey, rawValue) -> {
+        withDefaults(all).forEach((rawKey, rawValue) -> {
             String key = Typed.strip(String.valueOf(rawKey));
             if (rawValue == null || !Typed.word(key).startsWith(PREFIX) || key.equals(BUILD_PROPERTY)) {
                 return;
@@ -56,6 +57,15 @@ public final class Settings {
         return new Settings(values);
     }
 
+    /** Read as a map, {@link Properties} hides its defaults. */
+    private static Map<?, ?> withDefaults(Map<?, ?> all) {
+        Map<Object, @Nullable Object> flat = new HashMap<>(all);
+        if (all instanceof Properties properties) {
+            properties.stringPropertyNames().forEach(name -> flat.putIfAbsent(name, properties.getProperty(name)));
+        }
+        return flat;
+    }
+
     /**
      * The same for Flyway's placeholders. Flyway turns {@code FLYWAY_PLACEHOLDERS_FIRNID_LAYOUT} into {@code
      * firnid_layout}, so that spelling counts too. An unknown one may be the user's own, and is only logged.
@@ -70,6 +80,12 @@ public final class Settings {
             }
         });
         return of(all);
+    }
+
+    /** An unknown variable is only logged: Kubernetes sets such as {@code FIRNID_PORT} for any service of that name. */
+    public static boolean isKnownVariable(String key) {
+        String variable = key.toUpperCase(Locale.ROOT).replace('.', '_');
+        return !variable.equals("FIRNID_TEST_DB_URL") && isKnown(key, "The environment variable " + variable);
     }
 
     /** Whether a key is a setting. If not, it logs that its source is ignored, with the nearest setting. */

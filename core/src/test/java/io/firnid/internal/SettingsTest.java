@@ -13,6 +13,7 @@ import java.time.Instant;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Properties;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -118,5 +119,21 @@ class SettingsTest {
         assertThat(Typed.quote("a\nb" + "c".repeat(1000)))
                 .startsWith("\"a\\u000ab")
                 .hasSizeLessThan(100);
+    }
+
+    @Test
+    void thePublicEntryPointReadsPropertiesWithTheirDefaults() {
+        Properties defaults = new Properties();
+        defaults.putAll(Map.of("firnid.layout", "javascript", "firnid.machine-id", "1"));
+        Properties settings = new Properties(defaults);
+        settings.putAll(Map.of("firnid.machine-id", 7, "server.port", "8080"));
+        try (Snowflake ids = Snowflake.builder(settings, null).build()) {
+            assertThat(ids.layout()).isEqualTo(Layout.JAVASCRIPT);
+            assertThat(ids.layout().decode(ids.nextId()).machine()).isEqualTo(7);
+        }
+        defaults.put("firnid.layot", "default");
+        assertThatThrownBy(() -> Snowflake.builder(settings, null))
+                .isInstanceOf(ConfigurationException.class)
+                .hasMessageContaining("The nearest is firnid.layout");
     }
 }

@@ -1,22 +1,17 @@
 package io.firnid.jdbc;
 
-import io.firnid.ConfigurationException;
 import io.firnid.PublicId;
 import io.firnid.Snowflake;
+import io.firnid.jdbc.internal.Insert;
 import io.firnid.jdbc.internal.Sql;
-import io.firnid.jdbc.internal.TransactionScope;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.time.ZoneOffset;
-import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,15 +22,14 @@ import org.jspecify.annotations.Nullable;
  * {@link Instant} and a {@link PublicId} work too.
  */
 public final class KeyedTable {
-    private static final int ROWS_PER_ROUND_TRIP = 1000;
-
     private final Snowflake ids;
     private final @Nullable String schema;
     private final String table;
     private final String keyColumn;
     private final String publicIdColumn;
     private final List<String> columns;
-    private final String insert;
+    private final String target;
+    private final Insert insert;
     private final String find;
 
     private KeyedTable(
@@ -51,11 +45,8 @@ public final class KeyedTable {
         this.keyColumn = keyColumn;
         this.publicIdColumn = publicIdColumn;
         this.columns = columns;
-        String target = (schema == null ? "" : Sql.identifier(schema) + ".") + Sql.identifier(table);
-        String names = Stream.concat(Stream.of(keyColumn, publicIdColumn), columns.stream())
-                .map(Sql::identifier)
-                .collect(Collectors.joining(", "));
-        insert = "INSERT INTO " + target + " (" + names + ") VALUES (?, ?" + ", ?".repeat(columns.size()) + ")";
+        target = (schema == null ? "" : Sql.identifier(schema) + ".") + Sql.identifier(table);
+        insert = new Insert(target, List.of(keyColumn, publicIdColumn), columns);
         find = "SELECT " + Sql.identifier(keyColumn) + " FROM " + target + " WHERE " + Sql.identifier(publicIdColumn)
                 + " = ?";
     }
@@ -80,14 +71,15 @@ public final class KeyedTable {
         return new KeyedTable(ids, schema, table, keyColumn, name, columns);
     }
 
+    /** The same table, if it has no public ID column. Call this last. */
+    public KeysOnly withoutPublicId() {
+        return new KeysOnly(ids, new Insert(target, List.of(keyColumn), columns));
+    }
+
     /** Inserts one row, given a value for each column. */
     public RowIds insert(Connection connection, @Nullable Object... values) throws SQLException {
-        requireWidth(values, 1);
         RowIds row = new RowIds(ids.nextId(), PublicId.random());
-        try (PreparedStatement statement = connection.prepareStatement(insert)) {
-            bind(statement, row, values);
-            statement.executeUpdate();
-        }
+        insert.one(connection, columnsOf(row), values);
         return row;
     }
 
@@ -96,39 +88,13 @@ public final class KeyedTable {
      * mode, all rows are inserted or none.
      */
     public List<RowIds> insertAll(Connection connection, List<? extends @Nullable Object[]> rows) throws SQLException {
-        int number = 0;
-        for (@Nullable Object[] values : rows) {
-            requireWidth(values, ++number);
-        }
         long[] keys = new long[rows.size()];
         ids.nextIds(keys);
-        // In the caller's transaction a savepoint would only cost round trips: a failure aborts that transaction
-        // anyway.
-        if (!connection.getAutoCommit()) {
-            return insertBatches(connection, rows, keys);
-        }
-        try (TransactionScope transaction = new TransactionScope(connection)) {
-            List<RowIds> inserted = insertBatches(connection, rows, keys);
-            transaction.keep();
-            return inserted;
-        }
-    }
-
-    private List<RowIds> insertBatches(Connection connection, List<? extends @Nullable Object[]> rows, long[] keys)
-            throws SQLException {
-        List<RowIds> inserted = new ArrayList<>(keys.length);
-        try (PreparedStatement statement = connection.prepareStatement(insert)) {
-            for (@Nullable Object[] values : rows) {
-                RowIds row = new RowIds(keys[inserted.size()], PublicId.random());
-                bind(statement, row, values);
-                statement.addBatch();
-                inserted.add(row);
-                if (inserted.size() % ROWS_PER_ROUND_TRIP == 0 || inserted.size() == keys.length) {
-                    statement.executeBatch();
-                }
-            }
-        }
-        return Collections.unmodifiableList(inserted);
+        List<RowIds> inserted = Arrays.stream(keys)
+                .mapToObj(key -> new RowIds(key, PublicId.random()))
+                .toList();
+        insert.all(connection, row -> columnsOf(inserted.get(row)), rows);
+        return inserted;
     }
 
     /** The key of the row with this public ID, if there is one. Check that the caller may see the row. */
@@ -141,25 +107,33 @@ public final class KeyedTable {
         }
     }
 
-    private void requireWidth(@Nullable Object[] values, int rowNumber) {
-        if (values.length != columns.size()) {
-            throw new ConfigurationException(
-                    "Row " + rowNumber + " for " + Sql.identifier(table) + " has " + values.length
-                            + " values. Give one for each of the columns " + columns + ". Nothing was inserted.");
-        }
+    private static List<?> columnsOf(RowIds row) {
+        return List.of(row.key(), row.publicId());
     }
 
-    private static void bind(PreparedStatement statement, RowIds row, @Nullable Object[] values) throws SQLException {
-        statement.setLong(1, row.key());
-        statement.setObject(2, row.publicId().uuid());
-        for (int i = 0; i < values.length; i++) {
-            Object value = values[i];
-            if (value instanceof Instant instant) {
-                value = instant.atOffset(ZoneOffset.UTC);
-            } else if (value instanceof PublicId publicId) {
-                value = publicId.uuid();
-            }
-            statement.setObject(i + 3, value);
+    /** A table that has a key and no public ID. Immutable. */
+    public static final class KeysOnly {
+        private final Snowflake ids;
+        private final Insert insert;
+
+        private KeysOnly(Snowflake ids, Insert insert) {
+            this.ids = ids;
+            this.insert = insert;
+        }
+
+        /** Inserts one row, given a value for each column, and returns its key. */
+        public long insert(Connection connection, @Nullable Object... values) throws SQLException {
+            long key = ids.nextId();
+            insert.one(connection, List.of(key), values);
+            return key;
+        }
+
+        /** Inserts rows as {@link KeyedTable#insertAll} does, and returns their keys in the same order. */
+        public long[] insertAll(Connection connection, List<? extends @Nullable Object[]> rows) throws SQLException {
+            long[] keys = new long[rows.size()];
+            ids.nextIds(keys);
+            insert.all(connection, row -> List.of(keys[row]), rows);
+            return keys;
         }
     }
 }

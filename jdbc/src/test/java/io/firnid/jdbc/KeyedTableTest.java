@@ -106,4 +106,16 @@ class KeyedTableTest {
         RowIds row = table.insert(connection, "'); --");
         assertThat(table.findKey(connection, row.publicId())).hasValue(row.key());
     }
+
+    @Test
+    void aTableWithoutAPublicIdGetsKeysAlone() throws SQLException {
+        database.execute("CREATE TABLE tags (id bigint PRIMARY KEY, name text NOT NULL)");
+        KeyedTable.KeysOnly tags = KeyedTable.of(ids, "tags", "name").withoutPublicId();
+        long key = tags.insert(connection, "urgent");
+
+        long[] keys = tags.insertAll(connection, titles(2));
+
+        assertThat(database.rows("SELECT id, name FROM tags ORDER BY id"))
+                .containsExactly(key + "|urgent", keys[0] + "|note 0", keys[1] + "|note 1");
+    }
 }

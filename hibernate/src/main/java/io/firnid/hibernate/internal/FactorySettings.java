@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** The {@code firnid.*} settings among Hibernate's: those that are text, and the two that take an object. */
+/** The {@code firnid.*} settings of a factory: those that are text, and the two that take an object. */
 record FactorySettings(
         Settings text, @Nullable Object idSource, @Nullable Object leaseDataSource) {
     private static final String HIBERNATE = "hibernate.";
@@ -29,6 +29,9 @@ record FactorySettings(
             }
         }
         Map<String, Object> rest = new HashMap<>(hibernate);
+        if (!hibernate.containsKey(ID_SOURCE)) {
+            MicroProfileSettings.read().forEach(rest::putIfAbsent);
+        }
         Object idSource = take(rest, ID_SOURCE);
         Object leaseDataSource = take(rest, LEASE_DATA_SOURCE);
         List<String> own = List.of(ID_SOURCE.substring(PREFIX.length()), LEASE_DATA_SOURCE.substring(PREFIX.length()));

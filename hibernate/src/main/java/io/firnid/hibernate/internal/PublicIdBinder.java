@@ -4,11 +4,14 @@ import io.firnid.ConfigurationException;
 import io.firnid.hibernate.GeneratedPublicId;
 import org.hibernate.binder.AttributeBinder;
 import org.hibernate.boot.spi.MetadataBuildingContext;
+import org.hibernate.dialect.Dialect;
+import org.hibernate.dialect.H2Dialect;
 import org.hibernate.dialect.PostgreSQLDialect;
 import org.hibernate.mapping.Column;
 import org.hibernate.mapping.PersistentClass;
 import org.hibernate.mapping.Property;
 import org.hibernate.mapping.SingleTableSubclass;
+import org.jspecify.annotations.Nullable;
 
 /** Shapes a public ID's column: never updated, unique, and filled by the database for inserts that leave it out. */
 public final class PublicIdBinder implements AttributeBinder<GeneratedPublicId> {
@@ -20,7 +23,7 @@ public final class PublicIdBinder implements AttributeBinder<GeneratedPublicId> 
                     + " inside an embeddable. Move the attribute to the entity or a @MappedSuperclass.");
         }
         property.setUpdateable(false);
-        boolean postgres = context.getMetadataCollector().getDatabase().getDialect() instanceof PostgreSQLDialect;
+        String random = randomUuid(context.getMetadataCollector().getDatabase().getDialect());
         boolean sharedWithSiblings = entity instanceof SingleTableSubclass
                 && property.getValue().getTable().equals(entity.getTable());
         for (Column column : property.getValue().getColumns()) {
@@ -28,9 +31,16 @@ public final class PublicIdBinder implements AttributeBinder<GeneratedPublicId> 
             if (!sharedWithSiblings) {
                 column.setNullable(false);
             }
-            if (postgres && column.getDefaultValue() == null) {
-                column.setDefaultValue("gen_random_uuid()");
+            if (random != null && column.getDefaultValue() == null) {
+                column.setDefaultValue(random);
             }
         }
+    }
+
+    private static @Nullable String randomUuid(Dialect dialect) {
+        if (dialect instanceof PostgreSQLDialect) {
+            return "gen_random_uuid()";
+        }
+        return dialect instanceof H2Dialect ? "random_uuid()" : null;
     }
 }

@@ -1,27 +1,31 @@
 package io.firnid.spring;
 
 import io.firnid.PublicId;
-import io.firnid.spring.internal.Jackson2PublicIds;
-import io.firnid.spring.internal.Jackson3PublicIds;
 import io.firnid.spring.internal.TextForms;
+import io.firnid.spring.internal.WebEntities;
+import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Import;
 import org.springframework.core.convert.converter.Converter;
 
-/** Binds {@link PublicId} from requests and to and from JSON. It needs no database. Name it only to exclude it. */
+/**
+ * Binds IDs and entities from requests, and describes them to springdoc and Spring Data REST. It needs no database. Name
+ * it only to exclude it.
+ */
 @AutoConfiguration
-@Import({Jackson2PublicIds.class, Jackson3PublicIds.class, TextForms.class})
+@Import({TextForms.class, WebEntities.class})
 public final class FirnidWebAutoConfiguration {
     FirnidWebAutoConfiguration() {}
 
+    /** Spring would find {@code valueOf} by itself. This adds that an empty form field is null, as it is for a UUID. */
     @Bean
     Converter<String, PublicId> firnidPublicIdConverter() {
         // Not a lambda, whose type arguments Spring cannot read.
         return new Converter<>() {
             @Override
-            public PublicId convert(String text) {
-                return PublicId.parse(text);
+            public @Nullable PublicId convert(String text) {
+                return text.isEmpty() ? null : PublicId.parse(text);
             }
         };
     }

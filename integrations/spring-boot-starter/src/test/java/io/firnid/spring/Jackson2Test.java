@@ -1,17 +1,12 @@
 package io.firnid.spring;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import com.fasterxml.jackson.databind.JsonMappingException;
-import com.fasterxml.jackson.databind.Module;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import io.firnid.PublicId;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
-import org.springframework.boot.autoconfigure.AutoConfigurations;
-import org.springframework.boot.test.context.runner.ApplicationContextRunner;
 
 class Jackson2Test {
     record Sample(
@@ -22,21 +17,14 @@ class Jackson2Test {
             Map<PublicId, Integer> byId) {}
 
     @Test
-    void keysAndPublicIdsAreStringsBothWaysAndOtherNumbersStayNumbers() {
+    void keysAndPublicIdsAreStringsBothWaysAndOtherNumbersStayNumbers() throws Exception {
         PublicId id = PublicId.random();
         Sample sample = new Sample(738529527931269425L, List.of(7L), 3, id, Map.of(id, 1));
         String json = "{'key':'738529527931269425','keys':['7'],'count':3,'id':'%s','byId':{'%s':1}}"
                 .formatted(id, id)
                 .replace('\'', '"');
-        new ApplicationContextRunner()
-                .withConfiguration(AutoConfigurations.of(FirnidWebAutoConfiguration.class))
-                .run(context -> {
-                    ObjectMapper mapper = new ObjectMapper().registerModule(context.getBean(Module.class));
-                    assertThat(mapper.writeValueAsString(sample)).isEqualTo(json);
-                    assertThat(mapper.readValue(json, Sample.class)).isEqualTo(sample);
-                    assertThatThrownBy(() -> mapper.readValue("\"17\"", PublicId.class))
-                            .isInstanceOf(JsonMappingException.class)
-                            .hasMessageContaining("22 base62 characters");
-                });
+        ObjectMapper mapper = new ObjectMapper();
+        assertThat(mapper.writeValueAsString(sample)).isEqualTo(json);
+        assertThat(mapper.readValue(json, Sample.class)).isEqualTo(sample);
     }
 }

@@ -24,23 +24,24 @@ class ImportsTest {
             CORE.or(resideInAnyPackage("java..", "javax..", "org.jspecify..", ""));
 
     @Test
-    void coreNeedsOnlyTheJdkExceptForTheOptionalUuidLibraries() {
+    void coreNeedsOnlyTheJdkExceptForTheOptionalUuidLibrariesAndJacksonsAnnotations() {
         classes()
                 .that(CORE)
                 .and()
                 .resideOutsideOfPackage("io.firnid.uuid..")
                 .should()
-                .onlyDependOnClassesThat(EVERYWHERE)
+                .onlyDependOnClassesThat(EVERYWHERE.or(resideInAnyPackage("com.fasterxml.jackson.annotation")))
                 .check(PRODUCT);
     }
 
     @ParameterizedTest
     @CsvSource({
         "jdbc, org.postgresql com.zaxxer.hikari",
-        "hibernate, io.firnid.jdbc org.hibernate jakarta.persistence",
+        "hibernate, io.firnid.jdbc org.hibernate jakarta.persistence org.eclipse.microprofile.config",
         "migrations, io.firnid.jdbc org.flywaydb",
         "cli, io.firnid.jdbc io.firnid.migrations picocli com.google.gson",
         "micrometer, io.micrometer",
+        "mybatis, org.apache.ibatis",
         "zookeeper, org.apache.curator org.apache.zookeeper",
         "etcd, io.etcd io.grpc io.netty"
     })

@@ -74,9 +74,14 @@ final class AggregateIds implements BeforeConvertCallback<Object> {
                         : key;
             }
             if (property.isAnnotationPresent(GeneratedPublicId.class)) {
-                requireType(property, UUID.class, "@GeneratedPublicId");
+                boolean uuid = property.getType() == UUID.class;
+                if (!uuid) {
+                    requireType(property, PublicId.class, "@GeneratedPublicId");
+                }
                 Object publicId = accessor.getProperty(property);
-                return publicId == null && inserted ? count(PublicId.random().uuid()) : publicId;
+                return publicId == null && inserted
+                        ? count(uuid ? PublicId.random().uuid() : PublicId.random())
+                        : publicId;
             }
             return property.isEntity() && !property.isEmbedded() ? children(accessor.getProperty(property)) : null;
         }

@@ -38,7 +38,9 @@ public final class EnvironmentSettings {
                 ConfigurationPropertyName name = listed ? element.getParent() : element;
                 String key = key(name);
                 ConfigurationProperty property = source.getConfigurationProperty(element);
-                if (property != null && (!variables || isKnown(key)) && seen.add(key.replaceAll("[-_.]", ""))) {
+                if (property != null
+                        && (!variables || Settings.isKnownVariable(key))
+                        && seen.add(key.replaceAll("[-_.]", ""))) {
                     Object value = listed
                             ? String.join(
                                     ",",
@@ -67,11 +69,5 @@ public final class EnvironmentSettings {
                 .collect(Collectors.joining("."))
                 .toLowerCase(Locale.ROOT);
         return SettingKeys.withWholeRegion(key);
-    }
-
-    /** Only a warning: Kubernetes sets variables such as {@code FIRNID_PORT} for any service of that name. */
-    private static boolean isKnown(String key) {
-        String variable = key.toUpperCase(Locale.ROOT).replace('.', '_');
-        return !variable.equals("FIRNID_TEST_DB_URL") && Settings.isKnown(key, "The environment variable " + variable);
     }
 }

@@ -1,15 +1,20 @@
 package io.firnid.spring.internal;
 
+import io.firnid.PublicId;
 import io.firnid.Snowflake;
 import io.firnid.internal.Settings;
+import io.firnid.mybatis.PublicIdTypeHandler;
+import org.apache.ibatis.type.TypeHandler;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnMissingBean;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.data.jdbc.core.convert.JdbcCustomConversions;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 
-/** Connects whichever of Hibernate, Flyway and Spring Data JDBC the application has. */
+/** Connects whichever of Hibernate, Flyway, Spring JDBC, Spring Data and MyBatis the application has. */
 @Configuration(proxyBeanMethods = false)
 public final class Persistence {
     @Configuration(proxyBeanMethods = false)
@@ -38,9 +43,48 @@ public final class Persistence {
     @ConditionalOnClass(name = "org.springframework.data.jdbc.core.JdbcAggregateTemplate")
     static final class WithDataJdbc {
         @Bean
+        static AggregateTypes firnidAggregateTypes(ObjectProvider<JdbcCustomConversions> conversions) {
+            return new AggregateTypes(conversions);
+        }
+
+        @Bean
         AggregateIds firnidAggregateIds(
                 ObjectProvider<Snowflake> snowflake, ObjectProvider<RelationalMappingContext> mappings) {
             return new AggregateIds(snowflake, mappings);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.jdbc.core.JdbcTemplate")
+    static final class WithJdbc {
+        private WithJdbc() {}
+
+        @Bean
+        static JdbcHandover firnidJdbcHandover() {
+            return new JdbcHandover();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(
+            name = {"org.hibernate.SessionFactory", "org.springframework.data.jpa.repository.JpaRepository"})
+    static final class WithDataJpa {
+        private WithDataJpa() {}
+
+        @Bean
+        static NativeProjections firnidNativeProjections() {
+            return new NativeProjections();
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.apache.ibatis.type.TypeHandler")
+    static final class WithMyBatis {
+        /** MyBatis's starter registers every such bean. An application that has its own keeps it. */
+        @Bean
+        @ConditionalOnMissingBean(value = PublicId.class, parameterizedContainer = TypeHandler.class)
+        PublicIdTypeHandler firnidPublicIdTypeHandler() {
+            return new PublicIdTypeHandler();
         }
     }
 }

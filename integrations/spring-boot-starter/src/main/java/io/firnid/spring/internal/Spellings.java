@@ -1,6 +1,8 @@
 package io.firnid.spring.internal;
 
+import io.firnid.ConfigurationException;
 import io.firnid.PublicId;
+import io.firnid.internal.text.Digits;
 import io.firnid.spring.web.Base62Key;
 import io.firnid.spring.web.EncryptedKey;
 import io.firnid.spring.web.PrefixedId;
@@ -20,18 +22,27 @@ import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.springframework.beans.factory.BeanFactory;
+import org.springframework.util.function.SingletonSupplier;
 
 /** Finds the text form that a parameter's annotation asks for. Threads may share it. */
 final class Spellings {
-    record Spelling(Function<String, Object> decode, Function<Object, String> encode) {}
+    /** Every text of the form matches {@code pattern}, a regular expression that Java and JavaScript read alike. */
+    record Spelling(Class<?> type, String pattern, Function<String, Object> decode, Function<Object, String> encode) {}
+
+    static final Spelling PUBLIC_ID = spelling(
+                    PublicId.class, base62(Digits.UUID_LENGTH), PublicId::parse, PublicId::toString)
+            .orElseThrow();
 
     private final Supplier<KeyRing> keyRing;
     private final Map<Annotation, Optional<Spelling>> known = new ConcurrentHashMap<>();
 
-    Spellings(Supplier<KeyRing> keyRing) {
-        this.keyRing = keyRing;
+    Spellings(BeanFactory beans) {
+        // With no bean, the empty ring refuses to be built, and says what to set.
+        keyRing = () -> beans.getBeanProvider(KeyRing.class).getIfAvailable(KeyRing.builder()::build);
     }
 
     Optional<Spelling> among(Annotation[] annotations) {
@@ -40,28 +51,55 @@ final class Spellings {
                 .findFirst();
     }
 
+    /** The form in which a parameter's entity is named. */
+    Spelling ofPublicId(Annotation[] annotations) {
+        Spelling spelling = among(annotations).orElse(PUBLIC_ID);
+        if (spelling.type() != PublicId.class) {
+            throw new ConfigurationException("An entity is found by its public ID, but its parameter is annotated as a "
+                    + spelling.type().getSimpleName() + ". Remove the annotation, or use @PrefixedId.");
+        }
+        return spelling;
+    }
+
     private Optional<Spelling> of(Annotation annotation) {
         if (annotation instanceof Base62Key key) {
-            return spelling(Long.class, key.value()::decode, key.value()::encode);
+            return spelling(Long.class, base62(Digits.KEY_LENGTH), key.value()::decode, key.value()::encode);
         }
         if (annotation instanceof EncryptedKey key) {
-            EncryptedKeys tokens = keyRing.get().forType(key.value());
-            return spelling(Long.class, tokens::decode, tokens::encode);
+            // Describing the form needs no secret.
+            Supplier<EncryptedKeys> tokens =
+                    SingletonSupplier.of(() -> keyRing.get().forType(key.value()))::obtain;
+            return spelling(
+                    Long.class,
+                    base62(1 + Digits.UUID_LENGTH),
+                    text -> tokens.get().decode(text),
+                    id -> tokens.get().encode(id));
         }
         if (annotation instanceof PrefixedId id) {
             Prefix prefix = Prefix.of(id.value());
-            return spelling(PublicId.class, prefix::decode, prefix::encode);
+            return spelling(PublicId.class, prefix + base62(Digits.UUID_LENGTH), prefix::decode, prefix::encode);
         }
         if (annotation instanceof UuidV7Key) {
-            return spelling(UUID.class, UuidV7::parse, UUID::toString);
+            return spelling(
+                    UUID.class,
+                    "[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}",
+                    UuidV7::parse,
+                    UUID::toString);
         }
         if (annotation instanceof UlidKey) {
-            return spelling(UUID.class, Ulids::decode, Ulids::encode);
+            return spelling(UUID.class, "[0-7][0-9A-HJKMNP-TV-Z]{25}", Ulids::decode, Ulids::encode);
         }
         if (annotation instanceof ShortKeyText key) {
-            return spelling(String.class, text -> ShortKey.parse(text, lengthFor(text, key.length())), text -> text);
+            String pattern =
+                    IntStream.of(key.length()).mapToObj(Spellings::base62).collect(Collectors.joining("|", "(", ")"));
+            return spelling(
+                    String.class, pattern, text -> ShortKey.parse(text, lengthFor(text, key.length())), text -> text);
         }
         return Optional.empty();
+    }
+
+    private static String base62(int length) {
+        return "[0-9A-Za-z]{" + length + "}";
     }
 
     private static int lengthFor(String text, int[] lengths) {
@@ -71,7 +109,8 @@ final class Spellings {
     }
 
     private static <T> Optional<Spelling> spelling(
-            Class<T> type, Function<String, T> decode, Function<T, String> encode) {
-        return Optional.of(new Spelling(decode::apply, value -> encode.apply(type.cast(value))));
+            Class<T> type, String pattern, Function<String, T> decode, Function<T, String> encode) {
+        return Optional.of(
+                new Spelling(type, "^" + pattern + "$", decode::apply, value -> encode.apply(type.cast(value))));
     }
 }

@@ -2,7 +2,6 @@ package io.firnid.spring.internal;
 
 import io.firnid.ConfigurationException;
 import io.firnid.MalformedIdException;
-import io.firnid.text.KeyRing;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -33,15 +32,14 @@ final class SpeltArguments implements BeanPostProcessor {
 
     SpeltArguments(ConfigurableListableBeanFactory beans) {
         this.beans = beans;
-        // With no bean, the empty ring refuses to be built, and says what to set.
-        this.spellings =
-                new Spellings(() -> beans.getBeanProvider(KeyRing.class).getIfAvailable(KeyRing.builder()::build));
+        spellings = new Spellings(beans);
     }
 
     @Override
     public Object postProcessAfterInitialization(Object bean, String name) {
         if (bean instanceof RequestMappingHandlerAdapter adapter) {
-            List<HandlerMethodArgumentResolver> resolvers = new ArrayList<>(List.of(new InPath(), new InQuery()));
+            List<HandlerMethodArgumentResolver> resolvers = new ArrayList<>(List.of(
+                    new EntityInPath(beans.getBean(EntityFinders.class), spellings), new InPath(), new InQuery()));
             resolvers.addAll(Objects.requireNonNull(adapter.getArgumentResolvers()));
             adapter.setArgumentResolvers(resolvers);
         }

@@ -37,6 +37,15 @@ public final class TextForms {
         return new WebFluxGuard(beans);
     }
 
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springdoc.core.customizers.ParameterCustomizer")
+    static final class WithSpringdoc {
+        @Bean
+        OpenApiForms firnidOpenApiForms(EntityFinders finders, ConfigurableListableBeanFactory beans) {
+            return new OpenApiForms(finders, new Spellings(beans));
+        }
+    }
+
     static final class HasSecrets implements Condition {
         @Override
         public boolean matches(ConditionContext context, AnnotatedTypeMetadata metadata) {

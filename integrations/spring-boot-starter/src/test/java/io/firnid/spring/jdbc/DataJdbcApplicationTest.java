@@ -25,7 +25,7 @@ import org.springframework.data.jdbc.core.JdbcAggregateTemplate;
 
 class DataJdbcApplicationTest {
     private static final Pattern OPTIONAL = Pattern.compile(
-            "(hibernate-(core|models)|jakarta.persistence|flyway|micrometer-(core|jakarta)|jackson|tomcat|spring-(orm|web|data-jpa)"
+            "(hibernate-(core|models)|jakarta.persistence|flyway|micrometer-(core|jakarta)|mybatis-3|jackson|tomcat|spring-(orm|web|data-jpa)"
                     + "|spring-boot-(actuator|health|hibernate|jpa|data-jpa|flyway|jackson|micrometer|tomcat|web|servlet|http))[^/\\\\]*\\.jar");
 
     private final TestDatabase database = TestDatabase.create();
@@ -56,6 +56,13 @@ class DataJdbcApplicationTest {
             assertThat(template.findById(first.id(), Basket.class)).isEqualTo(second);
 
             assertThatThrownBy(() -> template.save(new Narrow(null))).hasMessageContaining("needs a Long");
+
+            Seats seats = context.getBean(Seats.class);
+            Seats.Ticket ticket = seats.save(new Seats.Ticket(null, null, 2));
+            assertThat(seats.findByPublicId(ticket.publicId())).contains(ticket);
+            assertThat(seats.existsByPublicId(ticket.publicId())).isTrue();
+            assertThat(seats.deleteByPublicId(ticket.publicId())).isOne();
+            assertThat(seats.count()).isZero();
         }
     }
 

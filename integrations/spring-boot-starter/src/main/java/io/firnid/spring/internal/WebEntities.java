@@ -1,0 +1,50 @@
+package io.firnid.spring.internal;
+
+import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
+import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
+import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
+import org.springframework.context.annotation.Bean;
+import org.springframework.context.annotation.Configuration;
+import org.springframework.format.FormatterRegistry;
+import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+
+/** Names entities by their public IDs in whichever of Spring MVC and Spring Data REST the application has. */
+@Configuration(proxyBeanMethods = false)
+public final class WebEntities {
+    @Bean
+    EntityFinders firnidEntityFinders(ConfigurableListableBeanFactory beans) {
+        return new EntityFinders(beans);
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.web.servlet.DispatcherServlet")
+    static final class WithMvc {
+        @Bean
+        WebMvcConfigurer firnidEntityConverter(EntityFinders finders) {
+            return new WebMvcConfigurer() {
+                @Override
+                public void addFormatters(FormatterRegistry registry) {
+                    registry.addConverter(new EntityConverter(finders));
+                }
+            };
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.data.rest.core.support.EntityLookup")
+    static final class WithDataRest {
+        private WithDataRest() {}
+
+        /** A lookup is not told which entity is wanted, so each entity needs a bean of its own. */
+        @Bean
+        static BeanFactoryPostProcessor firnidRestLookups() {
+            return beans -> {
+                EntityFinders finders = new EntityFinders(beans);
+                for (EntityFinder finder : finders.all()) {
+                    beans.registerSingleton(
+                            "firnidRestLookup#" + finder.type().getName(), new RestLookup(finders, finder));
+                }
+            };
+        }
+    }
+}
