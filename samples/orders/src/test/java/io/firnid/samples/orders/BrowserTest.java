@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -122,8 +123,21 @@ class BrowserTest extends OnMigratedDatabase {
         follow("[rel=next]");
         follow("tbody a");
         assertThat(one("tr.opened .tag").getText()).isEqualTo("was #2982");
+        follow("#shorten");
+        assertThat(one("#short-link").getText()).isNotEqualTo(shortLink);
+        assertThat(one("tr.opened .tag").getText()).isEqualTo("was #2982");
         String[] keys = texts("td.id").toArray(String[]::new);
         assertThat(browser.findElements(By.tagName("a")))
                 .allSatisfy(link -> assertThat(link.getDomProperty("href")).doesNotContain(keys));
+
+        browser.executeCdpCommand(
+                "Emulation.setDeviceMetricsOverride",
+                Map.of("width", 390, "height", 1500, "deviceScaleFactor", 1, "mobile", false));
+        Files.write(Path.of("target", "orders-narrow.png"), browser.getScreenshotAs(OutputType.BYTES));
+        assertThat((List<?>) browser.executeScript("""
+                        return [...document.querySelectorAll('html, .card, tbody td')]
+                            .filter(box => box.scrollWidth > box.clientWidth).map(box => box.outerHTML)"""))
+                .as("what is cut off in a window 390 px wide")
+                .isEmpty();
     }
 }

@@ -148,6 +148,11 @@ class HttpTest extends OnMigratedDatabase {
                 "{'items': [{'product': 'Tea'}]}",
                 "{'items': [{'product': ' ', 'quantity': 1}]}",
                 "{'items': [{'product': 'a\\u0000', 'quantity': 1}]}",
+                "{'items': [{'product': '\\u200b\\u00a0\\u2060\\ufeff', 'quantity': 1}]}",
+                "{'items': [{'product': '\\u3164\\u2800', 'quantity': 1}]}",
+                "{'items': [{'product': 'a\\u2028b', 'quantity': 1}]}",
+                "{'items': [{'product': 'Tea', 'quantity': 1.9}]}",
+                "{'items': [{'product': 'Tea', 'quantity': '1.9'}]}",
                 "{'items': [{'product': 'Tea', 'quantity': 0}]}"
             })
     void aBadOrderIsToldTheRule(String json) throws Exception {

@@ -14,6 +14,7 @@ import jakarta.persistence.Table;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
 @Entity
@@ -31,6 +32,10 @@ class Order {
     @Column(insertable = false, updatable = false)
     @Nullable
     Integer legacyId;
+
+    /** The form that placed the order; null if none did. */
+    @Nullable
+    UUID formId;
 
     @ManyToOne(optional = false)
     Customer customer;

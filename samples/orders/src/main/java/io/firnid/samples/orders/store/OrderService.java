@@ -4,6 +4,7 @@ import io.firnid.PublicId;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.data.domain.Limit;
 import org.springframework.security.access.prepost.PostAuthorize;
@@ -51,16 +52,30 @@ public class OrderService {
                 found.size() > PAGE_SIZE ? found.get(PAGE_SIZE - 1).publicId : null);
     }
 
+    /** Places an order, unless the same form has already placed one with the same lines. It then returns that one. */
     @Transactional
     @PreAuthorize("#username == authentication.name")
-    public OrderView place(String username, List<Line> lines) {
+    public OrderView place(String username, List<Line> typed, @Nullable UUID formId) {
+        List<Line> lines = typed.stream().map(Line::stripped).toList();
+        // The lock makes the second request of a double click wait for the first, and so see its order.
+        Customer customer = customers.findLockedByUsername(username).orElseThrow();
+        List<Order> earlier = formId == null ? List.of() : orders.findByCustomerAndFormId(customer, formId);
+        return earlier.stream()
+                .map(OrderView::of)
+                .filter(order -> order.items().equals(lines))
+                .findFirst()
+                .orElseGet(() -> create(customer, lines, formId));
+    }
+
+    private OrderView create(Customer customer, List<Line> lines, @Nullable UUID formId) {
         Order order = new Order();
-        order.customer = customers.findByUsername(username).orElseThrow();
+        order.customer = customer;
+        order.formId = formId;
         order.createdAt = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         for (Line line : lines) {
             Item item = new Item();
             item.order = order;
-            item.product = line.product().strip();
+            item.product = line.product();
             item.quantity = line.quantity();
             order.items.add(item);
         }

@@ -21,17 +21,18 @@ public class ShortLinkService {
     /** The order's short key, made on the first call. */
     @Transactional
     public String codeOf(PublicId id) {
-        long key = orders.find(id).key();
-        return links.findFirstByOrderIdOrderByCode(key).orElseGet(() -> create(key)).code;
+        // The lock makes a second request wait for the first, and so see its link.
+        Order order = rows.findLockedById(orders.find(id).key()).orElseThrow(NoSuchOrderException::new);
+        return links.findFirstByOrderIdOrderByCode(order.id).orElseGet(() -> create(order)).code;
     }
 
     public OrderView follow(String code) {
         return orders.find(links.findById(code).orElseThrow(NoSuchOrderException::new).order.publicId);
     }
 
-    private ShortLink create(long orderKey) {
+    private ShortLink create(Order order) {
         ShortLink link = new ShortLink();
-        link.order = rows.getReferenceById(orderKey);
+        link.order = order;
         return links.save(link);
     }
 }

@@ -52,7 +52,7 @@ class OrdersApi {
 
     @PostMapping(consumes = MediaType.APPLICATION_JSON_VALUE)
     ResponseEntity<OrderView> place(Principal user, @RequestBody @Valid NewOrder order) {
-        OrderView placed = orders.place(user.getName(), order.items());
+        OrderView placed = orders.place(user.getName(), order.items(), null);
         return ResponseEntity.created(URI.create("/api/orders/" + placed.id())).body(placed);
     }
 

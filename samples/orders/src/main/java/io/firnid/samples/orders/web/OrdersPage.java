@@ -10,6 +10,7 @@ import jakarta.validation.Valid;
 import java.net.URI;
 import java.security.Principal;
 import java.util.List;
+import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 import org.springframework.http.HttpStatus;
 import org.springframework.http.ResponseEntity;
@@ -40,6 +41,7 @@ class OrdersPage {
     String list(Principal user, @RequestParam(required = false) @Nullable PublicId before, Model model) {
         model.addAttribute("user", user.getName())
                 .addAttribute("before", before)
+                .addAttribute("formId", UUID.randomUUID())
                 .addAttribute("page", orders.list(user.getName(), before));
         return "orders";
     }
@@ -70,6 +72,7 @@ class OrdersPage {
             Principal user,
             @Valid @Nullable Line line,
             BindingResult typed,
+            @RequestParam(required = false) @Nullable UUID formId,
             Model model,
             HttpServletResponse response) {
         if (line == null || typed.hasErrors()) {
@@ -77,6 +80,7 @@ class OrdersPage {
             model.addAttribute("problem", Line.RULE);
             return list(user, null, model);
         }
-        return "redirect:/orders/" + orders.place(user.getName(), List.of(line)).id();
+        return "redirect:/orders/"
+                + orders.place(user.getName(), List.of(line), formId).id();
     }
 }
