@@ -9,9 +9,10 @@ import io.firnid.internal.Settings;
 import io.firnid.internal.Typed;
 import io.firnid.internal.text.SecretSettings;
 import io.firnid.text.KeyRing;
-import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStreamReader;
+import java.io.LineNumberReader;
+import java.io.Reader;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,6 +38,7 @@ import picocli.CommandLine.Parameters;
         })
 final class DecodeCommand extends Subcommand {
     private static final String SECRETS = "FIRNID_SECRETS_";
+    private static final int LONGEST_LINE = 10_000;
 
     /** An ID as it is copied from a list, a query or JSON. */
     private static final Pattern WRAPPED = Pattern.compile("(?s)([\"']?)(.*?)\\1[,;]?");
@@ -100,22 +102,38 @@ final class DecodeCommand extends Subcommand {
     }
 
     private void readLines(Consumer<String> show) throws IOException {
-        BufferedReader lines =
-                new BufferedReader(new InputStreamReader(terminal().in(), UTF_8));
+        // This reader turns every kind of line end into one line feed.
+        Reader input = new LineNumberReader(new InputStreamReader(terminal().in(), UTF_8));
         long number = 0;
-        for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-            number++;
-            if (line.indexOf('\0') >= 0) {
-                throw new MalformedIdException("Standard input is UTF-16 or binary. Save it as UTF-8.");
-            }
-            if (!Typed.strip(line).isEmpty()) {
-                attempt(show, line, "Line " + number + ": ");
+        for (String line = startOfLine(input); line != null; line = startOfLine(input)) {
+            String place = "Line " + ++number + ": ";
+            if (line.length() > LONGEST_LINE) {
+                seen++;
+                refuse("", place + "It has more than " + LONGEST_LINE + " characters. Put one ID on each line.");
+                for (String rest = line; rest != null && rest.length() > LONGEST_LINE; ) {
+                    rest = startOfLine(input);
+                }
+            } else if (!Typed.strip(line).isEmpty()) {
+                attempt(show, line, place);
             }
             // Flushes when the input pauses, and stops once nobody reads the output.
-            if ((!lines.ready() || number % 1000 == 0) && terminal().out().checkError()) {
+            if ((!input.ready() || number % 1000 == 0) && terminal().out().checkError()) {
                 return;
             }
         }
+    }
+
+    /** The next line, or as much of it as shows that it is too long; null at the end of the input. */
+    private static @Nullable String startOfLine(Reader input) throws IOException {
+        StringBuilder line = new StringBuilder();
+        int next = 0;
+        while (line.length() <= LONGEST_LINE && (next = input.read()) >= 0 && next != '\n') {
+            if (next == 0) {
+                throw new MalformedIdException("Standard input is UTF-16 or binary. Save it as UTF-8.");
+            }
+            line.append((char) next);
+        }
+        return next < 0 && line.isEmpty() ? null : line.toString();
     }
 
     private void attempt(Consumer<String> show, String typed, String place) {
@@ -123,10 +141,14 @@ final class DecodeCommand extends Subcommand {
         try {
             show.accept(WRAPPED.matcher(Typed.strip(typed)).replaceFirst("$2"));
         } catch (MalformedIdException e) {
-            refused++;
-            terminal().out().flush();
-            new Failures(terminal(), typed).report(place + e.getMessage());
+            refuse(typed, place + e.getMessage());
         }
+    }
+
+    private void refuse(String typed, String message) {
+        refused++;
+        terminal().out().flush();
+        new Failures(terminal(), typed).report(message);
     }
 
     private void show(Map<String, Object> facts, @Nullable JsonWriter json) {

@@ -11,6 +11,7 @@ import java.util.Random;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class DecodeTest {
     private static final Map<String, String> SECRETS =
@@ -116,6 +117,17 @@ class DecodeTest {
         }
         Run run = Run.with(SECRETS, input.toString(), "decode", "--type", "order");
         assertThat(run.out().lines().count() + run.refusal().lines().count()).isEqualTo(3000);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {10_001, 20_002, 1_000_000})
+    void aLineThatIsTooLongIsRefusedWithoutBeingKept(int length) {
+        Run run = Run.with(Map.of(), "999\r" + "7".repeat(length) + "\r\n4194304\nid", "decode");
+        assertThat(run.refusal().lines())
+                .satisfiesExactly(
+                        line -> assertThat(line).contains("Line 2: It has more than 10000 characters"),
+                        line -> assertThat(line).contains("Line 4: "));
+        assertThat(run.out().lines().map(line -> line.split(" ", 2)[0])).containsExactly("999", "4194304");
     }
 
     @Test
