@@ -5,12 +5,9 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -91,12 +88,9 @@ public final class PrivateServer implements AutoCloseable {
     public synchronized PrivateServer startStandby(Map<String, String> standbySettings) {
         Map<String, String> merged = new HashMap<>(settings);
         merged.putAll(standbySettings);
-        PrivateServer standby = new PrivateServer(merged);
         stop();
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.skip(1).toList()) {
-                Files.copy(file, standby.folder.resolve(folder.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
-            }
+        PrivateServer standby = copy(merged);
+        try {
             Files.createFile(standby.folder.resolve("standby.signal"));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -104,6 +98,23 @@ public final class PrivateServer implements AutoCloseable {
         resume();
         standby.resume();
         return standby;
+    }
+
+    /**
+     * Starts another server from this one's files, as from a disk snapshot. The copy of a running server, which must be
+     * idle, goes through crash recovery. The copy of a stopped one starts as this one would.
+     */
+    public synchronized PrivateServer startSnapshot() {
+        PrivateServer snapshot = copy(settings);
+        snapshot.resume();
+        return snapshot;
+    }
+
+    private PrivateServer copy(Map<String, String> copysSettings) {
+        PrivateServer copy = new PrivateServer(copysSettings);
+        Folders.copy(folder, copy.folder);
+        copy.folder.resolve("postmaster.pid").toFile().delete();
+        return copy;
     }
 
     PGSimpleDataSource admin() {
@@ -117,12 +128,6 @@ public final class PrivateServer implements AutoCloseable {
     @Override
     public synchronized void close() {
         stop();
-        try (Stream<Path> files = Files.walk(folder)) {
-            for (Path file : files.sorted(Comparator.reverseOrder()).toList()) {
-                Files.delete(file);
-            }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Folders.delete(folder);
     }
 }

@@ -18,6 +18,7 @@ public final class Link implements AutoCloseable {
     private final Set<Socket> sockets = ConcurrentHashMap.newKeySet();
     private volatile int target;
     private boolean cut;
+    private final Set<Socket> silenced = ConcurrentHashMap.newKeySet();
 
     /** Opens a link to the port. */
     public Link(int target) {
@@ -44,6 +45,12 @@ public final class Link implements AutoCloseable {
     public synchronized void mend() {
         cut = false;
         notifyAll();
+    }
+
+    /** Lets new connections pass. Those made so far stay open and never carry anything again, as when a host vanishes. */
+    public void mendForNewConnections() {
+        silenced.addAll(sockets);
+        mend();
     }
 
     /** Ends every connection, and sends new ones to another port. */
@@ -81,7 +88,7 @@ public final class Link implements AutoCloseable {
         try {
             to.setTcpNoDelay(true);
             for (int length = 0; length >= 0; ) {
-                to.getOutputStream().write(buffer, 0, length);
+                to.getOutputStream().write(buffer, 0, silenced.contains(from) ? 0 : length);
                 length = from.getInputStream().read(buffer);
                 awaitMended();
             }

@@ -2,6 +2,7 @@ package io.firnid.contract.servers;
 
 import static org.awaitility.Awaitility.await;
 
+import io.firnid.testkit.Folders;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -10,12 +11,11 @@ import java.net.Socket;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A server in a child process, with a folder of its own. Stopping it kills it, so only what it made durable stays. */
@@ -69,6 +69,11 @@ final class ServerProcess implements Server {
     }
 
     @Override
+    public Optional<Path> folder() {
+        return Optional.of(folder);
+    }
+
+    @Override
     public void resume() {
         Path log = folder.resolve("log");
         try {
@@ -107,11 +112,6 @@ final class ServerProcess implements Server {
     @Override
     public void close() {
         stop();
-        try (Stream<Path> files = Files.walk(folder)) {
-            files.sorted(Comparator.reverseOrder())
-                    .forEach(file -> file.toFile().delete());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
+        Folders.delete(folder);
     }
 }
