@@ -1,6 +1,7 @@
 package io.firnid;
 
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -32,4 +33,9 @@ public interface SnowflakeStatus {
 
     /** The live leases in this datacenter, counted at every tenth renewal; empty if there is no store. */
     OptionalInt machineIdsInUse();
+
+    /** The ways in which a loss of lease writes would be noticed, working or not; empty if there is no store. */
+    default List<Witness> witnesses() {
+        return List.of();
+    }
 }

@@ -57,6 +57,27 @@ class StateFileTest {
     }
 
     @Test
+    void aFileThatIsDeletedOrPutBackFromABackupForgetsNoCeiling() throws IOException {
+        Path file = folder.resolve("state");
+        ManualClock clock = new ManualClock(CEILING.minusSeconds(7200));
+        start(file, clock).close();
+        String backup = Files.readString(file);
+        clock.set(CEILING);
+        try (Snowflake ids = start(file, clock)) {
+            ids.nextId();
+        }
+        clock.advance(Duration.ofHours(-1));
+
+        try (CapturedLog log = new CapturedLog()) {
+            Files.writeString(file, backup);
+            assertThatThrownBy(() -> start(file, clock)).hasMessageContaining("up to " + CEILING);
+            Files.delete(file);
+            assertThatThrownBy(() -> start(file, clock)).hasMessageContaining("up to " + CEILING);
+            assertThat(log.messages).anyMatch(line -> line.contains("is missing or older"));
+        }
+    }
+
+    @Test
     void formatOneKeepsItsCeilingAlsoAfterAnEditorHasSavedIt() throws IOException {
         for (String text : List.of(FORMAT_1, "\uFEFF" + FORMAT_1.replace("\n", " \r\n\r\n"))) {
             ManualClock clock = new ManualClock(CEILING.plusMillis(1));

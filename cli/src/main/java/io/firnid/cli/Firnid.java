@@ -26,6 +26,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             DecodeCommand.class,
             RangeCommand.class,
             LeasesCommand.class,
+            FenceCommand.class,
             InstallCommand.class,
             HelpCommand.class
         },

@@ -114,7 +114,7 @@ record Fleet(String namespace, Layout layout, Instant now, Instant fence, Durati
                     }
                 });
         if (fence.isAfter(now)) {
-            troubles.add("The database was failed over or restored, so no new lease starts before "
+            troubles.add("The database was failed over, restored or copied, so no new lease starts before "
                     + Figures.time(fence) + ". Wait until then.");
         }
         if (layout.end().isBefore(now.plus(NOTICE_OF_THE_END))) {

@@ -1,6 +1,8 @@
 package io.firnid.cli;
 
+import io.firnid.ConfigurationException;
 import io.firnid.jdbc.FirnidSchema;
+import io.firnid.jdbc.internal.SchemaRevision;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Map;
@@ -32,6 +34,10 @@ final class InstallCommand extends Subcommand {
         }
         try (Connection connection = database.connect(terminal())) {
             FirnidSchema.install(connection);
+            if (SchemaRevision.of(connection) < SchemaRevision.LATEST) {
+                throw new ConfigurationException("The firnid schema was not upgraded. Run this on the primary, as the"
+                        + " owner of the schema, while no migration is running.");
+            }
             String name = connection.getCatalog();
             firnid.print(
                     Map.of("installed", true, "database", name),

@@ -1,10 +1,13 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
+import io.firnid.Witness;
 import io.firnid.internal.Typed;
+import io.firnid.jdbc.internal.Witnesses;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +24,7 @@ import picocli.CommandLine.Option;
             "  firnid leases --max-clock-offset 250ms --json"
         })
 final class LeasesCommand extends Subcommand {
-    record Report(List<Fleet.Lease> leases, List<String> troubles) {}
+    record Report(List<Fleet.Lease> leases, List<Witness> witnesses, List<String> troubles) {}
 
     @Option(names = "--namespace", paramLabel = "NAME", description = "Only this namespace; all of them by default.")
     @Nullable
@@ -43,17 +46,23 @@ final class LeasesCommand extends Subcommand {
     public Integer call() throws SQLException {
         Duration allowed = Typed.duration("--max-clock-offset", maxClockOffset);
         List<Fleet> fleets;
+        Witnesses witnesses;
         try (Connection connection = database.connect(terminal())) {
             fleets = chosen(Fleet.read(connection));
+            witnesses = Witnesses.of(connection);
+        }
+        List<String> troubles = new ArrayList<>();
+        fleets.forEach(fleet -> troubles.addAll(fleet.troubles(allowed)));
+        if (witnesses.blindToFailover()) {
+            troubles.add("No witness would notice a failover, so one could repeat keys. See history-marker above.");
         }
         Report report = new Report(
                 fleets.stream()
                         .flatMap(fleet -> fleet.leases().stream())
                         .filter(lease -> all || lease.live())
                         .toList(),
-                fleets.stream()
-                        .flatMap(fleet -> fleet.troubles(allowed).stream())
-                        .toList());
+                witnesses.list(),
+                troubles);
         firnid.print(report, () -> {
             if (report.leases().isEmpty()) {
                 terminal().say("No machine ID is leased.");
@@ -70,6 +79,10 @@ final class LeasesCommand extends Subcommand {
                                         "CLOCK OFFSET"),
                                 report.leases().stream().map(LeasesCommand::row));
             }
+            terminal()
+                    .list(
+                            "Witnesses of a failover, a restore or a copy",
+                            report.witnesses().stream().map(LeasesCommand::line).toList());
             terminal().list("Trouble", report.troubles());
         });
         return report.troubles().isEmpty() ? Firnid.OK : Firnid.FAILED;
@@ -86,6 +99,10 @@ final class LeasesCommand extends Subcommand {
                 .orElseThrow(
                         () -> new ConfigurationException("There is no namespace " + Typed.quote(name) + ". Use one of "
                                 + fleets.stream().map(Fleet::namespace).toList() + ".")));
+    }
+
+    private static String line(Witness witness) {
+        return witness.name() + (witness.working() ? ": on" : ": off. " + witness.description());
     }
 
     private static List<String> row(Fleet.Lease lease) {

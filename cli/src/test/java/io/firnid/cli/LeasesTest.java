@@ -13,6 +13,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.postgresql.ds.PGSimpleDataSource;
 
 class LeasesTest {
     private final TestDatabase database = TestDatabase.create();
@@ -35,6 +36,40 @@ class LeasesTest {
                         .toArray(String[]::new));
     }
 
+    private static String table(Run run) {
+        return run.ok().substring(0, run.out().indexOf("\nWitnesses"));
+    }
+
+    @Test
+    void theWitnessesAreListedAndAServerWithNoneForAFailoverIsTrouble() {
+        PGSimpleDataSource owner = database.createRole();
+        database.execute("GRANT CREATE ON DATABASE " + database.name() + " TO " + owner.getUser());
+        node().machineIds(PostgresLeases.in(owner)).build().close();
+        assertThat(leases().ok()).contains("history-marker: on", "timeline: on", "cluster-id: on");
+
+        database.execute("REVOKE EXECUTE ON FUNCTION pg_current_wal_lsn() FROM PUBLIC");
+        assertThat(leases().ok()).contains("history-marker: on", "timeline: off", "pg_current_wal_lsn()");
+        assertThat(leases("--json").json().getAsJsonObject().get("witnesses").toString())
+                .contains("{\"name\":\"timeline\",\"working\":false,");
+
+        database.execute("ALTER TABLE firnid.history_marker SET LOGGED");
+        Run run = leases();
+        assertThat(run.status()).isEqualTo(Firnid.FAILED);
+        assertThat(run.out()).contains("SET UNLOGGED", "No witness would notice a failover");
+    }
+
+    @Test
+    void aRaisedFenceHoldsNewLeasesBackAndLetsRunningNodesGoOn() {
+        assertThat(Run.on(database, "fence").refusal()).contains("no firnid schema");
+        try (Snowflake running = node().build()) {
+            assertThat(Run.on(database, "fence").ok()).contains("is raised");
+            assertThat(database.text("SELECT fence >= (SELECT max(ceiling) FROM firnid.leases) FROM firnid.namespaces"))
+                    .isEqualTo("t");
+            assertThat(leases().out()).contains("no new lease starts before");
+            assertThat(running.nextId()).isPositive();
+        }
+    }
+
     @Test
     void theSchemaOfALaterReleaseIsRefusedRatherThanMisread() {
         node().build().close();
@@ -46,12 +81,12 @@ class LeasesTest {
     void liveHoldersAreListedAndEndedOnesOnRequest() {
         try (Snowflake first = node().build()) {
             node().namespace("billing").build().close();
-            assertThat(leases().ok())
+            assertThat(table(leases()))
                     .contains(
                             database.text("SELECT holder FROM firnid.leases WHERE namespace = 'default'"),
                             "CLOCK OFFSET")
                     .hasLineCount(2);
-            assertThat(leases("--all", "--namespace", "Billing").ok())
+            assertThat(table(leases("--all", "--namespace", "Billing")))
                     .contains("billing", "ended")
                     .hasLineCount(2);
             assertThat(leases("--all", "--json").json().getAsJsonObject().getAsJsonArray("leases"))

@@ -1,6 +1,8 @@
 package io.firnid.lease;
 
+import io.firnid.Witness;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,11 @@ public interface LeaseStore extends AutoCloseable {
      * @param timeToLive how long the lease counts as live; zero for a release
      */
     boolean write(String namespace, @Nullable LeaseRecord expected, LeaseRecord next, Duration timeToLive);
+
+    /** How this store comes to change its history, as of the last read. It does not ask the server. */
+    default List<Witness> witnesses() {
+        return List.of();
+    }
 
     /** Frees the connection. The records stay. */
     @Override

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.zaxxer.hikari.HikariDataSource;
+import com.zaxxer.hikari.util.Credentials;
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
 import io.firnid.LeaseException;
@@ -18,8 +19,10 @@ import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import javax.sql.DataSource;
 import org.junit.jupiter.api.AfterEach;
@@ -150,6 +153,48 @@ class PostgresLeasesTest {
             awaitRenewals(2);
             assertThat(database.number("SELECT count(*) FROM pg_stat_activity WHERE usename = ?", second.getUser()))
                     .isOne();
+        }
+    }
+
+    @Test
+    void theLeaseConnectionIsRetiredWithThePoolsOwnAndAsksASubclassForItsCredentials() {
+        PGSimpleDataSource role = database.createRole();
+        database.execute(FirnidSchema.sql());
+        try (HikariDataSource pool = new HikariDataSource() {
+            @Override
+            public Credentials getCredentials() {
+                return Credentials.of(role.getUser(), role.getPassword());
+            }
+        }) {
+            pool.setJdbcUrl(database.url());
+            pool.setMaxLifetime(1);
+            try (Snowflake ids = node(pool).leaseDuration(Duration.ofSeconds(2)).build()) {
+                Set<String> sessions = new HashSet<>();
+                await().atMost(PATIENCE).until(() -> {
+                    sessions.addAll(
+                            database.rows("SELECT pid FROM pg_stat_activity WHERE usename = ?", role.getUser()));
+                    return sessions.size() > 1;
+                });
+            }
+        }
+    }
+
+    @Test
+    void aLeaseConnectionThatWasOpenedDuringAReadOnlySpellIsNotKept() throws SQLException {
+        String readOnly = "ALTER DATABASE " + database.name() + " SET default_transaction_read_only = ";
+        try (HikariDataSource pool = pool(database.user(), database.password());
+                Snowflake ids = node(pool).leaseDuration(Duration.ofSeconds(2)).build();
+                Connection operator = database.connect();
+                Statement statement = operator.createStatement()) {
+            statement.execute(readOnly + "on");
+            statement.execute("""
+                    SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+                    WHERE datname = current_database() AND pid <> pg_backend_pid()""");
+            await().atMost(PATIENCE)
+                    .until(() -> !ids.status().ready()
+                            && ids.status().problem().orElse("").contains("read-only"));
+            statement.execute(readOnly + "off");
+            await().atMost(PATIENCE).until(() -> ids.status().ready());
         }
     }
 

@@ -6,9 +6,11 @@ import static java.lang.System.Logger.Level.WARNING;
 import io.firnid.FirnidException;
 import io.firnid.Refusal;
 import io.firnid.SnowflakeListener;
+import io.firnid.Witness;
 import io.firnid.internal.Node;
 import io.firnid.internal.Ticker;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.util.List;
 import java.util.Map;
@@ -46,6 +48,28 @@ public final class Events {
     public void lost(int machine, String reason) {
         warn("lost", "Stopped issuing as machine " + machine + ": " + reason + ". Trying for a lease again.");
         tell(listener -> listener.leaseLost(machine, reason));
+    }
+
+    public void witnesses(List<Witness> witnesses) {
+        LOG.log(
+                INFO,
+                () -> "These witnesses would notice a failover or a restore of the lease store: "
+                        + witnesses.stream()
+                                .filter(Witness::working)
+                                .map(Witness::name)
+                                .toList() + ".");
+        witnesses.stream()
+                .filter(witness -> !witness.working())
+                .forEach(witness ->
+                        LOG.log(WARNING, () -> "The witness " + witness.name() + " is off. " + witness.description()));
+    }
+
+    public void fenced(Node node, long until) {
+        LOG.log(
+                WARNING,
+                () ->
+                        "The lease store may have lost claims in a failover, a crash, a restore or a copy. New leases in the namespace "
+                                + node.namespace() + " start after " + Instant.ofEpochMilli(until) + ".");
     }
 
     public void renewalFailed(FirnidException failure) {

@@ -3,6 +3,7 @@ package io.firnid.internal.lease;
 import io.firnid.lease.LeaseRecord;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import org.jspecify.annotations.Nullable;
 
 /** What a node knows of its own claim. Times are milliseconds since 1970. Only the renewer touches it. */
 final class Lease {
@@ -23,6 +24,9 @@ final class Lease {
     /** The revision of the last acknowledged write, or of the record found at the claim. */
     long revision;
 
+    /** The namespace's fence at the last acknowledged write. */
+    private long fence;
+
     /** The stamp of the last acknowledged write, and of later ones whose reply was lost. */
     private final Deque<String> stamps = new ArrayDeque<>();
 
@@ -41,12 +45,23 @@ final class Lease {
         stamps.addLast(record.stamp());
     }
 
-    void acknowledged(LeaseRecord record, long newSafeUntil) {
+    void acknowledged(LeaseRecord record, long newSafeUntil, long newFence) {
         stamps.clear();
         stamps.addLast(record.stamp());
         revision = record.revision();
         ceiling = record.ceiling();
         safeUntil = newSafeUntil;
+        fence = newFence;
+    }
+
+    /**
+     * Whether the store has lost a write that it acknowledged to this node, and no fence has been raised over that
+     * write since. Whoever writes the record later, its revision and ceiling never fall below this lease's.
+     */
+    boolean lostUnnoticed(@Nullable LeaseRecord stored, long storedFence) {
+        boolean acknowledged = safeUntil != Long.MIN_VALUE;
+        boolean lost = stored == null || stored.revision() < revision || stored.ceiling() < ceiling;
+        return acknowledged && lost && (storedFence <= fence || storedFence < ceiling);
     }
 
     /**

@@ -124,6 +124,7 @@ public final class LeaseKeeper {
                 Optional.of(
                         Duration.ofNanos(held == null ? 0 : Math.max(0, held.deadline() - protocol.ticker.nanoTime()))),
                 protocol.clockOffset,
-                protocol.machineIdsInUse);
+                protocol.machineIdsInUse,
+                protocol.witnesses);
     }
 }

@@ -2,6 +2,7 @@ package io.firnid.internal.lease;
 
 import io.firnid.ConfigurationException;
 import io.firnid.LeaseException;
+import io.firnid.Witness;
 import io.firnid.internal.Node;
 import io.firnid.internal.Ticker;
 import io.firnid.internal.issue.Events;
@@ -41,6 +42,8 @@ public final class LeaseProtocol {
     private static final int CLAIMS_PER_READ = 16;
     private static final int RENEWALS_PER_CENSUS = 10;
     private static final int READS_PER_STEP = 5;
+    private static final Witness RUNNING_NODES =
+            Witness.of("running-nodes", true, "A running node notices that the store has forgotten its last renewal.");
 
     /** The machine ID that the issuer is open for, until the monotonic deadline. */
     record Holding(int machine, long deadline) {}
@@ -63,6 +66,7 @@ public final class LeaseProtocol {
     volatile @Nullable Holding holding;
     volatile Optional<Duration> clockOffset = Optional.empty();
     volatile OptionalInt machineIdsInUse = OptionalInt.empty();
+    volatile List<Witness> witnesses = List.of();
 
     /** {@code nonces} gives texts that no other node will draw; {@code holder} names this node to people. */
     public LeaseProtocol(
@@ -166,7 +170,8 @@ public final class LeaseProtocol {
         if (!store.write(node.namespace(), stored, next, node.leaseDuration())) {
             return false;
         }
-        current.acknowledged(next, look.time().store() + duration);
+        current.acknowledged(
+                next, look.time().store() + duration, look.namespace().fence());
         boolean wasOpen = holding != null;
         holding = new Holding(
                 current.machine, look.startedNanos() + node.leaseDuration().toNanos());
@@ -242,9 +247,13 @@ public final class LeaseProtocol {
             if (!joined) {
                 issuer.waitPolicy().requireInsideLayout(time.node());
             }
+            noteWitnesses();
             NamespaceRecord required = admitted(view, time);
             if (required.equals(view.namespace()) || store.write(node.namespace(), view.namespace(), required)) {
                 joined = true;
+                if (required.fence() > Math.max(fence(view), time.store())) {
+                    events.fenced(node, required.fence());
+                }
                 return new Look(view, required, time, started);
             }
         }
@@ -254,7 +263,7 @@ public final class LeaseProtocol {
 
     private NamespaceRecord admitted(StoreView view, Reading time) {
         try {
-            NamespaceRecord required = Membership.required(node, view, time.store(), joined);
+            NamespaceRecord required = Membership.required(node, view, time.store(), joined, sawLoss(view));
             if (!joined) {
                 Membership.requireRegion(node, required);
             }
@@ -262,6 +271,30 @@ public final class LeaseProtocol {
         } catch (ConfigurationException e) {
             stopIssuing("the namespace's record no longer admits this node");
             throw e;
+        }
+    }
+
+    /** While this node has a lease, every read covers that lease's record. */
+    private boolean sawLoss(StoreView view) {
+        Lease current = lease;
+        if (current == null) {
+            return false;
+        }
+        StoreView.Entry entry = find(view, current.machine);
+        return current.lostUnnoticed(entry == null ? null : entry.lease(), fence(view));
+    }
+
+    private static long fence(StoreView view) {
+        NamespaceRecord namespace = view.namespace();
+        return namespace == null ? 0 : namespace.fence();
+    }
+
+    private void noteWitnesses() {
+        List<Witness> latest = new ArrayList<>(store.witnesses());
+        latest.add(RUNNING_NODES);
+        if (!latest.equals(witnesses)) {
+            witnesses = List.copyOf(latest);
+            events.witnesses(latest);
         }
     }
 

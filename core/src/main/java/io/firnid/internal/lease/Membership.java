@@ -16,8 +16,9 @@ final class Membership {
      * Returns the stored record if it will do, or else the one to write over it.
      *
      * @param joinedBefore whether this node has seen the record earlier, so that its absence means a loss
+     * @param sawLoss whether this node knows of a write that the store has lost, whatever the store says of its history
      */
-    static NamespaceRecord required(Node node, StoreView view, long storeTime, boolean joinedBefore) {
+    static NamespaceRecord required(Node node, StoreView view, long storeTime, boolean joinedBefore, boolean sawLoss) {
         NamespaceRecord stored = view.namespace();
         NamespaceRecord old =
                 stored != null ? stored : new NamespaceFields(0, node.layout(), false, Map.of(), "", 0, 0);
@@ -31,7 +32,7 @@ final class Membership {
         // Claims may have been lost. None of them can have had a ceiling further than the reach beyond the loss.
         long fence = old.fence();
         Instant branchedBy = view.branchedBy();
-        if (old.history().isEmpty() ? joinedBefore : !old.history().equals(view.history())) {
+        if (sawLoss || (old.history().isEmpty() ? joinedBefore : !old.history().equals(view.history()))) {
             fence = Math.max(fence, storeTime + reach);
         } else if (old.history().isEmpty() && branchedBy != null) {
             fence = Math.max(fence, branchedBy.toEpochMilli() + reach);

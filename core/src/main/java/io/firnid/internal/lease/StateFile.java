@@ -9,6 +9,7 @@ import static java.nio.file.StandardOpenOption.WRITE;
 
 import io.firnid.ConfigurationException;
 import io.firnid.LeaseException;
+import io.firnid.Witness;
 import io.firnid.internal.Ticker;
 import io.firnid.internal.Typed;
 import io.firnid.lease.LeaseRecord;
@@ -16,6 +17,7 @@ import io.firnid.lease.LeaseStore;
 import io.firnid.lease.NamespaceRecord;
 import io.firnid.lease.StoreView;
 import java.io.IOException;
+import java.lang.System.Logger.Level;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,14 +33,20 @@ import org.jspecify.annotations.Nullable;
 /**
  * A lease store in one local file: a header line, a line of key and {@link RecordFormat record} for each record, and an
  * end line that gives away a file cut short. Each write replaces the file whole, under a lock on a file beside it.
+ *
+ * <p>Each write is repeated in a copy beside the file. A record that the file lacks, or has at a lower revision, is
+ * taken from there, so a file that is deleted or put back from a backup forgets no ceiling.
  */
 public final class StateFile implements LeaseStore {
+    private static final System.Logger LOG = System.getLogger("io.firnid.Snowflake");
+    private static final String COPY = ".copy";
     private static final String HEADER = "firnid-state 1";
     private static final String END = "end";
     private static final String EXPIRES = "expires";
     private static final int LOCK_TRIES = 300;
 
     private final Path file;
+    private boolean warned;
 
     public StateFile(Path path) {
         try {
@@ -119,7 +127,8 @@ public final class StateFile implements LeaseStore {
                 String stored = records.put(key, next);
                 boolean matches = expected == null ? stored == null : stored != null && expected.test(stored);
                 if (matches) {
-                    save(records);
+                    save(records, file);
+                    save(records, sibling(COPY));
                 }
                 return matches;
             } catch (IOException e) {
@@ -129,6 +138,26 @@ public final class StateFile implements LeaseStore {
     }
 
     private Map<String, String> load() {
+        // The copy is written last and read first, so a write in between cannot make it look the newer.
+        Map<String, String> copied = load(sibling(COPY));
+        Map<String, String> records = load(file);
+        copied.entrySet().removeIf(copy -> revision(copy.getValue()) <= revision(records.get(copy.getKey())));
+        if (!copied.isEmpty() && !warned) {
+            warned = true;
+            LOG.log(
+                    Level.WARNING,
+                    () -> "The state file " + file + " is missing or older than " + sibling(COPY)
+                            + ", so its records are taken from there. To start afresh, delete both.");
+        }
+        records.putAll(copied);
+        return records;
+    }
+
+    private static long revision(@Nullable String record) {
+        return record == null ? Long.MIN_VALUE : RecordFormat.number(record, "revision");
+    }
+
+    private Map<String, String> load(Path file) {
         Map<String, String> records = new TreeMap<>();
         if (Files.notExists(file)) {
             return records;
@@ -160,13 +189,13 @@ public final class StateFile implements LeaseStore {
             String[] parts = line.split("\\s+", 2);
             String record = parts[parts.length - 1];
             // Reading one field refuses a damaged line, which might have been the one that holds the ceiling.
-            RecordFormat.number(record, "revision");
+            revision(record);
             records.put(parts[0], record);
         }
         return records;
     }
 
-    private void save(Map<String, String> records) throws IOException {
+    private void save(Map<String, String> records, Path file) throws IOException {
         StringBuilder text = new StringBuilder(HEADER).append('\n');
         records.forEach((key, line) -> text.append(key).append(' ').append(line).append('\n'));
         Path draft = sibling(".new");
@@ -191,6 +220,14 @@ public final class StateFile implements LeaseStore {
 
     private static String key(String namespace, int datacenter, int machine) {
         return namespace + "/" + datacenter + "/" + machine;
+    }
+
+    @Override
+    public List<Witness> witnesses() {
+        return List.of(Witness.of(
+                "file-copy",
+                true,
+                "A second copy of the records stands in for a state file that is deleted or older."));
     }
 
     @Override

@@ -1,7 +1,9 @@
 package io.firnid.internal.lease;
 
 import io.firnid.SnowflakeStatus;
+import io.firnid.Witness;
 import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 
@@ -14,5 +16,6 @@ record Status(
         long issued,
         Optional<Duration> leaseTimeLeft,
         Optional<Duration> clockOffset,
-        OptionalInt machineIdsInUse)
+        OptionalInt machineIdsInUse,
+        List<Witness> witnesses)
         implements SnowflakeStatus {}

@@ -5,6 +5,7 @@ import io.firnid.internal.Node;
 import io.firnid.internal.Ticker;
 import io.firnid.internal.issue.Events;
 import io.firnid.internal.issue.Issuer;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -47,7 +48,8 @@ final class Storeless implements MachineSource {
                 issuer.issued(),
                 Optional.empty(),
                 Optional.empty(),
-                OptionalInt.empty());
+                OptionalInt.empty(),
+                List.of());
     }
 
     @Override

@@ -85,7 +85,7 @@ final class Vacancies {
 
     String whyNone() {
         if (namespace.fence() >= now) {
-            return "The lease store was failed over or restored and may have lost claims, so new leases in the namespace "
+            return "The lease store was failed over, restored or copied and may have lost claims, so new leases in the namespace "
                     + node.namespace() + " start after " + Instant.ofEpochMilli(namespace.fence())
                     + "; this node's clock reads " + Instant.ofEpochMilli(now)
                     + ". Wait until then, or correct the clock.";

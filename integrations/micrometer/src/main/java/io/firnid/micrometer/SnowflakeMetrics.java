@@ -49,6 +49,12 @@ public final class SnowflakeMetrics implements MeterBinder {
         // The machine IDs below the two reserved ones.
         int leasable = snowflake.layout().databaseMachine();
         gauges.number("firnid.machine.ids.limit", "Machine IDs that a datacenter can lease", status -> leasable);
+        gauges.number(
+                "firnid.witnesses.off",
+                "Witnesses of a failover or a restore that do not work on this store",
+                status -> (double) status.witnesses().stream()
+                        .filter(witness -> !witness.working())
+                        .count());
         gauges.time("firnid.lease.remaining", "Time left without a renewal", SnowflakeStatus::leaseTimeLeft);
         gauges.time("firnid.clock.offset", "How far this clock is ahead of the store's", SnowflakeStatus::clockOffset);
         gauges.time(

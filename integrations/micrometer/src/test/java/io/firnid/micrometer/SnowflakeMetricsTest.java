@@ -58,11 +58,24 @@ class SnowflakeMetricsTest {
             assertThat(gauge("firnid.clock.offset")).isBetween(4.0, 12.0);
             assertThat(gauge("firnid.machine.ids.used")).isOne();
             assertThat(gauge("firnid.machine.ids.limit")).isEqualTo(1022);
+            assertThat(gauge("firnid.witnesses.off")).isZero();
             assertThat(registry.scrape())
                     .contains("firnid_machine_held{id_datacenter=\"0\",id_machine=\"0\",id_namespace=\"default\"} 1.0");
         }
         assertThat(gauge("firnid.ready")).isZero();
         assertThat(gauge("firnid.machine.held")).isZero();
+    }
+
+    @Test
+    void aWitnessThatDoesNotWorkIsCounted() {
+        try (TestDatabase database = TestDatabase.create()) {
+            var owner = database.createRole();
+            database.execute("GRANT CREATE ON DATABASE " + database.name() + " TO " + owner.getUser()
+                    + "; REVOKE EXECUTE ON FUNCTION pg_current_wal_lsn() FROM PUBLIC");
+            try (Snowflake ids = measured(Snowflake.builder().machineIds(PostgresLeases.in(owner)))) {
+                assertThat(gauge("firnid.witnesses.off")).isOne();
+            }
+        }
     }
 
     @Test

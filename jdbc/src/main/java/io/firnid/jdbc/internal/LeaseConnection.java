@@ -1,100 +1,52 @@
 package io.firnid.jdbc.internal;
 
 import io.firnid.ConfigurationException;
+import io.firnid.jdbc.internal.Connector.Opened;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
-import java.sql.SQLTimeoutException;
 import java.sql.Statement;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
+import java.util.Set;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** The one connection that carries a generator's lease traffic, apart from the application's own. For one thread. */
 final class LeaseConnection {
     static final int TIMEOUT_MILLIS = 5000;
-    private static final int TIMEOUTS_PER_ATTEMPT = 6;
+
+    /** The SQLSTATEs of a session that has turned read-only, is on a standby, or whose role has lost its rights or is gone. */
+    private static final Set<String> SPOILT_SESSION = Set.of("25006", "42501", "42704");
 
     interface Work<T> {
         T on(Connection connection) throws SQLException;
     }
 
-    private final DataSource given;
-    private @Nullable SidePool sidePool;
-    private @Nullable CompletableFuture<Connection> opening;
+    private final Connector connector;
     private @Nullable Borrowed kept;
-    private int timeouts;
 
     LeaseConnection(DataSource given) {
-        this.given = given;
+        connector = new Connector(given);
     }
 
-    /** Does the work in autocommit mode, with a bound on every wait. */
+    /** Does the work in autocommit mode, with a bound on every wait. After any failure the next call connects anew. */
     <T> T use(Work<T> work) throws SQLException {
-        if (sidePool == null && kept == null && PgJdbc.visible("com.zaxxer.hikari.HikariDataSource")) {
-            sidePool = SidePool.beside(given);
-        }
-        if (sidePool != null) {
-            try (Borrowed borrowed = Borrowed.of(sidePool.getConnection())) {
-                return work.on(borrowed.connection());
-            }
+        if (kept != null && kept.outlived()) {
+            giveBack();
         }
         if (kept == null) {
-            kept = Borrowed.of(open());
+            kept = Borrowed.of(connector.open());
         }
         try {
             return work.on(kept.connection());
-        } catch (SQLException | RuntimeException e) {
+        } catch (SQLException e) {
+            if (SPOILT_SESSION.contains(String.valueOf(e.getSQLState()))) {
+                kept.abort();
+            }
             giveBack();
             throw e;
-        }
-    }
-
-    /** Any data source may block for ever, so another thread asks it. An attempt that is still under way is reused. */
-    private Connection open() throws SQLException {
-        CompletableFuture<Connection> attempt = opening == null ? startOpening() : opening;
-        opening = attempt;
-        try {
-            Connection connection = attempt.get(TIMEOUT_MILLIS, TimeUnit.MILLISECONDS);
-            opening = null;
-            return connection;
-        } catch (ExecutionException e) {
-            opening = null;
-            throw e.getCause() instanceof SQLException failure ? failure : new SQLException(e.getCause());
-        } catch (TimeoutException e) {
-            if (++timeouts % TIMEOUTS_PER_ATTEMPT == 0) {
-                abandonOpening();
-            }
-            throw new SQLTimeoutException("The data source gave no connection within " + TIMEOUT_MILLIS + " ms.", e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new SQLException("The thread was interrupted while it connected.", e);
-        }
-    }
-
-    private CompletableFuture<Connection> startOpening() {
-        CompletableFuture<Connection> attempt = new CompletableFuture<>();
-        Thread thread = new Thread(
-                () -> {
-                    try {
-                        attempt.complete(given.getConnection());
-                    } catch (SQLException | RuntimeException e) {
-                        attempt.completeExceptionally(e);
-                    }
-                },
-                "firnid-connect");
-        thread.setDaemon(true);
-        thread.start();
-        return attempt;
-    }
-
-    private void abandonOpening() {
-        if (opening != null) {
-            var unused = opening.thenAccept(LeaseConnection::closeQuietly);
-            opening = null;
+        } catch (RuntimeException e) {
+            giveBack();
+            throw e;
         }
     }
 
@@ -107,50 +59,63 @@ final class LeaseConnection {
 
     void close() {
         giveBack();
-        abandonOpening();
-        if (sidePool != null) {
-            sidePool.close();
-        }
-    }
-
-    private static void closeQuietly(Connection connection) {
-        try {
-            connection.close();
-        } catch (SQLException alreadyBroken) {
-            // There is nothing left to free.
-        }
+        connector.abandon();
     }
 
     /** A connection set up for lease traffic, with what it takes to hand it back as it came. */
-    private record Borrowed(Connection connection, boolean autoCommit, int networkTimeout) implements AutoCloseable {
-        static Borrowed of(Connection connection) throws SQLException {
+    private record Borrowed(Opened opened, long sinceNanos, boolean autoCommit, int networkTimeout) {
+        static Borrowed of(Opened opened) throws SQLException {
+            Connection connection = opened.connection();
             try {
+                // First, since the check below already waits for the server.
+                int networkTimeout = swapTimeout(connection, TIMEOUT_MILLIS);
                 boolean autoCommit = connection.getAutoCommit();
                 if (!autoCommit && PgJdbc.inTransaction(connection) && hasWritten(connection)) {
+                    swapTimeout(connection, networkTimeout);
                     throw new ConfigurationException(
                             "The data source handed Firnid a connection in the middle of someone"
                                     + " else's transaction. Give PostgresLeases a pool, or a data source of its own.");
                 }
                 connection.setAutoCommit(true);
-                return new Borrowed(connection, autoCommit, swapTimeout(connection, TIMEOUT_MILLIS));
+                return new Borrowed(opened, System.nanoTime(), autoCommit, networkTimeout);
             } catch (SQLException e) {
-                closeQuietly(connection);
+                opened.close();
                 throw e;
             }
         }
 
-        @Override
-        public void close() {
-            try (Statement statement = connection.createStatement()) {
-                if (PgJdbc.inTransaction(connection)) {
-                    statement.execute("ROLLBACK");
+        Connection connection() {
+            return opened.connection();
+        }
+
+        /** The application's connections follow a changed address as they are retired, and so must this one. */
+        boolean outlived() {
+            SidePool pool = opened.sidePool();
+            return pool != null
+                    && !pool.lifetime().isZero()
+                    && System.nanoTime() - sinceNanos >= pool.lifetime().toNanos();
+        }
+
+        /** Ends the session. A pool would take it for healthy, and hand it out again. */
+        void abort() {
+            try {
+                PgJdbc.physical(connection()).abort(Runnable::run);
+            } catch (SQLException alreadyBroken) {
+                // Then the session has ended by itself.
+            }
+        }
+
+        void close() {
+            try {
+                if (PgJdbc.inTransaction(connection())) {
+                    PgJdbc.rollBack(connection());
                 }
-                swapTimeout(connection, networkTimeout);
-                connection.setAutoCommit(autoCommit);
+                swapTimeout(connection(), networkTimeout);
+                connection().setAutoCommit(autoCommit);
             } catch (SQLException broken) {
                 // Closing it is all that remains to do.
             }
-            closeQuietly(connection);
+            opened.close();
         }
 
         /** A pool's own test query may have opened the transaction, and ending that one harms nobody. */

@@ -33,6 +33,18 @@ public final class PgJdbc {
         return PRESENT && Present.inTransaction(connection);
     }
 
+    /** Ends a transaction that a failed statement has left open in autocommit mode. */
+    static void rollBack(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("ROLLBACK");
+        }
+    }
+
+    /** The driver's own connection beneath a pool's wrapper, where it can be seen. */
+    static Connection physical(Connection connection) throws SQLException {
+        return PRESENT ? Present.physical(connection) : connection;
+    }
+
     /** Keeps a statement from being prepared on the server, which would be session state. */
     static void neverPrepare(Statement statement) throws SQLException {
         if (PRESENT) {
@@ -51,6 +63,10 @@ public final class PgJdbc {
         static boolean inTransaction(Connection connection) throws SQLException {
             return connection.isWrapperFor(BaseConnection.class)
                     && connection.unwrap(BaseConnection.class).getTransactionState() != TransactionState.IDLE;
+        }
+
+        static Connection physical(Connection connection) throws SQLException {
+            return connection.isWrapperFor(BaseConnection.class) ? connection.unwrap(BaseConnection.class) : connection;
         }
 
         static void neverPrepare(Statement statement) throws SQLException {

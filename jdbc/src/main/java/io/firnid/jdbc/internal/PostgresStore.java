@@ -3,6 +3,7 @@ package io.firnid.jdbc.internal;
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
 import io.firnid.LeaseException;
+import io.firnid.Witness;
 import io.firnid.jdbc.FirnidSchema;
 import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.LeaseStore;
@@ -40,6 +41,7 @@ public final class PostgresStore implements LeaseStore {
 
     private static final String READ = """
             SELECT firnid._millis(s.now) AS now, h.history AS current_history, firnid._millis(h.branched_by) AS branched_by,
+                   NOT EXISTS (SELECT FROM firnid.schema_version) AS lacks_rows,
                    n.*, ARRAY(SELECT ARRAY[key, value] FROM pg_catalog.jsonb_each_text(n.regions)) AS region_pairs,
                    l.datacenter, l.machine, l.token, l.stamp, l.revision AS lease_revision, l.ceiling, l.holder,
                    l.clock_offset, firnid._millis(l.expires_at) - firnid._millis(s.now) AS time_left
@@ -64,8 +66,12 @@ public final class PostgresStore implements LeaseStore {
     /** Proves to the database that a lowered ceiling is this store's own. Only a hash of it is kept there. */
     private final String secret = UUID.randomUUID().toString();
 
-    private @Nullable String history;
+    private @Nullable StoreView seen;
+    private @Nullable Witnesses witnesses;
     private boolean installed;
+
+    /** When this store found that the application's tables came from elsewhere. */
+    private @Nullable Instant copiedBy;
 
     public PostgresStore(DataSource dataSource) {
         link = new LeaseConnection(dataSource);
@@ -73,18 +79,30 @@ public final class PostgresStore implements LeaseStore {
 
     @Override
     public StoreView read(String namespace) {
-        return run(READ, this::view, namespace);
+        return read(READ, new Object[] {namespace});
     }
 
     @Override
     public StoreView read(String namespace, int datacenter, int machine) {
-        return run(READ + " AND l.datacenter = ? AND l.machine = ?", this::view, namespace, datacenter, machine);
+        return read(READ + " AND l.datacenter = ? AND l.machine = ?", new Object[] {namespace, datacenter, machine});
+    }
+
+    private StoreView read(String query, Object[] parameters) {
+        return use(connection -> {
+            StoreView view = transact(connection, query, this::view, parameters);
+            // Another role may upgrade the schema at any time, and that does not change the history.
+            if (!view.history().equals(history()) || onRevision1()) {
+                witnesses = Witnesses.of(connection);
+            }
+            seen = view;
+            return view;
+        });
     }
 
     private StoreView view(ResultSet rows) throws SQLException {
         Instant now = Instant.ofEpochMilli(rows.getLong("now"));
         String current = rows.getString("current_history");
-        Long branchedBy = rows.getObject("branched_by", Long.class);
+        Instant branchedBy = branchedBy(rows, now);
         NamespaceRecord namespace = rows.getString("name") == null ? null : Rows.namespace(rows);
         List<StoreView.Entry> leases = new ArrayList<>();
         if (rows.getString("token") != null) {
@@ -92,18 +110,48 @@ public final class PostgresStore implements LeaseStore {
                 leases.add(Rows.lease(rows));
             } while (rows.next());
         }
-        history = current;
-        return new StoreView(
-                now, current, branchedBy == null ? null : Instant.ofEpochMilli(branchedBy), namespace, leases);
+        return new StoreView(now, current, branchedBy, namespace, leases);
+    }
+
+    private @Nullable Instant branchedBy(ResultSet row, Instant now) throws SQLException {
+        // Revision 1 cannot record when a copy of the schema without its rows came into use.
+        if (onRevision1() && row.getBoolean("lacks_rows")) {
+            return now;
+        }
+        Long told = row.getObject("branched_by", Long.class);
+        return told == null || (copiedBy != null && copiedBy.toEpochMilli() > told)
+                ? copiedBy
+                : Instant.ofEpochMilli(told);
+    }
+
+    private boolean onRevision1() {
+        return witnesses != null && witnesses.revision() == 1;
+    }
+
+    private @Nullable String history() {
+        return seen == null ? null : seen.history();
+    }
+
+    @Override
+    public List<Witness> witnesses() {
+        return witnesses == null ? List.of() : witnesses.list();
     }
 
     @Override
     public boolean write(String namespace, @Nullable NamespaceRecord expected, NamespaceRecord next) {
         Layout layout = next.layout();
-        return run(
+        // A namespace's first record is the first sight of a layout by which to judge the keys in the tables.
+        Instant now = seen == null ? null : seen.time();
+        if ((expected == null || expected.history().isEmpty())
+                && now != null
+                && copiedBy == null
+                && use(connection -> ExistingKeys.showACopy(connection, layout, now))) {
+            copiedBy = now;
+            return false;
+        }
+        return compareAndSet(
                 WRITE_NAMESPACE,
-                row -> row.getBoolean(1),
-                history,
+                history(),
                 expected == null ? null : expected.revision(),
                 namespace,
                 next.revision(),
@@ -122,10 +170,9 @@ public final class PostgresStore implements LeaseStore {
 
     @Override
     public boolean write(String namespace, @Nullable LeaseRecord expected, LeaseRecord next, Duration timeToLive) {
-        return run(
+        return compareAndSet(
                 WRITE_LEASE,
-                row -> row.getBoolean(1),
-                history,
+                history(),
                 expected == null ? null : expected.stamp(),
                 secret,
                 timeToLive.toMillis(),
@@ -144,17 +191,24 @@ public final class PostgresStore implements LeaseStore {
         T read(ResultSet firstRow) throws SQLException;
     }
 
-    private <T> T run(String query, Reader<T> reader, @Nullable Object... parameters) {
+    private boolean compareAndSet(String query, @Nullable Object... parameters) {
+        return use(connection -> transact(connection, query, row -> row.getBoolean(1), parameters));
+    }
+
+    private <T> T use(LeaseConnection.Work<T> work) {
         try {
             return link.use(connection -> {
                 if (!installed) {
                     install(connection);
                 }
-                return transact(connection, query, reader, parameters);
+                return work.on(connection);
             });
         } catch (SQLException e) {
             // The schema may have been dropped, or this may now be another server.
             installed = false;
+            if ("22023".equals(e.getSQLState())) {
+                throw new ConfigurationException(PgJdbc.reason(e) + " Set firnid.layout.", e);
+            }
             String remedy = "25006".equals(e.getSQLState())
                     ? "Lease from the primary; or, if this application only reads, set firnid.read-only=true."
                     : "Check that the database is up and that this role can reach it.";
@@ -169,6 +223,7 @@ public final class PostgresStore implements LeaseStore {
                     + product + ". Set " + ALTERNATIVES);
         }
         FirnidSchema.install(connection);
+        witnesses = Witnesses.of(connection);
         installed = true;
     }
 

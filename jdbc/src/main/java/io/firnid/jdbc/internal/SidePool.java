@@ -1,25 +1,33 @@
 package io.firnid.jdbc.internal;
 
-import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.Duration;
 import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
-/** A pool of one connection with the settings of the application's HikariCP pool, so that it never queues behind it. */
+/**
+ * Makes one connection with the settings of the application's HikariCP pool, so that it never queues behind that pool.
+ * Each connection has a new side pool, which takes the address and the credentials as they are then, and has no back-off
+ * from earlier failures to wait out.
+ */
 final class SidePool {
-    private final HikariDataSource pool;
+    private final HikariDataSource pool = new HikariDataSource();
+    private final Duration lifetime;
 
     private SidePool(HikariDataSource original) {
-        pool = new CurrentCredentials(original);
         original.copyStateTo(pool);
+        copyCredentials(original);
+        lifetime = Duration.ofMillis(original.getMaxLifetime());
         pool.setPoolName("firnid-leases");
         pool.setMaximumPoolSize(1);
         pool.setMinimumIdle(1);
         pool.setIdleTimeout(0);
+        pool.setMaxLifetime(0);
         pool.setAutoCommit(true);
         pool.setReadOnly(false);
+        pool.setInitializationFailTimeout(1);
         pool.setConnectionTimeout(LeaseConnection.TIMEOUT_MILLIS);
         pool.setValidationTimeout(LeaseConnection.TIMEOUT_MILLIS / 5);
         pool.setRegisterMbeans(false);
@@ -34,6 +42,17 @@ final class SidePool {
         }
     }
 
+    /** Asks the getters that the original itself would ask, since a subclass may compute a token for each connection. */
+    private void copyCredentials(HikariDataSource original) {
+        if (PgJdbc.visible("com.zaxxer.hikari.util.Credentials")
+                && !Boolean.getBoolean("com.zaxxer.hikari.legacy.supportUserPassDataSourceOverride")) {
+            SinceHikari6.copyCredentials(original, pool);
+        } else {
+            pool.setUsername(original.getUsername());
+            pool.setPassword(original.getPassword());
+        }
+    }
+
     /** Null unless the data source is, or wraps, a HikariCP pool. */
     static @Nullable SidePool beside(DataSource dataSource) {
         try {
@@ -45,6 +64,11 @@ final class SidePool {
         }
     }
 
+    /** How long the application's pool keeps a connection; zero for no limit. */
+    Duration lifetime() {
+        return lifetime;
+    }
+
     Connection getConnection() throws SQLException {
         return pool.getConnection();
     }
@@ -53,27 +77,12 @@ final class SidePool {
         pool.close();
     }
 
-    /** Asks the original for each new connection's credentials, since they may be rotated or computed. */
-    private static final class CurrentCredentials extends HikariDataSource {
-        private final HikariConfig original;
+    /** Only this class names a type that older releases of HikariCP lack. */
+    private static final class SinceHikari6 {
+        private SinceHikari6() {}
 
-        CurrentCredentials(HikariConfig original) {
-            this.original = original;
-        }
-
-        @Override
-        public String getUsername() {
-            return original.getUsername();
-        }
-
-        @Override
-        public String getPassword() {
-            return original.getPassword();
-        }
-
-        @Override
-        public com.zaxxer.hikari.util.Credentials getCredentials() {
-            return original.getCredentials();
+        static void copyCredentials(HikariDataSource from, HikariDataSource to) {
+            to.setCredentials(from.getCredentials());
         }
     }
 }

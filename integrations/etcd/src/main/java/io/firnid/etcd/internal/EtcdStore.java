@@ -15,6 +15,7 @@ import io.etcd.jetcd.options.DeleteOption;
 import io.etcd.jetcd.options.GetOption;
 import io.etcd.jetcd.options.LeaseOption;
 import io.etcd.jetcd.options.PutOption;
+import io.firnid.Witness;
 import io.firnid.etcd.internal.EtcdLink.Call;
 import io.firnid.internal.lease.RecordFormat;
 import io.firnid.lease.LeaseRecord;
@@ -200,8 +201,12 @@ public final class EtcdStore implements LeaseStore {
             return first(response.getGetResponses().size() - 2);
         }
 
+        /** Firnid leaves the history key empty. An operator gives it a value to declare a loss in an empty store. */
         boolean everLeased() {
-            return created() > 0 || present() > 0;
+            KeyValue key = historyKey();
+            return created() > 0
+                    || present() > 0
+                    || (key != null && !key.getValue().isEmpty());
         }
 
         /** Changes in another cluster, when the history key is made anew, and when a lease record is deleted. */
@@ -236,6 +241,13 @@ public final class EtcdStore implements LeaseStore {
 
     private static String text(KeyValue stored) {
         return stored.getValue().toString(UTF_8);
+    }
+
+    @Override
+    public List<Witness> witnesses() {
+        return List.of(
+                Witness.of("cluster-id", true, "The cluster's ID shows records that were moved to another cluster."),
+                Witness.of("record-count", true, "A count of the lease records shows that one was deleted."));
     }
 
     @Override

@@ -68,6 +68,13 @@ public final class Monitoring {
         status.machineId().ifPresent(id -> details.put("machineId", id));
         status.leaseTimeLeft().ifPresent(left -> details.put("leaseTimeLeft", left.toString()));
         status.clockOffset().ifPresent(offset -> details.put("clockOffset", offset.toString()));
+        Map<String, String> witnesses = new LinkedHashMap<>();
+        status.witnesses()
+                .forEach(witness ->
+                        witnesses.put(witness.name(), witness.working() ? "on" : "off: " + witness.description()));
+        if (!witnesses.isEmpty()) {
+            details.put("witnesses", witnesses);
+        }
         status.problem().ifPresent(problem -> details.put("problem", problem));
         return details;
     }

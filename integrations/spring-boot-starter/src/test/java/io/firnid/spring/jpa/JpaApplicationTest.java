@@ -134,7 +134,7 @@ class JpaApplicationTest {
 
             assertThat(get(context, "/actuator/health/readiness"))
                     .startsWith("200")
-                    .contains("\"machineId\":0");
+                    .contains("\"machineId\":0", "\"history-marker\":\"on\"");
             context.getBean(Snowflake.class).close();
             assertThat(get(context, "/actuator/health/readiness"))
                     .startsWith("503")

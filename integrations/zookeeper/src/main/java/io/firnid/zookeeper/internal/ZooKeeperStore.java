@@ -2,6 +2,7 @@ package io.firnid.zookeeper.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.firnid.Witness;
 import io.firnid.internal.lease.RecordFormat;
 import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.LeaseStore;
@@ -30,6 +31,7 @@ import org.jspecify.annotations.Nullable;
  * up to date before it answers the rest.
  */
 public final class ZooKeeperStore implements LeaseStore {
+    private static final String ROOT = "/firnid";
     private static final String TIME_TO_LIVE = "ttl";
     private static final Pattern LEASE = Pattern.compile("\\d+-\\d+");
     private static final int READS_PER_BATCH = 256;
@@ -83,10 +85,21 @@ public final class ZooKeeperStore implements LeaseStore {
                 // The fence is counted from this time, so it must not be from before the loss.
                 now = time(namespace);
             }
-            return new StoreView(Instant.ofEpochMilli(now), history(stat), null, record, leases);
+            Instant branchedBy = record == null ? branchedBy(stat, namespace) : null;
+            return new StoreView(Instant.ofEpochMilli(now), history(stat), branchedBy, record, leases);
         });
         seenHistory = view.history();
         return view;
+    }
+
+    /** For a namespace without a record: a time by which it had lost one, or null if nothing shows that it had any. */
+    private @Nullable Instant branchedBy(Stat stat, String namespace) throws Exception {
+        Stat root = client.checkExists().forPath(ROOT);
+        if (root == null || deletedChildren(root) > 0 || deletedChildren(stat) > 0) {
+            return Instant.ofEpochMilli(time(namespace));
+        }
+        // Firnid leaves the root empty. An operator gives it a value to declare a loss in an empty store.
+        return root.getDataLength() > 0 ? Instant.ofEpochMilli(root.getMtime()) : null;
     }
 
     private long time(String namespace) throws Exception {
@@ -132,10 +145,14 @@ public final class ZooKeeperStore implements LeaseStore {
                 Duration.ofMillis(RecordFormat.number(stored.line(), TIME_TO_LIVE) - age));
     }
 
-    /** Changes when the namespace's node is made anew or loses a child: the child version counts births and deaths. */
+    /** Changes when the namespace's node is made anew or loses a child. */
     private static String history(Stat namespace) {
-        int deleted = (namespace.getCversion() - namespace.getNumChildren()) / 2;
-        return namespace.getCzxid() + ":" + namespace.getCtime() + ":" + deleted;
+        return namespace.getCzxid() + ":" + namespace.getCtime() + ":" + deletedChildren(namespace);
+    }
+
+    /** The child version counts births and deaths. */
+    private static int deletedChildren(Stat node) {
+        return (node.getCversion() - node.getNumChildren()) / 2;
     }
 
     @Override
@@ -217,11 +234,19 @@ public final class ZooKeeperStore implements LeaseStore {
     }
 
     private static String path(String namespace) {
-        return "/firnid/" + namespace;
+        return ROOT + "/" + namespace;
     }
 
     private static String path(String namespace, int datacenter, int machine) {
         return path(namespace) + "/" + datacenter + "-" + machine;
+    }
+
+    @Override
+    public List<Witness> witnesses() {
+        return List.of(
+                Witness.of("node-identity", true, "A node's creation shows records that were copied or made anew."),
+                Witness.of(
+                        "record-count", true, "A node's child version shows that a lease or a namespace was deleted."));
     }
 
     @Override

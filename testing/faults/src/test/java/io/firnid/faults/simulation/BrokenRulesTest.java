@@ -19,7 +19,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Takes one rule at a time out of a copy of the production source, and expects the simulation to repeat an ID. */
+/** Takes one rule at a time out of a copy of the production source, and expects the simulation to notice. */
 // A thread of its own has a short stack, which keeps the many refusals cheap.
 @Timeout(value = 3, unit = TimeUnit.HOURS, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
 class BrokenRulesTest {
@@ -27,7 +27,11 @@ class BrokenRulesTest {
             Path.of(System.getProperty("firnid-test.root"), "core/src/main/java/io/firnid/internal");
     private static final String PROTOCOL = "lease/LeaseProtocol.java";
 
-    record Break(String rule, String file, String code, String replacement) {
+    record Break(String rule, String file, String code, String replacement, String outcome) {
+        Break(String rule, String file, String code, String replacement) {
+            this(rule, file, code, replacement, "repeated an ID");
+        }
+
         @Override
         public String toString() {
             return rule;
@@ -71,12 +75,20 @@ class BrokenRulesTest {
                         "no fence after a failover",
                         "lease/Vacancies.java",
                         "long floor = fence == 0 ?",
-                        "long floor = true ?"));
+                        "long floor = true ?"),
+                new Break("no fence on an empty copy", "lease/Membership.java", "&& branchedBy != null", "&& false"),
+                new Break("no fence for a write that the store forgot", "lease/Membership.java", "sawLoss || ", ""),
+                new Break(
+                        "a long pause after a refused write",
+                        "lease/LeaseKeeper.java",
+                        "untilRenewal() : retryPause;",
+                        "untilRenewal() : 9 * renewalPause;",
+                        "after a read-only spell"));
     }
 
     @ParameterizedTest
     @MethodSource("breaks")
-    void withoutTheRuleAnIdRepeats(Break broken, @TempDir Path folder) throws Exception {
+    void withoutTheRuleTheSimulationFails(Break broken, @TempDir Path folder) throws Exception {
         String source = Files.readString(SOURCE.resolve(broken.file()));
         assertThat(source).containsOnlyOnce(broken.code());
         Path copy = folder.resolve(Path.of(broken.file()).getFileName());
@@ -101,19 +113,19 @@ class BrokenRulesTest {
         }
         try (URLClassLoader loader =
                 new URLClassLoader(urls.toArray(URL[]::new), ClassLoader.getPlatformClassLoader())) {
-            String repeat =
-                    firstRepeat(loader.loadClass(Simulation.class.getName()).getMethod("smallFleet", long.class));
-            System.out.println("Broken rule " + broken + " -> " + repeat);
-            assertThat(repeat).contains("repeated an ID");
+            String failure = firstFailure(
+                    loader.loadClass(Simulation.class.getName()).getMethod("smallFleet", long.class), broken.outcome());
+            System.out.println("Broken rule " + broken + " -> " + failure);
+            assertThat(failure).contains(broken.outcome());
         }
     }
 
-    private static String firstRepeat(Method smallFleet) throws IllegalAccessException {
+    private static String firstFailure(Method smallFleet, String outcome) throws IllegalAccessException {
         for (long seed = 0; seed < 10_000; seed++) {
             try {
                 smallFleet.invoke(null, seed);
             } catch (InvocationTargetException e) {
-                if (String.valueOf(e.getCause().getMessage()).contains("repeated an ID")) {
+                if (String.valueOf(e.getCause().getMessage()).contains(outcome)) {
                     return e.getCause().getMessage();
                 }
             }

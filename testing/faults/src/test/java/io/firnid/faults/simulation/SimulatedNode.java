@@ -124,6 +124,15 @@ final class SimulatedNode implements InstantSource, Ticker {
         return !dead;
     }
 
+    boolean ready() {
+        return keeper.status().ready();
+    }
+
+    /** Whether this node holds a lease whose last write the store would lose, and will look at it afresh. */
+    boolean wouldMissAWrite() {
+        return !dead && !stepping && keeper.status().machineId().isPresent() && link.aheadOfStandby();
+    }
+
     String problem() {
         return keeper.status().problem().orElse("none");
     }

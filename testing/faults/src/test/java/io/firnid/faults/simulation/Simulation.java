@@ -2,6 +2,7 @@ package io.firnid.faults.simulation;
 
 import io.firnid.Layout;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Random;
@@ -24,6 +25,8 @@ public final class Simulation {
         STEADY,
         ERRATIC,
         FAILING_OVER,
+        MOVING,
+        FORGETTING,
         TIMELESS
     }
 
@@ -137,11 +140,13 @@ public final class Simulation {
     }
 
     private void disturbStore() {
-        if (kind == StoreKind.FAILING_OVER) {
+        if (scheduler.chance(nodes.length > 100 ? 0.002 : 0.15)) {
+            store.readOnlyUntil = scheduler.now() + random.nextInt(8000);
+        } else if (kind == StoreKind.FAILING_OVER || kind == StoreKind.MOVING || kind == StoreKind.FORGETTING) {
             if (scheduler.chance(nodes.length > 100 ? 0.998 : 0.7)) {
                 store.replicate();
             } else {
-                store.failOver();
+                loseWrites();
             }
         } else if (kind == StoreKind.ERRATIC && random.nextBoolean()) {
             store.clockSkew = random.nextInt(-STORE_JUMP, STORE_JUMP);
@@ -150,10 +155,24 @@ public final class Simulation {
         }
     }
 
+    private void loseWrites() {
+        if (kind == StoreKind.FAILING_OVER) {
+            store.failOver();
+        } else if (kind == StoreKind.MOVING) {
+            store.moveToEmptyCopy();
+        } else if (store.admitsAll()) {
+            Arrays.stream(nodes)
+                    .filter(SimulatedNode::wouldMissAWrite)
+                    .findFirst()
+                    .ifPresent(node -> store.forget(node.link));
+        }
+    }
+
     private void recover() {
         calm = true;
         store.faultRate = 0;
         store.clockSkew = 0;
+        store.readOnlyUntil = 0;
         for (SimulatedNode node : nodes) {
             node.clockSkew = 0;
             node.pauseRate = 0;
@@ -164,6 +183,14 @@ public final class Simulation {
         scheduler.pass(furthestCeiling() + LEASE.toMillis() + 8000);
         for (SimulatedNode node : nodes) {
             check(node.call(), () -> node.name + " did not recover: " + node.problem());
+        }
+
+        // A read-only spell, shorter or longer than a lease, after which no caller has to wake a renewer.
+        int spell = random.nextInt(2 * (int) LEASE.toMillis());
+        store.readOnlyUntil = scheduler.now() + spell;
+        scheduler.pass(spell + LEASE.toMillis());
+        for (SimulatedNode node : nodes) {
+            check(node.ready(), () -> node.name + " was not ready a lease after a read-only spell: " + node.problem());
         }
     }
 
