@@ -7,6 +7,7 @@ import io.firnid.internal.Settings;
 import io.firnid.jdbc.ShortKeys;
 import io.firnid.jdbc.internal.RecordedLayout;
 import io.firnid.spring.internal.EnvironmentSettings;
+import io.firnid.spring.internal.GeneratorOrder;
 import io.firnid.spring.internal.Monitoring;
 import io.firnid.spring.internal.Persistence;
 import javax.sql.DataSource;
@@ -43,9 +44,8 @@ public final class FirnidAutoConfiguration {
         return ShortKeys.open(dataSource);
     }
 
-    @Bean
+    @Bean(GeneratorOrder.BEAN)
     @ConditionalOnMissingBean
-    @DependsOnDatabaseInitialization
     Snowflake firnidSnowflake(
             Settings settings,
             ObjectProvider<DataSource> dataSources,

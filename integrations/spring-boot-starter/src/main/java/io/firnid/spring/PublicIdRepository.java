@@ -9,8 +9,8 @@ import org.springframework.transaction.annotation.Transactional;
  * Lookups by public ID, for a Spring Data repository to extend beside its usual interface. The entity needs the attribute
  * {@code PublicId publicId}.
  *
- * <p>It also makes the public ID the entity's name on the web. A Spring MVC controller can take the entity as a {@code
- * @PathVariable}, and Spring Data REST builds its links from the public ID. Neither accepts the key any more. Both call
+ * <p>It also makes the public ID the entity's name on the web. A Spring MVC controller can take the entity as a path
+ * variable, and Spring Data REST builds its links from the public ID. Neither accepts the key any more. Both call
  * {@link #findByPublicId}, and answer 404 alike if the text is malformed, no row has the ID, or Spring Security denies
  * that call.
  *

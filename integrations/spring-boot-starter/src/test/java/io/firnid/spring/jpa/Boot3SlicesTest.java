@@ -11,10 +11,12 @@ import io.firnid.Snowflake;
 import io.firnid.spring.Applications;
 import io.firnid.testkit.TestDatabase;
 import java.util.HashSet;
+import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Nested;
 import org.junit.jupiter.api.Test;
+import org.mockito.Mockito;
 import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.autoconfigure.data.jdbc.DataJdbcTest;
 import org.springframework.boot.test.autoconfigure.jdbc.JdbcTest;
@@ -25,6 +27,7 @@ import org.springframework.context.ApplicationContext;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.test.context.DynamicPropertyRegistry;
 import org.springframework.test.context.DynamicPropertySource;
+import org.springframework.test.context.bean.override.mockito.MockitoBean;
 import org.springframework.test.web.servlet.MockMvc;
 
 /** The slices share one database, and Spring keeps each context open while the next one starts. */
@@ -75,6 +78,18 @@ class Boot3SlicesTest {
     @Nested
     @WebMvcTest
     class WebMvc {
+        @MockitoBean
+        Tickets tickets;
+
+        @Test
+        void loadsAnEntityFromItsMockedRepository(@Autowired MockMvc mvc) throws Exception {
+            PublicId id = PublicId.random();
+            Ticket ticket = new Ticket();
+            ticket.seats = 3;
+            Mockito.when(tickets.findByPublicId(id)).thenReturn(Optional.of(ticket));
+            mvc.perform(get("/tickets/" + id)).andExpect(jsonPath("$").value(3));
+        }
+
         @Test
         void bindsPublicIdsWithoutAGenerator(@Autowired MockMvc mvc, @Autowired ApplicationContext context)
                 throws Exception {
