@@ -6,7 +6,7 @@
   <groupId>com.example</groupId>
   <artifactId>plain</artifactId>
   <version>1</version>
-  <description>Hibernate and Flyway without Spring</description>
+  <description>Hibernate, Flyway, jOOQ and MyBatis without Spring</description>
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
@@ -33,6 +33,20 @@
     <dependency>
       <groupId>io.firnid</groupId>
       <artifactId>firnid-migrations</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>io.firnid</groupId>
+      <artifactId>firnid-mybatis</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.mybatis</groupId>
+      <artifactId>mybatis</artifactId>
+      <version>3.5.19</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jooq</groupId>
+      <artifactId>jooq</artifactId>
+      <version>3.19.40</version>
     </dependency>
     <dependency>
       <groupId>org.hibernate.orm</groupId>

@@ -1,0 +1,72 @@
+# Sourced by .ci/adoption: does what docs/porting.md and docs/other-frameworks.md tell a user to do.
+
+# blocks PAGE LANGUAGE: the page's code blocks in that language, one after the other.
+blocks() {
+  awk -v opening="\`\`\`$2" '$0 == opening { inside = 1; next } $0 == "```" { inside = 0 } inside' "$root/docs/$1"
+}
+
+# quotes PAGE FILE: every line of FILE that sets a property stands in the page.
+quotes() {
+  local missing
+  missing=$(grep -vxFf <(blocks "$1" properties) "$2" | grep -v '^quarkus\.\(http\|analytics\)' | grep . || true)
+  [ -z "$missing" ] || fail "docs/$1 lacks these lines of ${2##*/}: $missing"
+}
+
+# The guide's diffs name a file after "# " and have no line numbers, so git finds each hunk by its text.
+follow_porting_guide() (
+  cd "$project"
+  blocks porting.md sh | bash -eu
+  blocks porting.md diff | awk '
+    /^# / { print "diff --git a/" $2 " b/" $2 }
+    /^# .*\(new\)$/ { print "new file mode 100644\n--- /dev/null\n+++ b/" $2 "\n@@ -0,0 +1 @@"; next }
+    /^# / { print "--- a/" $2 "\n+++ b/" $2; $0 = "@@" }
+    $0 == "@@" { print "@@ -2 +2 @@"; next }
+    { print $0 == "" ? " " : $0 }' | git apply --recount --unidiff-zero
+)
+
+# port JAVA POSTGRES: the library's tests pass before the guide, then on the database that it had, then twice on a new one.
+port() {
+  use_repository checkout
+  use_java "$1"
+  new_project library "$2"
+  run_tests "$project" test -Dspring.datasource.url="$url"
+  follow_porting_guide
+  rm -r "$project/target"
+  if grep -rnE '@(Native)?Query|ByPublicId\(PublicId' "$project/src"; then
+    fail 'the ported project has a lookup of its own'
+  fi
+  run_tests "$project" test -Dspring.datasource.url="$url"
+  sql "$2" postgres -c "DROP DATABASE \"$database\"" -c "CREATE DATABASE \"$database\""
+  run_tests "$project" test -Dspring.datasource.url="$url"
+  run_tests "$project" test -Dspring.datasource.url="$url"
+}
+
+# The JVM only dumps its threads on the signal that stops the other servers, so timeout kills it soon after.
+exec_quarkus() {
+  exec timeout --kill-after=30 600 "$JAVA_HOME/bin/java" $jvm_flags -Dquarkus.datasource.jdbc.url="$url" \
+    -Dquarkus.http.port="$1" -jar "$project/target/quarkus-app/quarkus-run.jar"
+}
+
+# quarkus JAVA POSTGRES: the packaged application follows its firnid.* settings, and releases its lease when it stops.
+quarkus() {
+  use_repository checkout
+  use_java "$1"
+  new_project quarkus "$2"
+  quotes other-frameworks.md "$project/src/main/resources/application.properties"
+  maven "$project" package -Dlibrary.version="$version"
+  FIRNID_LEASE_DURATION=10m FIRNID_PORT=tcp://127.0.0.1:1 serve quarkus 'Listening on' exec_quarkus
+
+  local orders=http://127.0.0.1:${server_ports[quarkus]}/orders placed id
+  local held="SELECT namespace FROM firnid.leases WHERE expires_at > now() + interval '1 minute'"
+  placed=$(curl -sfm 60 -X POST "$orders?customer=third")
+  id=$(sql "$2" "$database" -c "SELECT firnid.public_id_text(public_id) FROM orders WHERE customer = 'third' AND id < 2 ^ 53")
+  [ "$placed" = "{\"id\":\"$id\",\"customer\":\"third\"}" ] || fail "no order with a 53-bit key matches $placed"
+  [ "$(curl -sfm 60 "$orders/$id")" = "$placed" ] || fail 'the order was not found by its public ID'
+  [ "$(curl -sm 60 -o /dev/null -w '%{http_code}' "$orders/17")" = 404 ] || fail 'a malformed ID is not a 404'
+  [ "$(sql "$2" "$database" -c "$held")" = shop ] || fail 'the lease does not follow the settings'
+
+  kill -TERM "${server_pids[-1]}"
+  wait "${server_pids[-1]}" || true
+  unset 'server_pids[-1]'
+  [ -z "$(sql "$2" "$database" -c "$held")" ] || fail 'Quarkus stopped without releasing its lease'
+}

@@ -1,0 +1,16 @@
+package com.example.library;
+
+import jakarta.persistence.Entity;
+import jakarta.persistence.ManyToOne;
+import jakarta.persistence.Table;
+import java.time.Instant;
+
+@Entity
+@Table(name = "books")
+class Book extends BaseEntity {
+    @ManyToOne(optional = false)
+    Author author;
+
+    String title;
+    Instant addedAt = Instant.now();
+}
