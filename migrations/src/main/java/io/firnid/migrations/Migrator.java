@@ -3,108 +3,218 @@ package io.firnid.migrations;
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
 import io.firnid.internal.Typed;
-import io.firnid.migrations.internal.catalog.KeyRecord;
-import io.firnid.migrations.internal.inplace.MigrationPlanner;
-import io.firnid.migrations.internal.inplace.RevertPlanner;
-import io.firnid.migrations.internal.online.Pace;
-import io.firnid.migrations.internal.request.KeySpace;
-import io.firnid.migrations.internal.request.Limits;
-import io.firnid.migrations.internal.request.TableRequest;
-import io.firnid.migrations.internal.scope.Survey;
-import io.firnid.migrations.internal.verify.Verifier;
+import io.firnid.migrations.internal.finding.Acceptance;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.plan.inplace.RevertPlanner;
+import io.firnid.migrations.internal.plan.prepared.PreparedPlanner;
+import io.firnid.migrations.internal.plan.prepared.SubscriberSql;
+import io.firnid.migrations.internal.run.Inspector;
+import io.firnid.migrations.internal.run.Runner;
+import io.firnid.migrations.internal.run.Verifier;
+import io.firnid.migrations.internal.spec.KeySpace;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Setting;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.report.Candidate;
+import io.firnid.migrations.report.Finding;
+import io.firnid.migrations.report.OnlineStatus;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Verification;
 import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 
 /**
- * Migrates, verifies and reverts tables on a JDBC connection, without Flyway. Immutable; it is as safe to share as its
- * connection, which it never closes.
+ * Prepares, migrates, verifies and reverts tables on a JDBC connection, without Flyway. Immutable; it is as safe to
+ * share as its connection, which it never closes.
  *
- * <p>A run joins the connection's transaction if one is open, and otherwise commits its own. Either way a failure
- * leaves the database as it was, and is a {@link MigrationException}.
+ * <p>A migration or a revert joins the connection's transaction if one is open, and otherwise commits its own. Either
+ * way a failure leaves the tables as they were, and is a {@link MigrationException}.
  */
 public final class Migrator {
     private final Connection connection;
-    private final KeySpace space;
-    private final Limits limits;
-    private final boolean dropPublicIds;
+    private final RunOptions options;
 
-    private Migrator(Connection connection, KeySpace space, Limits limits, boolean dropPublicIds) {
+    Migrator(Connection connection, RunOptions options) {
         this.connection = connection;
-        this.space = space;
-        this.limits = limits;
-        this.dropPublicIds = dropPublicIds;
+        this.options = options;
     }
 
     /** A migrator for the default layout and namespace, in datacenter 0. */
     public static Migrator on(Connection connection) {
-        return new Migrator(connection, KeySpace.DEFAULT, Limits.DEFAULT, false);
+        return new Migrator(connection, RunOptions.DEFAULT);
     }
 
     /** The application's layout. A run is refused if the database has recorded another for the namespace. */
     public Migrator layout(Layout layout) {
-        return with(new KeySpace(layout, space.namespace(), space.datacenter()));
+        return with(options.with(new KeySpace(
+                layout, options.space().namespace(), options.space().datacenter())));
     }
 
     /** The application's namespace. */
     public Migrator namespace(String namespace) {
-        return with(new KeySpace(space.layout(), Typed.name("The namespace", namespace), space.datacenter()));
+        return with(options.with(new KeySpace(
+                options.space().layout(),
+                Typed.name("The namespace", namespace),
+                options.space().datacenter())));
     }
 
     /** The datacenter number of backfilled keys and of the column default. */
     public Migrator datacenter(int datacenter) {
-        return with(new KeySpace(space.layout(), space.namespace(), datacenter));
+        return with(options.with(
+                new KeySpace(options.space().layout(), options.space().namespace(), datacenter)));
     }
 
-    /** How long to wait for each lock; 30 seconds by default. Other sessions queue behind that wait. */
+    /**
+     * Goes ahead despite {@linkplain Finding.Severity#BLOCKER blockers}. Each is named as {@code CODE},
+     * {@code CODE:SUBJECT} or {@code all}. A prepared or an online run remembers what it was told.
+     */
+    public Migrator accept(String... findings) {
+        return with(options.with(options.accepted().plusTyped(List.of(findings))));
+    }
+
+    /** Says that every subscriber has run what {@link #subscriberSql} gives. */
+    public Migrator subscribersReady(boolean ready) {
+        Set<String> choices = new HashSet<>(options.accepted().choices());
+        choices.remove(Code.SUBSCRIBERS_NOT_READY.toString());
+        return with(options.with(
+                new Acceptance(choices).plus(ready ? List.of(Code.SUBSCRIBERS_NOT_READY.toString()) : List.of())));
+    }
+
+    /**
+     * How long to wait for each lock, while other sessions queue behind the wait: 30 seconds by default in place, and
+     * 100 ms for each attempt of {@link #prepare}, a rollback or a cutover. A cutover takes a timeout of more than a second
+     * for its {@link #patience}, and keeps to 100 ms.
+     */
     public Migrator lockTimeout(Duration timeout) {
         if (timeout.compareTo(Duration.ofMillis(1)) < 0 || timeout.compareTo(Duration.ofDays(1)) > 0) {
             throw new ConfigurationException("The lock timeout is " + timeout + ". Choose one from 1 ms to 1 day.");
         }
-        return with(new Limits(timeout, limits.maxRows(), limits.lookupBytes()));
+        return with(options.with(Setting.LOCK_TIMEOUT, timeout.toMillis()));
+    }
+
+    /** How long to keep trying for a lock, or to wait for a replica or another runner: 10 minutes, and in a cutover 30 seconds. */
+    public Migrator patience(Duration patience) {
+        return with(options.with(Setting.PATIENCE, "patience", patience));
+    }
+
+    /** The most rows to number or fill in a second while preparing. By default there is no limit. */
+    public Migrator rowsPerSecond(long rows) {
+        return with(options.withRate(rows));
+    }
+
+    /** The lag of any replica or logical slot at which the backfill pauses; 10 seconds by default. */
+    public Migrator maxReplicaLag(Duration lag) {
+        return with(options.with(Setting.MAX_LAG, "replica lag", lag));
+    }
+
+    /** Whether the backfill fires the tables' own update triggers. By default it does not. */
+    public Migrator fireTriggers(boolean fire) {
+        return with(options.with(Setting.FIRE_TRIGGERS, fire));
+    }
+
+    /** The most rows that an in-place run may rewrite. By default there is no limit. A cutover has none. */
+    public Migrator maxRows(long rows) {
+        return with(options.with(Setting.MAX_ROWS, rows));
     }
 
     /**
-     * The memory that the server may use to look keys up; 768 MB by default. A table that would need more is looked up
-     * through an index, which is slower.
+     * The memory that the server may use to look keys up in place; 768 MB by default. A table that would need more is
+     * looked up through an index, which is slower.
      */
     public Migrator lookupMemory(long bytes) {
         if (bytes < 0) {
             throw new ConfigurationException("The lookup memory is " + bytes + " bytes. Choose 0 or more.");
         }
-        return with(new Limits(limits.lockTimeout(), limits.maxRows(), bytes));
+        return with(options.with(Setting.LOOKUP_BYTES, bytes));
     }
 
-    /** Whether a revert or a rollback also drops the public IDs that were added. By default they stay, for URLs. */
+    /** Whether a revert or an online rollback also drops the public IDs that were added. By default they stay, for URLs. */
     public Migrator dropPublicIds(boolean drop) {
-        return new Migrator(connection, space, limits, drop);
+        return with(options.with(Setting.DROP_PUBLIC_IDS, drop));
     }
 
     /**
-     * Plans a migration and checks the data, changing nothing.
+     * Plans what {@link #migrate} would do and checks the data, changing nothing.
      *
      * @throws MigrationRefusedException with every problem found
      */
     public Plan plan(List<Rekey> tables) {
-        return runner().plan(migration(tables));
+        return run(tables, Progress.NONE, (runner, requests) -> runner.plan(runner::migration));
     }
 
     /**
-     * Migrates the tables and verifies the result. If that is done already, it does nothing.
+     * Migrates the tables and verifies the result. If they have been {@linkplain #prepare prepared} it only swaps names,
+     * and otherwise it rewrites them in place. If that is done already, it does nothing.
      *
      * @return the plan that was run
      * @throws MigrationRefusedException with every problem found
      */
     public Plan migrate(List<Rekey> tables, Progress progress) {
-        return runner().run(migration(tables), progress);
+        return run(tables, progress, (runner, requests) -> runner.migrate());
+    }
+
+    /** Plans what {@link #prepare} would do and checks the data, changing nothing. */
+    public Plan planPrepare(List<Rekey> tables) {
+        return run(
+                tables,
+                Progress.NONE,
+                (runner, requests) -> runner.plan(schema -> PreparedPlanner.plan(schema, requests, options, false)));
+    }
+
+    /**
+     * Does all the slow work of a migration beside the running application, so that {@link #migrate} only swaps names. It
+     * commits as it goes, so the connection must be in autocommit mode and one session throughout. A run that fails or is
+     * killed leaves the application working, and the next one continues it or follows a change of the schema.
+     *
+     * @return the plan that was run, which has no steps if nothing was missing
+     * @throws MigrationRefusedException with every problem found
+     */
+    public Plan prepare(List<Rekey> tables, Progress progress) {
+        return run(
+                tables,
+                progress,
+                (runner, requests) -> runner.alone(
+                        schema -> PreparedPlanner.plan(schema, requests, options, false), options.preparingPace()));
+    }
+
+    /** The script that each logical subscriber must run before the tables are prepared or migrated. */
+    public String subscriberSql(List<Rekey> tables) {
+        List<TableRequest> requests = Rekey.requests(tables);
+        return call(Progress.NONE, session -> SubscriberSql.of(session.snapshot(requests), requests, options));
+    }
+
+    /** Where each prepared or online migration of the database stands, whichever machine runs it. */
+    public List<OnlineStatus> status() {
+        return online().status();
+    }
+
+    /** The same, for the migration that one table was named for; empty if there is none. */
+    public List<OnlineStatus> status(Rekey table) {
+        return online().status(table);
+    }
+
+    /**
+     * Undoes, as a whole, each prepared or unfinished online migration that one of the tables was named for.
+     *
+     * @return the named tables of those migrations; none if there was nothing to undo
+     * @throws MigrationRefusedException after the cutover, or after contract
+     */
+    public List<String> rollback(List<Rekey> tables, Progress progress) {
+        return call(
+                progress, session -> Calls.rollback(session, Rekey.requests(tables), options, options.preparingPace()));
     }
 
     /** Plans a revert and checks the data, changing nothing. */
     public Plan planRevert(List<Rekey> tables) {
-        return runner().plan(reversal(tables));
+        return run(
+                tables,
+                Progress.NONE,
+                (runner, requests) -> runner.plan(schema -> RevertPlanner.plan(schema, requests, options)));
     }
 
     /**
@@ -114,56 +224,55 @@ public final class Migrator {
      * @return the plan that was run
      */
     public Plan revert(List<Rekey> tables, Progress progress) {
-        return runner().run(reversal(tables), progress);
+        return run(
+                tables,
+                progress,
+                (runner, requests) -> runner.rewrite(schema -> RevertPlanner.plan(schema, requests, options)));
     }
 
     /** Examines migrated tables, without stopping their writers. Only each table's name is needed. */
     public Verification verify(List<Rekey> tables) {
-        List<TableRequest> requests = Rekey.requests(tables);
-        return runner().read(catalog -> new Verifier(catalog).verify(requests));
+        return call(Progress.NONE, session -> Verifier.verify(session, Rekey.requests(tables)));
     }
 
     /** The tables that have been migrated, ready for {@link #verify} or {@link #revert}. */
     public List<Rekey> migrated() {
-        return runner().read(catalog -> KeyRecord.all(catalog).stream()
-                .map(record -> Rekey.table(record.key().table().sql()))
-                .toList());
+        return call(
+                Progress.NONE,
+                session -> KeyRecord.all(session.snapshot(List.of())).stream()
+                        .map(record -> Rekey.table(record.table().sql()))
+                        .toList());
     }
 
-    /** Every table whose primary key is one integer column. */
+    /** Every table whose key is one integer column. */
     public List<Candidate> inspect() {
-        return runner().read(Survey::candidates);
+        return call(Progress.NONE, Inspector::candidates);
     }
 
-    /** The online mode, with this migrator's layout, namespace and datacenter. It has its own lock timeout. */
+    /** The online mode, with this migrator's settings. It has its own lock timeout. */
     public OnlineMigrator online() {
-        return new OnlineMigrator(connection, space, dropPublicIds, Pace.DEFAULT);
+        return new OnlineMigrator(connection, options);
     }
 
-    Migrator maxRows(long rows) {
-        return with(new Limits(limits.lockTimeout(), rows, limits.lookupBytes()));
+    private interface Run {
+        Plan on(Runner runner, List<TableRequest> requests) throws SQLException;
     }
 
-    private Runner.Planner migration(List<Rekey> tables) {
+    private Plan run(List<Rekey> tables, Progress progress, Run run) {
         List<TableRequest> requests = Rekey.requests(tables);
-        space.requireValid();
-        return catalog -> new MigrationPlanner(catalog, space, limits).plan(requests);
+        options.space().requireValid();
+        return call(progress, session -> run.on(new Runner(session, requests), requests));
     }
 
-    private Runner.Planner reversal(List<Rekey> tables) {
-        List<TableRequest> requests = Rekey.requests(tables);
-        return catalog -> new RevertPlanner(catalog, limits, dropPublicIds).plan(requests);
+    private <T> T call(Progress progress, Calls.Call<T> call) {
+        return Calls.make(connection, options, progress, call);
     }
 
-    private Runner runner() {
-        return new Runner(connection, limits);
+    private Migrator with(RunOptions other) {
+        return new Migrator(connection, other);
     }
 
-    private Migrator with(KeySpace other) {
-        return new Migrator(connection, other, limits, dropPublicIds);
-    }
-
-    private Migrator with(Limits other) {
-        return new Migrator(connection, space, other, dropPublicIds);
+    Migrator with(Setting flag, boolean value) {
+        return with(options.with(flag, value));
     }
 }

@@ -1,18 +1,19 @@
 package io.firnid.migrations;
 
-import io.firnid.ConfigurationException;
-import io.firnid.migrations.internal.online.OnlineRunner;
-import io.firnid.migrations.internal.online.Pace;
-import io.firnid.migrations.internal.online.Statuses;
-import io.firnid.migrations.internal.request.KeySpace;
-import io.firnid.migrations.internal.sql.Checks;
-import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.online.OnlinePlanner;
+import io.firnid.migrations.internal.run.Runner;
+import io.firnid.migrations.internal.run.Statuses;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.report.OnlineStatus;
 import io.firnid.migrations.report.Plan;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Changes keys while the application keeps running, in the {@link Phase phases} of the online mode. Get one from {@link
@@ -23,63 +24,41 @@ import java.util.List;
  */
 public final class OnlineMigrator {
     private final Connection connection;
-    private final KeySpace space;
-    private final boolean dropPublicIds;
-    private final Pace pace;
+    private final RunOptions options;
 
-    @FunctionalInterface
-    private interface Run<T> {
-        T on(OnlineRunner runner) throws SQLException;
+    OnlineMigrator(Connection connection, RunOptions options) {
+        this.connection = connection;
+        this.options = options;
     }
 
-    OnlineMigrator(Connection connection, KeySpace space, boolean dropPublicIds, Pace pace) {
-        this.connection = connection;
-        this.space = space;
-        this.dropPublicIds = dropPublicIds;
-        this.pace = pace;
+    /** Goes ahead despite findings, as {@link Migrator#accept} does. */
+    public OnlineMigrator accept(String... findings) {
+        return with(options.with(options.accepted().plusTyped(List.of(findings))));
     }
 
     /** How long one attempt at a lock may make the application queue; 100 ms by default. */
     public OnlineMigrator lockTimeout(Duration timeout) {
-        return with(new Pace(
-                bounded("lock timeout", timeout),
-                pace.patience(),
-                pace.rowsPerSecond(),
-                pace.maxLag(),
-                pace.fireTriggers()));
+        return with(options.with(RunOptions.Setting.ONLINE_LOCK_TIMEOUT, "lock timeout", timeout));
     }
 
     /** How long to keep trying for a lock, or to wait for a replica or another runner; 10 minutes by default. */
     public OnlineMigrator patience(Duration patience) {
-        return with(new Pace(
-                pace.lockTimeout(),
-                bounded("patience", patience),
-                pace.rowsPerSecond(),
-                pace.maxLag(),
-                pace.fireTriggers()));
+        return with(options.with(RunOptions.Setting.PATIENCE, "patience", patience));
     }
 
     /** The most rows to fill in a second. By default there is no limit. */
     public OnlineMigrator rowsPerSecond(long rows) {
-        if (rows < 1) {
-            throw new ConfigurationException("The rate limit is " + rows + " rows a second. Choose 1 or more.");
-        }
-        return with(new Pace(pace.lockTimeout(), pace.patience(), rows, pace.maxLag(), pace.fireTriggers()));
+        return with(options.withRate(rows));
     }
 
     /** The lag of any replica at which the fill pauses; 10 seconds by default. Seeing it needs {@code pg_monitor}. */
     public OnlineMigrator maxReplicaLag(Duration lag) {
-        return with(new Pace(
-                pace.lockTimeout(),
-                pace.patience(),
-                pace.rowsPerSecond(),
-                bounded("replica lag", lag),
-                pace.fireTriggers()));
+        return with(options.with(RunOptions.Setting.MAX_LAG, "replica lag", lag));
     }
 
     /** Whether the tables' own update triggers fire for the fill. By default they do not. */
     public OnlineMigrator fireTriggers(boolean fire) {
-        return with(new Pace(pace.lockTimeout(), pace.patience(), pace.rowsPerSecond(), pace.maxLag(), fire));
+        return with(options.with(RunOptions.Setting.FIRE_TRIGGERS, fire));
     }
 
     /**
@@ -89,8 +68,8 @@ public final class OnlineMigrator {
      * @throws MigrationRefusedException with every problem found
      */
     public Plan plan(List<Rekey> tables, Phase through) {
-        space.requireValid();
-        return explained(Progress.NONE, runner -> runner.plan(space, Rekey.requests(tables), through));
+        List<TableRequest> requests = Rekey.requests(tables);
+        return call(Progress.NONE, session -> new Runner(session, requests).plan(planner(requests, through)));
     }
 
     /**
@@ -101,12 +80,10 @@ public final class OnlineMigrator {
      * @throws MigrationRefusedException with every problem found
      */
     public Plan migrate(List<Rekey> tables, Phase through, Progress progress) {
-        return migrate(tables, through, progress, false);
-    }
-
-    Plan migrate(List<Rekey> tables, Phase through, Progress progress, boolean underFlyway) {
-        space.requireValid();
-        return explained(progress, runner -> runner.migrate(space, Rekey.requests(tables), through, underFlyway));
+        List<TableRequest> requests = Rekey.requests(tables);
+        return call(
+                progress,
+                session -> new Runner(session, requests).alone(planner(requests, through), options.onlinePace()));
     }
 
     /**
@@ -117,49 +94,34 @@ public final class OnlineMigrator {
      * @throws MigrationRefusedException after contract
      */
     public List<String> rollback(List<Rekey> tables, Progress progress) {
-        return explained(progress, runner -> runner.rollback(Rekey.requests(tables), dropPublicIds));
+        return call(
+                progress, session -> Calls.rollback(session, Rekey.requests(tables), options, options.onlinePace()));
     }
 
     /** Where each online migration of the database stands, whichever machine runs it. */
     public List<OnlineStatus> status() {
-        return explained(Progress.NONE, runner -> runner.read(Statuses::of));
+        return call(Progress.NONE, session -> Statuses.of(session, Optional.empty()));
     }
 
     /** The same, for the migration that one table was named for; empty if there is none. */
     public List<OnlineStatus> status(Rekey table) {
-        return explained(Progress.NONE, runner -> runner.read(catalog -> Statuses.of(catalog, table.tableName())));
+        return call(Progress.NONE, session -> Statuses.of(session, Optional.of(table.tableName())));
     }
 
-    private <T> T explained(Progress progress, Run<T> run) {
-        OnlineRunner runner = new OnlineRunner(connection, pace, progress);
-        try {
-            return run.on(runner);
-        } catch (SQLException e) {
-            String reason = Database.reason(e);
-            if (Checks.REFUSED.equals(e.getSQLState()) && !runner.wrote()) {
-                throw new MigrationRefusedException(reason.lines().toList());
-            }
-            if ("55P03".equals(e.getSQLState())) {
-                reason = "another session's transaction or lock outlasted the patience of "
-                        + pace.patience().toMillis() / 1000.0 + " s. End it, or allow more patience";
-            }
-            throw new MigrationException(
-                    "Failed while " + runner.doing() + ": " + reason.replaceFirst("\\.$", "") + ". "
-                            + (runner.wrote()
-                                    ? "What is done is kept: run it again to continue."
-                                    : "Nothing was changed."),
-                    e);
-        }
+    OnlineMigrator underFlyway() {
+        return with(options.with(RunOptions.Setting.UNDER_FLYWAY, true));
     }
 
-    private OnlineMigrator with(Pace other) {
-        return new OnlineMigrator(connection, space, dropPublicIds, other);
+    private Function<Schema, Draft> planner(List<TableRequest> requests, Phase through) {
+        options.space().requireValid();
+        return schema -> OnlinePlanner.plan(schema, requests, options, through);
     }
 
-    private static Duration bounded(String what, Duration duration) {
-        if (duration.compareTo(Duration.ofMillis(1)) < 0 || duration.compareTo(Duration.ofDays(7)) > 0) {
-            throw new ConfigurationException("The " + what + " is " + duration + ". Choose one from 1 ms to 7 days.");
-        }
-        return duration;
+    private <T> T call(Progress progress, Calls.Call<T> call) {
+        return Calls.make(connection, options, progress, call);
+    }
+
+    private OnlineMigrator with(RunOptions other) {
+        return new OnlineMigrator(connection, other);
     }
 }

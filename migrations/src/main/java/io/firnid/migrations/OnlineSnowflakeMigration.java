@@ -2,12 +2,10 @@ package io.firnid.migrations;
 
 import io.firnid.FirnidException;
 import io.firnid.Layout;
-import io.firnid.migrations.internal.online.Pace;
-import io.firnid.migrations.internal.request.Declaration;
-import io.firnid.migrations.internal.request.KeySpace;
-import io.firnid.migrations.report.Step;
+import io.firnid.migrations.internal.spec.Declaration;
+import io.firnid.migrations.internal.spec.KeySpace;
+import io.firnid.migrations.internal.spec.RunOptions;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import org.flywaydb.core.api.migration.BaseJavaMigration;
 import org.flywaydb.core.api.migration.Context;
 import org.jspecify.annotations.Nullable;
@@ -21,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  * are refused without it. The layout, namespace and datacenter are found as in {@link SnowflakeMigration}.
  */
 public abstract class OnlineSnowflakeMigration extends BaseJavaMigration {
-    private static final System.Logger LOG = System.getLogger(OnlineSnowflakeMigration.class.getName());
 
     /** Flyway takes the version and the description from the subclass's name. */
     protected OnlineSnowflakeMigration() {}
@@ -47,7 +44,7 @@ public abstract class OnlineSnowflakeMigration extends BaseJavaMigration {
         return null;
     }
 
-    /** Adjusts the rate limit, the waits or the firing of triggers. None enters the checksum. */
+    /** Adjusts the rate limit, the waits or the firing of triggers, or accepts findings. None enters the checksum. */
     protected OnlineMigrator tune(OnlineMigrator migrator) {
         return migrator;
     }
@@ -66,10 +63,10 @@ public abstract class OnlineSnowflakeMigration extends BaseJavaMigration {
     public final void migrate(Context context) {
         try {
             KeySpace space = declaration().keySpace(context.getConfiguration().getPlaceholders());
-            tune(new OnlineMigrator(context.getConnection(), space, false, Pace.DEFAULT))
-                    .migrate(tables(), through(), new Logged(), true)
-                    .warnings()
-                    .forEach(warning -> LOG.log(System.Logger.Level.WARNING, warning));
+            Progress progress = new LoggedProgress(OnlineSnowflakeMigration.class);
+            progress.planned(tune(new OnlineMigrator(context.getConnection(), RunOptions.DEFAULT.with(space)))
+                    .underFlyway()
+                    .migrate(tables(), through(), progress));
         } catch (FirnidException e) {
             throw new MigrationException(
                     e.getMessage()
@@ -80,27 +77,5 @@ public abstract class OnlineSnowflakeMigration extends BaseJavaMigration {
 
     private Declaration declaration() {
         return new Declaration(Rekey.requests(tables()), layout(), namespace(), datacenter());
-    }
-
-    private static final class Logged implements Progress {
-        private long lastLine = System.nanoTime();
-
-        @Override
-        public void starting(int number, int total, Step step) {
-            note("Step " + number + " of " + total + ": " + step.description());
-        }
-
-        @Override
-        public void filled(long rows, long total, double rowsPerSecond) {
-            if (System.nanoTime() - lastLine > TimeUnit.SECONDS.toNanos(10)) {
-                note("Filled " + rows + " of " + total + " rows, " + Math.round(rowsPerSecond) + " a second");
-            }
-        }
-
-        @Override
-        public void note(String text) {
-            lastLine = System.nanoTime();
-            LOG.log(System.Logger.Level.INFO, text);
-        }
     }
 }

@@ -1,14 +1,13 @@
 package io.firnid.migrations;
 
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.internal.online.NewNames;
-import io.firnid.migrations.internal.request.ColumnName;
-import io.firnid.migrations.internal.request.Option;
-import io.firnid.migrations.internal.request.TableRequest;
+import io.firnid.migrations.internal.spec.ColumnName;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.PolymorphicColumn;
+import io.firnid.migrations.internal.spec.TableRequest;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
-import java.util.Map;
 
 /**
  * One table to migrate, and how. Immutable: each method returns a new value, and threads may share it.
@@ -23,9 +22,9 @@ public final class Rekey {
         this.request = request;
     }
 
-    /** Names a table whose primary key is one integer column. */
+    /** Names a table whose primary key is one integer or {@code uuid} column, besides any by which it is partitioned. */
     public static Rekey table(String name) {
-        return new Rekey(new TableRequest(given("table", name), Map.of(), List.of(), List.of()));
+        return new Rekey(TableRequest.of(given("table", name)));
     }
 
     /** Derives keys from a {@code timestamptz} column, or a {@code timestamp} or {@code date} with a {@link #zone}. */
@@ -65,6 +64,11 @@ public final class Rekey {
 
     /** The time of rows whose own is NULL and, unless {@link #clampTimes} is chosen, out of range. */
     public Rekey fallbackTime(Instant time) {
+        if (time.isBefore(Instant.parse("0001-01-01T00:00:00Z"))
+                || !time.isBefore(Instant.parse("9999-12-31T00:00:00Z"))) {
+            throw new ConfigurationException("The fallback time " + time
+                    + " lies outside the years 1 to 9999. Choose one between the epoch and today.");
+        }
         return with(Option.FALLBACK, time.toString());
     }
 
@@ -76,6 +80,19 @@ public final class Rekey {
     /** Old rows keep their keys, widened, and so do not sort by time. Only new rows get Snowflake keys. */
     public Rekey keepKeys() {
         return with(Option.KEEP_KEYS, "");
+    }
+
+    /**
+     * The key and its references become {@code bigint}, and the limit of its sequence rises. Nothing else changes: no
+     * value, no name, no default. It adds no public ID and leaves no record.
+     */
+    public Rekey widenOnly() {
+        return with(Option.WIDEN_ONLY, "");
+    }
+
+    /** The kind of key that rows get; {@link KeyType#SNOWFLAKE} by default. */
+    public Rekey keyType(KeyType type) {
+        return type == KeyType.UUID_V7 ? with(Option.UUID_V7, "") : new Rekey(request.without(Option.UUID_V7));
     }
 
     /** Adds the public ID and leaves the key alone. */
@@ -105,11 +122,11 @@ public final class Rekey {
 
     /** Online only: names the column that takes over from {@code table.column}; by default it adds {@code _snowflake}. */
     public Rekey newReference(String tableAndColumn, String newColumn) {
-        return new Rekey(
-                NewNames.withReference(request, given("reference", tableAndColumn), given("new column", newColumn)));
+        return new Rekey(request.withNewReference(
+                ColumnName.parse(given("reference", tableAndColumn)), given("new column", newColumn)));
     }
 
-    /** Declares a column that holds this table's keys without a foreign key. */
+    /** Declares a column that holds this table's keys, or an array of them, without a foreign key. */
     public Rekey referencedBy(String table, String column) {
         return new Rekey(request.withReference(new ColumnName(given("table", table), given("column", column))));
     }
@@ -117,6 +134,14 @@ public final class Rekey {
     /** The same, as {@code table.column} or {@code schema.table.column}. */
     public Rekey referencedBy(String tableAndColumn) {
         return new Rekey(request.withReference(ColumnName.parse(tableAndColumn)));
+    }
+
+    /** Declares that {@code table.column} holds this table's keys in the rows whose type column, read as text, has a value. */
+    public Rekey polymorphicReference(String tableAndColumn, String typeColumn, String value) {
+        return new Rekey(request.withPolymorphic(new PolymorphicColumn(
+                ColumnName.parse(given("reference", tableAndColumn)),
+                given("type column", typeColumn),
+                given("type", value))));
     }
 
     /** Says that {@code table.column} only looks like a reference to this table, or no longer exists. */
@@ -142,6 +167,11 @@ public final class Rekey {
     /** The table's name, as it was given. */
     public String tableName() {
         return request.table();
+    }
+
+    /** Makes a function that the run would break a refusal, whichever way it is run. No checksum covers that. */
+    Rekey strict() {
+        return new Rekey(request.strictly());
     }
 
     static List<TableRequest> requests(List<Rekey> tables) {

@@ -1,24 +1,23 @@
 package io.firnid.migrations;
 
 import io.firnid.Layout;
-import io.firnid.migrations.internal.request.Declaration;
-import io.firnid.migrations.internal.request.KeySpace;
-import io.firnid.migrations.report.Plan;
-import io.firnid.migrations.report.Step;
+import io.firnid.migrations.internal.spec.Declaration;
+import io.firnid.migrations.internal.spec.KeySpace;
+import io.firnid.migrations.internal.spec.RunOptions;
 import java.util.List;
 import org.flywaydb.core.api.migration.BaseJavaMigration;
 import org.flywaydb.core.api.migration.Context;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A Flyway migration that moves tables onto Snowflake keys, in place and in Flyway's own transaction. It locks the
- * tables while it runs, and passes at once if the work was already done from the command line.
+ * A Flyway migration that moves tables onto new keys. If {@code firnid prepare} has done the slow work, it only swaps
+ * names. Otherwise it rewrites the tables in place, in Flyway's own transaction, and locks them while it runs. It passes
+ * at once if the migration was already made from the command line.
  *
  * <p>The layout, namespace and datacenter come from Flyway's {@code firnid.*} placeholders, which the Spring Boot
  * starter fills in, or from the methods here. If the two disagree, or the database has another layout, it is refused.
  */
 public abstract class SnowflakeMigration extends BaseJavaMigration {
-    private static final System.Logger LOG = System.getLogger(SnowflakeMigration.class.getName());
 
     /** Flyway takes the version and the description from the subclass's name. */
     protected SnowflakeMigration() {}
@@ -41,12 +40,12 @@ public abstract class SnowflakeMigration extends BaseJavaMigration {
         return null;
     }
 
-    /** The most rows, over all rewritten tables, that may be migrated at start-up. */
+    /** The most rows, over all rewritten tables, that may be migrated in place at start-up. */
     protected long maxRows() {
         return 5_000_000;
     }
 
-    /** Adjusts the lock timeout or the lookup memory. Neither enters the checksum. */
+    /** Adjusts the waits or the lookup memory, or accepts findings. None of that enters the checksum. */
     protected Migrator tune(Migrator migrator) {
         return migrator;
     }
@@ -59,25 +58,16 @@ public abstract class SnowflakeMigration extends BaseJavaMigration {
     @Override
     public final void migrate(Context context) {
         KeySpace space = declaration().keySpace(context.getConfiguration().getPlaceholders());
-        Plan plan = tune(Migrator.on(context.getConnection()))
+        Progress progress = new LoggedProgress(SnowflakeMigration.class);
+        progress.planned(tune(Migrator.on(context.getConnection()).maxRows(maxRows()))
                 .layout(space.layout())
                 .namespace(space.namespace())
                 .datacenter(space.datacenter())
-                .maxRows(maxRows())
-                .migrate(tables(), new Progress() {
-                    @Override
-                    public void starting(int number, int total, Step step) {
-                        LOG.log(
-                                System.Logger.Level.INFO,
-                                () -> "Step " + number + " of " + total + ": " + step.description());
-                    }
-
-                    @Override
-                    public void note(String text) {
-                        LOG.log(System.Logger.Level.INFO, text);
-                    }
-                });
-        plan.warnings().forEach(warning -> LOG.log(System.Logger.Level.WARNING, warning));
+                .with(RunOptions.Setting.UNDER_FLYWAY, true)
+                .with(
+                        RunOptions.Setting.OWNS_TRANSACTION,
+                        !context.getConfiguration().isGroup())
+                .migrate(tables(), progress));
     }
 
     private Declaration declaration() {

@@ -64,8 +64,12 @@ class SampleDatabasesTest {
             assertThat(pagila.migrator().inspect())
                     .extracting(candidate ->
                             candidate.table() + "." + candidate.timeColumn().orElse(null))
-                    .contains("customer.create_date", "rental.rental_date", "inventory.last_update")
-                    .noneMatch(name -> name.startsWith("payment") || name.startsWith("film_actor"));
+                    .contains(
+                            "customer.create_date",
+                            "rental.rental_date",
+                            "inventory.last_update",
+                            "payment.payment_date")
+                    .noneMatch(name -> name.startsWith("payment_") || name.startsWith("film_actor"));
         }
     }
 
@@ -114,7 +118,9 @@ class SampleDatabasesTest {
     }
 
     private static Path file(String name) {
-        assumeTrue(Files.isDirectory(FOLDER), "The sample databases are not at " + FOLDER);
+        assumeTrue(
+                Files.isDirectory(FOLDER) || Boolean.parseBoolean(System.getenv("CI")),
+                "The sample databases are not at " + FOLDER);
         return FOLDER.resolve(name);
     }
 }

@@ -31,6 +31,20 @@ record Snapshot(List<String> catalog, List<String> data) {
         assertSame(data, before.data);
     }
 
+    /** Requires the same catalog in another database, but for the order of columns and the figures of a migration's record. */
+    void assertAlike(Snapshot other) {
+        assertSame(withoutPositions(), other.withoutPositions());
+    }
+
+    List<String> withoutPositions() {
+        return catalog.stream()
+                .map(line -> line.replaceFirst("^(column\\|(?s).*\\|\\()\\d+,", "$1")
+                        .replaceFirst("(?s)\"\\{\"\"at\"\".*", "\"firnid\"\"")
+                        // Before PostgreSQL 18, validating a foreign key does not mark its hidden copies.
+                        .replaceFirst("(?s)^(constraint\\|[^|]*\\|\\|\\|\\(\"FOREIGN KEY.*) NOT VALID", "$1"))
+                .toList();
+    }
+
     /**
      * The intended differences: the types of the plan's columns and of views over them, the keys' defaults and identity
      * sequences, and the new columns with their indexes and the check.

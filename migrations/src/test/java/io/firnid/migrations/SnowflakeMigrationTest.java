@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.firnid.Layout;
 import io.firnid.jdbc.FirnidSchema;
-import io.firnid.migrations.internal.request.Option;
+import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Verification;
 import java.nio.file.Files;

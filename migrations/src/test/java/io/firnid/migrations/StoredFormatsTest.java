@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.firnid.Layout;
 import io.firnid.jdbc.FirnidSchema;
 import io.firnid.jdbc.internal.Sql;
-import io.firnid.migrations.internal.request.Option;
+import io.firnid.migrations.internal.spec.Option;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -168,14 +168,26 @@ class StoredFormatsTest {
         }
     }
 
+    private static final class V3__Later_options extends SnowflakeMigration {
+        @Override
+        protected List<Rekey> tables() {
+            return List.of(
+                    Rekey.table("a").widenOnly().polymorphicReference("x.y", "kind", "A"),
+                    Rekey.table("b").createdAt("t").keyType(KeyType.UUID_V7));
+        }
+    }
+
     /** Another number here would fail Flyway's validation for every user who upgrades. */
     @Test
     void theChecksumOfEveryOptionAndPhaseNeverChanges() {
         assertThat(Option.values())
                 .as("A new option needs a pinned checksum of its own")
-                .allMatch(option -> Rekey.requests(new V2__Every_option(Phase.FILL).tables()).stream()
+                .allMatch(option -> Stream.concat(
+                                Rekey.requests(new V2__Every_option(Phase.FILL).tables()).stream(),
+                                Rekey.requests(new V3__Later_options().tables()).stream())
                         .anyMatch(table -> table.has(option)));
         assertThat(Stream.of(Phase.values()).map(phase -> new V2__Every_option(phase).getChecksum()))
                 .containsExactly(-34138658, -2091110201, -2023459850, 271543451, 365555320, -1877588906);
+        assertThat(new V3__Later_options().getChecksum()).isEqualTo(45566877);
     }
 }

@@ -35,7 +35,9 @@ UNION ALL SELECT 'index', '', name, '', ROW(pg_get_indexdef(oid), indisclustered
        ARRAY(SELECT attstattarget FROM pg_attribute WHERE attrelid = oid ORDER BY attnum))::text
 FROM relations JOIN pg_index ON indexrelid = oid
 -- PostgreSQL 18 names an inherited NOT NULL after its parent's when the column is retyped, as the manual says.
-UNION ALL SELECT 'constraint', name, CASE WHEN contype = 'n' AND coninhcount > 0 THEN '' ELSE conname END, '',
+-- It also names the hidden copies of a foreign key to a partitioned table itself.
+UNION ALL SELECT 'constraint', name,
+  CASE WHEN contype = 'n' AND coninhcount > 0 OR conrelid = (SELECT conrelid FROM pg_constraint WHERE oid = k.conparentid) THEN '' ELSE conname END, '',
        ROW(pg_get_constraintdef(k.oid), conparentid <> 0, conislocal,
        obj_description(k.oid, 'pg_constraint'))::text FROM relations r JOIN pg_constraint k ON conrelid = r.oid
 UNION ALL SELECT 'trigger', name, tgname, '', ROW(pg_get_triggerdef(t.oid), tgenabled, obj_description(t.oid, 'pg_trigger'))::text

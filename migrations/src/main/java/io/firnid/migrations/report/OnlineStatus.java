@@ -5,10 +5,15 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 
-/** Where an online migration stands. Immutable. Only Firnid implements it. */
+/** Where an online or a prepared migration stands. Immutable. Only Firnid implements it. */
 public interface OnlineStatus {
     /** The tables that were named for it. */
     List<String> tables();
+
+    /** Whether it is a prepared run and not an online one. It is ready for its cutover once constrain is done. */
+    default boolean prepared() {
+        return false;
+    }
 
     /** The last phase that is complete; empty until the first is. */
     Optional<Phase> phaseDone();

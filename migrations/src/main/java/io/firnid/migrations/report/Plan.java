@@ -16,6 +16,21 @@ public interface Plan {
     /** An estimate of the disk needed until the commit, write-ahead log aside. */
     long extraDiskBytes();
 
+    /** An estimate of the write-ahead log that the run writes. */
+    default long walBytes() {
+        return 0;
+    }
+
+    /** Whether it swaps the names of tables that were prepared, instead of rewriting them. */
+    default boolean cutover() {
+        return false;
+    }
+
+    /** All that planning found, as values. None of it stops the run. */
+    default List<Finding> findings() {
+        return List.of();
+    }
+
     /** What the operator should look at. None of it stops the run. */
     List<String> warnings();
 
@@ -27,7 +42,7 @@ public interface Plan {
 
     /**
      * The plan as a script of one transaction, which checks the data and verifies its result when it runs. The steps of
-     * an online plan cannot run in that way.
+     * an online plan or a preparation cannot run in that way, so their script is for reading and refuses to run.
      */
     String sql();
 

@@ -7,7 +7,7 @@ import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
-import io.firnid.migrations.internal.report.Standing;
+import io.firnid.migrations.internal.report.RunStatus;
 import io.firnid.migrations.report.OnlineStatus;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
@@ -160,7 +160,8 @@ class BusyTablesTest {
             assertThat(first.timeLeft().orElseThrow()).isPositive();
             assertThat(seen).allMatch(status -> status.rowsPerSecond() <= 840);
             assertThat(shop.status())
-                    .isEqualTo(new Standing(List.of("customers", "orders"), Phase.FILL, false, "", 1000, 1000, 0));
+                    .isEqualTo(
+                            new RunStatus(List.of("customers", "orders"), false, Phase.FILL, false, "", 1000, 1000, 0));
         }
     }
 }

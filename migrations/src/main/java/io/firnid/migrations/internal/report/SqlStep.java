@@ -7,8 +7,4 @@ public record SqlStep(String description, List<String> statements) implements St
     public SqlStep {
         statements = List.copyOf(statements);
     }
-
-    public static Step of(String description, String... statements) {
-        return new SqlStep(description, List.of(statements));
-    }
 }

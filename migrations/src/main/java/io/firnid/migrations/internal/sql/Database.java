@@ -80,6 +80,11 @@ public final class Database {
         }
     }
 
+    /** Whether a transaction is open that is not this class's own to end. */
+    public boolean inTransaction() throws SQLException {
+        return !connection.getAutoCommit();
+    }
+
     /** Changes a setting until the transaction ends. */
     public void set(String setting, String value) throws SQLException {
         texts("SELECT pg_catalog.set_config(?, ?, true)", setting, value);
@@ -112,12 +117,6 @@ public final class Database {
     /** The server's own words for a failure, without the driver's positions and call stacks. */
     public static String reason(SQLException failure) {
         return PgJdbc.reason(failure);
-    }
-
-    /** The elements of a {@code text[]} column; none if it is NULL. */
-    public static List<String> strings(ResultSet row, String column) throws SQLException {
-        java.sql.Array array = row.getArray(column);
-        return array == null ? List.of() : List.of((String[]) array.getArray());
     }
 
     private static <T> List<T> readAll(ResultSet rows, RowReader<T> reader) throws SQLException {

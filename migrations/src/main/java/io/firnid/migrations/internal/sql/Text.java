@@ -1,12 +1,21 @@
 package io.firnid.migrations.internal.sql;
 
+import static io.firnid.jdbc.internal.Sql.literal;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
+import io.firnid.jdbc.internal.Sql;
 import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Collection;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.zip.CRC32;
 
 /** Builds SQL text. */
 public final class Text {
@@ -15,18 +24,42 @@ public final class Text {
 
     private Text() {}
 
+    /** Fills the holes of a template, which take the values in the order of their first appearance. */
+    public static String template(String text, Object... values) {
+        Map<String, Object> named = new HashMap<>();
+        HOLE.matcher(text).results().forEach(hole -> {
+            if (!named.containsKey(hole.group(1))) {
+                named.put(hole.group(1), values[named.size()]);
+            }
+        });
+        if (named.size() != values.length) {
+            throw new IllegalArgumentException(values.length + " values for " + named.keySet());
+        }
+        return fill(text, named);
+    }
+
     /**
      * Replaces each {@code <name>} in one pass, so that nothing in a value is taken for a hole. Values are not
      * indented: a line break in one may lie inside a quoted name.
      */
-    public static String fill(String template, Object... namesAndValues) {
-        Map<Object, Object> values = new HashMap<>();
-        for (int i = 0; i < namesAndValues.length; i += 2) {
-            values.put(namesAndValues[i], namesAndValues[i + 1]);
-        }
-        return HOLE.matcher(template.stripTrailing())
+    public static String fill(String text, Map<String, ?> values) {
+        return HOLE.matcher(text.stripTrailing())
                 .replaceAll(hole -> Matcher.quoteReplacement(
                         requireNonNull(values.get(hole.group(1)), hole.group()).toString()));
+    }
+
+    /** The items' texts, with commas between them. */
+    public static <T> String join(Collection<T> items, Function<? super T, String> text) {
+        return items.stream().map(text).collect(joining(", "));
+    }
+
+    @SafeVarargs
+    public static <T> List<T> concat(Collection<? extends T>... parts) {
+        List<T> all = new ArrayList<>();
+        for (Collection<? extends T> part : parts) {
+            all.addAll(part);
+        }
+        return all;
     }
 
     /** Dollar-quotes a body with a tag that it does not contain. */
@@ -49,6 +82,25 @@ public final class Text {
                 + ";\nBEGIN\n  IF command IS NOT NULL THEN EXECUTE command; END IF;\nEND");
     }
 
+    /** A name may hold a line break, and what follows it must stay a comment. */
+    public static String comment(String text) {
+        return text.lines().map(line -> "-- " + line + "\n").collect(joining());
+    }
+
+    /** SQL that spells a count as "1 row" or "12 rows". */
+    public static String rows(String count) {
+        return template("(<n> || CASE <n> WHEN 1 THEN ' row' ELSE ' rows' END)", count);
+    }
+
+    /** SQL for a JSON object whose values are all text. */
+    public static String json(Map<String, ?> fields) {
+        Map<String, ?> sorted = new TreeMap<>(fields);
+        return template(
+                "jsonb_object(ARRAY[<names>]::text[], ARRAY[<values>]::text[])",
+                join(sorted.keySet(), Sql::literal),
+                join(sorted.values(), value -> literal(String.valueOf(value))));
+    }
+
     /** The stem, shortened at a character's edge so that with the suffix it is a name PostgreSQL keeps whole. */
     public static String name(String stem, String suffix) {
         return shortened(stem, NAME_BYTES - bytes(suffix)) + suffix;
@@ -66,6 +118,13 @@ public final class Text {
     /** Whether PostgreSQL would keep the name whole. */
     public static boolean fits(String name) {
         return bytes(name) <= NAME_BYTES;
+    }
+
+    /** A checksum of the parts. Stored names and records hold it, so it never changes. */
+    public static long hash(String... parts) {
+        CRC32 hash = new CRC32();
+        hash.update(String.join("\0", parts).getBytes(StandardCharsets.UTF_8));
+        return hash.getValue();
     }
 
     private static int bytes(String text) {

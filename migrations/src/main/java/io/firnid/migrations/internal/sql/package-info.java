@@ -1,4 +1,4 @@
-/** Running and writing SQL. Not part of the API. */
+/** SQL as text, and the connection that it is sent on. */
 @NullMarked
 package io.firnid.migrations.internal.sql;
 

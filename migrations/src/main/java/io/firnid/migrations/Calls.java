@@ -1,0 +1,71 @@
+package io.firnid.migrations;
+
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.live.RollbackPlanner;
+import io.firnid.migrations.internal.run.Runner;
+import io.firnid.migrations.internal.run.Session;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.spec.Pace;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.state.RunState;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Makes a call on the engine, and turns its refusals and the server's errors into the library's exceptions. */
+final class Calls {
+    @FunctionalInterface
+    interface Call<T> {
+        T on(Session session) throws SQLException;
+    }
+
+    private Calls() {}
+
+    static <T> T make(Connection connection, RunOptions options, Progress progress, Call<T> call) {
+        Session session = new Session(connection, options, progress);
+        try {
+            session.requirePostgres();
+            return call.on(session);
+        } catch (Refusal refusal) {
+            if (session.untouched()
+                    && refusal.findings().stream().noneMatch(finding -> finding.kind() == Code.VERIFICATION)) {
+                throw new MigrationRefusedException(refusal.findings());
+            }
+            throw new MigrationException(session.explain(String.valueOf(refusal.getMessage())), refusal);
+        } catch (SQLException e) {
+            if (Check.FAILED.equals(e.getSQLState()) && session.untouched()) {
+                throw new MigrationRefusedException(Database.reason(e)
+                        .lines()
+                        .map(line -> Code.SCHEMA_CHANGED.of("schema", line, ""))
+                        .toList());
+            }
+            throw new MigrationException(session.explain(e), e);
+        }
+    }
+
+    /** Undoes each unfinished run that one of the tables was named for, and returns the named tables of those runs. */
+    static List<String> rollback(Session session, List<TableRequest> requests, RunOptions options, Pace pace)
+            throws SQLException {
+        Function<Schema, Draft> planner = schema -> RollbackPlanner.plan(schema, requests, options);
+        List<String> tables = new ArrayList<>();
+        for (int runs = 0; runs <= requests.size(); runs++) {
+            Draft draft = planner.apply(session.snapshot(requests));
+            RunState state = draft.state();
+            if (state == null) {
+                Refusal.ifBlocked(tables.isEmpty() ? draft.findings() : List.of());
+                break;
+            }
+            if (!new Runner(session, requests).alone(planner, pace).nothingToDo()) {
+                tables.addAll(state.labels(draft.schema()));
+            }
+        }
+        return tables;
+    }
+}

@@ -1,0 +1,99 @@
+package io.firnid.migrations.internal.model;
+
+import static java.util.stream.Collectors.joining;
+
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Table;
+import java.util.List;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A column that holds keys which change. Only a polymorphic one holds those of more than one table. */
+public record ColumnChange(Place place, List<Link> links) {
+    /** That the column holds one table's keys. */
+    public record Link(KeyChange key, Reference reference) {
+        public boolean isKey() {
+            return key.key().equals(reference.place());
+        }
+    }
+
+    public Table table() {
+        return place.table();
+    }
+
+    public boolean isKey() {
+        return links.get(0).isKey();
+    }
+
+    /** The type that it gets. A domain over that type stays. */
+    public String type() {
+        String wanted =
+                links.get(0).key().format().columnType() + (place.column().isArray() ? "[]" : "");
+        return place.column().baseType().equals(wanted) ? place.column().type() : wanted;
+    }
+
+    /** The same, without a domain. */
+    public String baseType() {
+        return isRetyped() ? type() : place.column().baseType();
+    }
+
+    public boolean isRetyped() {
+        return !type().equals(place.column().type());
+    }
+
+    /** Whether it holds integers before and after, or UUIDs before and after. */
+    public boolean keepsTypeClass() {
+        return place.column().elementType().equals("uuid") == baseType().startsWith("uuid");
+    }
+
+    /** The links whose values change. */
+    public List<Link> translated() {
+        return links.stream().filter(link -> !link.key().keepsKeys()).toList();
+    }
+
+    public boolean changes() {
+        return isRetyped() || !translated().isEmpty();
+    }
+
+    /**
+     * SQL for its new value in a row.
+     *
+     * @param row an alias with its dot, or empty
+     * @param translation gives the new value from the old one, which for an array is the whole array
+     */
+    public String value(String row, BiFunction<Link, String, String> translation) {
+        String old = row + place.sql();
+        if (translated().isEmpty()) {
+            return old + "::" + baseType();
+        }
+        if (!(links.get(0).reference() instanceof Reference.Polymorphic)) {
+            return translation.apply(links.get(0), old);
+        }
+        return translated().stream()
+                .map(link -> " WHEN " + link.reference().applies(row) + " THEN " + translation.apply(link, old))
+                .collect(joining("", "CASE", " ELSE " + old + " END"));
+    }
+
+    /** The columns of the row on which its new value depends. */
+    public List<String> inputs() {
+        return Stream.concat(
+                        Stream.of(place.name()),
+                        translated().stream()
+                                .flatMap(link -> link.reference() instanceof Reference.Polymorphic typed
+                                        ? Stream.of(typed.typeColumn().name())
+                                        : Stream.empty()))
+                .distinct()
+                .toList();
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof ColumnChange change && change.place.equals(place);
+    }
+
+    @Override
+    public int hashCode() {
+        return place.hashCode();
+    }
+}

@@ -1,0 +1,256 @@
+package io.firnid.migrations.internal.model;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.schema.Constraint;
+import io.firnid.migrations.internal.schema.Index;
+import io.firnid.migrations.internal.schema.Names;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableFacts;
+import io.firnid.migrations.internal.spec.ColumnName;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.state.RunState;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+
+/**
+ * The names of what an online or a prepared run adds beside the user's objects: a helper column for each column that
+ * changes, a map for each key, and twins of indexes and constraints.
+ */
+public final class Helpers {
+    private static final Pattern ONLINE_TWIN = Pattern.compile(".*_(?:new|both|for_now)_[0-9a-f]{8}", Pattern.DOTALL);
+
+    private final Migration migration;
+    private final RunState state;
+    private final Map<Place, String> columns = new HashMap<>();
+    private final Map<KeyChange, String> maps = new LinkedHashMap<>();
+    private final Optional<String> soleOwner;
+    private final Map<Table, Table> roots = new HashMap<>();
+
+    public Helpers(Migration migration, RunState state, Findings findings) {
+        this.migration = migration;
+        this.state = state;
+        Names names = new Names(schema());
+        for (KeyChange key : migration.keys()) {
+            if (online() || !key.keepsKeys()) {
+                maps.put(
+                        key,
+                        state.entry(RunState.KEY, key.table().sql())
+                                .find("map")
+                                .orElseGet(() -> names.free(
+                                        key.table(), "firnid_map_" + key.table().name(), "")));
+            }
+            if (online()) {
+                columns.putAll(state.exists() ? stored(key) : chosen(key, findings));
+            }
+        }
+        if (!online()) {
+            migration
+                    .columns()
+                    .forEach(column ->
+                            columns.put(column.place(), marked(column.place().name(), "")));
+        }
+        migration.tables().forEach(root -> schema().family(root).forEach(member -> roots.put(member, root)));
+        List<TableFacts> facts =
+                migration.tables().stream().map(schema()::facts).toList();
+        soleOwner = facts.stream()
+                .findFirst()
+                .map(TableFacts::owner)
+                .filter(owner -> facts.stream()
+                        .allMatch(each ->
+                                each.owner().equals(owner) && each.ownerMayCreate() && !each.forcesRowSecurity()));
+    }
+
+    /** The names that a request gives the new columns of an online run. */
+    public Map<Place, String> chosen(KeyChange key, Findings findings) {
+        Map<Place, String> names = new HashMap<>();
+        key.references()
+                .forEach(reference ->
+                        names.put(reference.place(), Text.name(reference.place().name(), "_snowflake")));
+        key.request()
+                .newReferences()
+                .forEach((reference, name) -> new Lookup(schema(), findings)
+                        .column(ColumnName.parse(reference))
+                        .filter(place -> names.replace(place, name) == null)
+                        .ifPresent(place -> findings.add(
+                                Code.INVALID_OPTION,
+                                place,
+                                place + " is no reference to " + key.table() + ", so it gets no new column.",
+                                "Declare it, or name the new column on the table that it refers to.")));
+        names.put(key.key(), key.request().value(Option.NEW_KEY).orElse("snowflake_id"));
+        return names;
+    }
+
+    private Map<Place, String> stored(KeyChange key) {
+        Map<Place, String> names = new HashMap<>(
+                Map.of(key.key(), state.entry(RunState.KEY, key.table().sql()).text("new")));
+        key.references()
+                .forEach(reference -> names.put(
+                        reference.place(),
+                        state.entry(RunState.REFERENCE, entry(reference.place()))
+                                .text("new")));
+        return names;
+    }
+
+    /** The name of a column's row in the state. */
+    public static String entry(Place place) {
+        return place.table().sql() + "." + place.sql();
+    }
+
+    public Migration migration() {
+        return migration;
+    }
+
+    public Schema schema() {
+        return migration.schema();
+    }
+
+    public RunState state() {
+        return state;
+    }
+
+    public boolean online() {
+        return migration.way() == Way.ONLINE;
+    }
+
+    /** The column that takes over from one; its own name if none does. */
+    public String name(Place place) {
+        return columns.getOrDefault(place, place.name());
+    }
+
+    public String sql(Place place) {
+        return identifier(name(place));
+    }
+
+    public boolean exists(Place place) {
+        return schema().column(place.table(), name(place)).isPresent();
+    }
+
+    /** The partitioned table at the top of a member's family, or the table itself. */
+    public Table root(Table member) {
+        return roots.getOrDefault(member, member);
+    }
+
+    /** The tables that store the rows of those which are altered. */
+    public List<Table> leaves() {
+        return migration.tables().stream()
+                .flatMap(table -> schema().leaves(table).stream())
+                .toList();
+    }
+
+    /** For each column of a table or partition that has a helper, the helper's name as SQL. */
+    public Map<String, String> renames(Table member) {
+        return migration.columns(root(member)).stream()
+                .collect(toMap(column -> column.place().name(), column -> sql(column.place())));
+    }
+
+    /** The default that gives a key to a new row. */
+    public String columnDefault(KeyChange key) {
+        return key.timed().orElseThrow().columnDefault(schema().server().major());
+    }
+
+    /** The role that owns all the tables and could do the rest of the run, if there is one. */
+    public Optional<String> soleOwner() {
+        return soleOwner;
+    }
+
+    /** The keys that have a map of {@code old_key} and {@code new_key}, and the names of the maps. */
+    public Map<KeyChange, String> maps() {
+        return maps;
+    }
+
+    public String map(KeyChange key) {
+        return key.table().beside(requireNonNull(maps.get(key)));
+    }
+
+    /** SQL for the key that the map gives an old one. */
+    public String mapped(KeyChange key, String oldKey) {
+        return "(SELECT m.new_key FROM " + map(key) + " m WHERE m.old_key = " + oldKey + ")";
+    }
+
+    /** The name of something of which a table has only one. */
+    public String fixedName(Table table, String stem, String role) {
+        return online()
+                ? state.nameFor(table.name(), stem, role)
+                : marked(stem, "_%08x".formatted(Text.hash(table.name(), role)));
+    }
+
+    /** How the name of a twin ends. It holds a hash of the definition, so a twin that is out of date is not found. */
+    public String twinSuffix(Table table, String role, String definition) {
+        String hash = "_%08x".formatted(Text.hash(state.name(), table.name(), role, definition));
+        return online() ? "_" + role + hash : hash + Stored.HELPER + state.mark();
+    }
+
+    /** The name of the function behind a table's triggers. */
+    public String function(Table table) {
+        return online()
+                ? state.nameFor(table.name(), "firnid_" + table.name(), "sync")
+                : Text.name("firnid_" + table.name(), "_%08x_sync_%s".formatted(Text.hash(table.name()), state.mark()));
+    }
+
+    /** Whether an index is one of this run's twins. */
+    public boolean owns(Index index) {
+        return owns(index.name(), index.uses(helperNames(index.table())));
+    }
+
+    public boolean owns(Constraint constraint) {
+        return !constraint.type().equals("n") && owns(constraint.name(), usesHelper(constraint));
+    }
+
+    public boolean usesHelper(Constraint constraint) {
+        return !Collections.disjoint(constraint.columns(), helperNames(constraint.table()))
+                || (constraint.isForeignKey()
+                        && !Collections.disjoint(constraint.parentColumns(), helperNames(constraint.parent())));
+    }
+
+    /** The names of the helper columns that a table or partition is to have. */
+    public Set<String> helperNames(long table) {
+        return migration.columns(root(schema().table(table))).stream()
+                .map(column -> name(column.place()))
+                .collect(toSet());
+    }
+
+    /** The user's own foreign keys from a referencing column straight to its key. */
+    public List<Constraint> directForeignKeys(KeyChange key, Place reference) {
+        return schema().foreignKeysFrom(reference.table()).stream()
+                .filter(found -> found.parent() == key.table().oid()
+                        && found.columns().equals(List.of(reference.name()))
+                        && found.parentColumns().equals(List.of(key.key().name())))
+                .toList();
+    }
+
+    /** Whether a row may be written before its parent, or outlive it: no foreign key checks it at once. */
+    public boolean mayLackParent(KeyChange key, Place reference) {
+        List<Constraint> keys = directForeignKeys(key, reference);
+        return keys.stream().noneMatch(Constraint::enforced) || keys.stream().anyMatch(Constraint::deferrable);
+    }
+
+    private boolean owns(String name, boolean usesHelper) {
+        return online()
+                ? usesHelper && ONLINE_TWIN.matcher(name).matches()
+                : usesHelper || name.endsWith(Stored.HELPER + state.mark());
+    }
+
+    private String marked(String stem, String hash) {
+        String suffix = hash + Stored.HELPER + state.mark();
+        return Text.name(
+                stem,
+                Text.fits(stem + suffix) || !hash.isEmpty() ? suffix : "_%08x".formatted(Text.hash(stem)) + suffix);
+    }
+}

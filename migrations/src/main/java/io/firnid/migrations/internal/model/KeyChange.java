@@ -1,0 +1,99 @@
+package io.firnid.migrations.internal.model;
+
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
+
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Text;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A key that changes, and the columns that follow it.
+ *
+ * @param times what its new values are derived from; null if old rows keep theirs, or if the times were refused
+ */
+public record KeyChange(
+        TableRequest request,
+        Place key,
+        KeyFormat format,
+        List<Reference> references,
+        @Nullable RowTimes times) {
+    public Table table() {
+        return key.table();
+    }
+
+    /** Whether old rows keep their values. */
+    public boolean keepsKeys() {
+        return request.has(Option.KEEP_KEYS) || format instanceof WideKeys;
+    }
+
+    /** The format of the keys that new rows get; empty if their source stays. */
+    public Optional<KeyFormat.Timed> timed() {
+        return format instanceof KeyFormat.Timed timed ? Optional.of(timed) : Optional.empty();
+    }
+
+    /** Whether the user chose what happens to references that reach no row. */
+    public boolean allowsOrphans() {
+        return request.has(Option.KEEP_ORPHANS) || request.has(Option.NULL_ORPHANS);
+    }
+
+    /** Whether the old key is a UUID that becomes the public ID, so that every URL keeps working. */
+    public boolean becomesPublicId() {
+        return key.column().isUuid() && request.publicIdColumn().isPresent();
+    }
+
+    /** The column that keeps the old key; empty if the values stay. */
+    public Optional<String> legacyColumn() {
+        if (keepsKeys()) {
+            return Optional.empty();
+        }
+        return becomesPublicId()
+                ? request.publicIdColumn()
+                : Optional.of(request.value(Option.LEGACY_KEY).orElse(Text.name("legacy_" + key.name(), "")));
+    }
+
+    /** The type of its old values in a map. */
+    public String oldType() {
+        return key.column().isUuid() ? "uuid" : WideKeys.TYPE;
+    }
+
+    /** The key, then its references. */
+    public List<Reference> holders() {
+        return concat(List.of(new Reference.Single(key, false)), references);
+    }
+
+    public List<Place> places() {
+        return holders().stream().map(Reference::place).toList();
+    }
+
+    public KeyChange with(@Nullable RowTimes resolved) {
+        return new KeyChange(request, key, format, references, resolved);
+    }
+
+    /** SQL for the highest old key that anything may still hold: a row, or an orphan that is left in place. */
+    public String highest() {
+        if (key.column().isUuid()) {
+            return "NULL::bigint";
+        }
+        List<Reference> holders = keepsKeys() || request.has(Option.KEEP_ORPHANS)
+                ? holders()
+                : holders().subList(0, 1);
+        return "greatest(0::bigint, "
+                + join(holders, holder -> "(SELECT max(value) FROM (" + holder.values() + ") held)") + ")";
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof KeyChange change && change.key.equals(key);
+    }
+
+    @Override
+    public int hashCode() {
+        return key.hashCode();
+    }
+}

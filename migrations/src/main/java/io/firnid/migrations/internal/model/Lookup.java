@@ -1,0 +1,123 @@
+package io.firnid.migrations.internal.model;
+
+import static io.firnid.migrations.internal.sql.Text.join;
+
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.ColumnName;
+import io.firnid.migrations.internal.spec.PolymorphicColumn;
+import io.firnid.migrations.internal.spec.TableRequest;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** Finds the tables and columns that the user named. Each that is not there is a finding. */
+public record Lookup(Schema schema, Findings findings) {
+    public Optional<Table> table(String name) {
+        Optional<Table> table = schema.find(name);
+        if (table.isEmpty()) {
+            return findings.refuse(
+                    Code.UNKNOWN_NAME,
+                    name,
+                    "There is no table " + name + " in the search path ("
+                            + String.join(", ", schema.server().searchPath()) + ").",
+                    "Check the spelling, or name it as schema.table.");
+        }
+        return table.get().isTable()
+                ? table
+                : findings.refuse(
+                        Code.UNKNOWN_NAME,
+                        name,
+                        table.get() + " is not a table.",
+                        "Name the table that holds its rows.");
+    }
+
+    /** The requests by their tables, in order. */
+    public Map<Table, TableRequest> tables(List<TableRequest> requests) {
+        Map<Table, TableRequest> named = new LinkedHashMap<>();
+        for (TableRequest request : requests) {
+            table(request.table())
+                    .filter(table -> named.putIfAbsent(table, request) != null)
+                    .ifPresent(table ->
+                            findings.add(Code.INVALID_OPTION, table, table + " is named twice.", "Name it once."));
+        }
+        return named;
+    }
+
+    public Optional<Place> column(Table table, String name) {
+        return schema.findColumn(table, name)
+                .or(() -> findings.refuse(
+                        Code.UNKNOWN_NAME,
+                        table + "." + name,
+                        table + " has no column " + name + ".",
+                        "Its columns are: " + join(schema.columns(table), Column::name) + "."));
+    }
+
+    /** The column where it can be altered. */
+    public Optional<Place> column(ColumnName name) {
+        return table(name.table())
+                .flatMap(table -> column(table, name.column()))
+                .map(place -> schema.origin(place.table(), place.name()));
+    }
+
+    /** The references that a request declares. */
+    public List<Reference> declared(TableRequest request) {
+        List<Reference> declared = new ArrayList<>();
+        request.references().forEach(name -> column(name).map(Lookup::plain).ifPresent(declared::add));
+        for (PolymorphicColumn named : request.polymorphic()) {
+            column(named.column())
+                    .flatMap(place -> column(place.table(), named.typeColumn())
+                            .map(type -> new Reference.Polymorphic(place, type.column(), named.value())))
+                    .ifPresent(declared::add);
+        }
+        return declared;
+    }
+
+    static Reference plain(Place place) {
+        return place.column().isArray() ? new Reference.Array(place) : new Reference.Single(place, true);
+    }
+
+    /** The table's key, if it is one that can be replaced. A partitioned table's also holds its partition columns. */
+    public Optional<Place> key(Table table) {
+        List<String> key = new ArrayList<>(table.primaryKey());
+        if (key.isEmpty()) {
+            return findings.refuse(
+                    Code.UNSUPPORTED_KEY, table, table + " has no primary key.", "Add one, or choose public-id-only.");
+        }
+        if (key.size() > 1) {
+            key.removeAll(Migration.partitionColumns(schema, table));
+        }
+        if (key.size() != 1) {
+            return findings.refuse(
+                    Code.UNSUPPORTED_KEY,
+                    table,
+                    table + " has a composite primary key (" + String.join(", ", table.primaryKey()) + ").",
+                    "Migrate the tables that it refers to, or give it a key of one integer column.");
+        }
+        Place place = schema.column(table, key.get(0)).orElseThrow();
+        if (!place.column().isInteger() && !place.column().isUuid()) {
+            return findings.refuse(
+                    Code.UNSUPPORTED_KEY,
+                    place,
+                    place + " is a key of type " + place.column().type() + ", not smallint, integer, bigint or uuid.",
+                    "Change it to bigint if it holds whole numbers, or choose public-id-only.");
+        }
+        if (table.partition() || schema.usesInheritance(table)) {
+            return findings.refuse(
+                    Code.UNSUPPORTED_KEY,
+                    place,
+                    place
+                            + " is shared with other tables by inheritance or partitioning, so it is not unique among them.",
+                    table.partition()
+                            ? "Name the partitioned table, or detach this one first."
+                            : "End that inheritance first.");
+        }
+        return Optional.of(place);
+    }
+}

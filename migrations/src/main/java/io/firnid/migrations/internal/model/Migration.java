@@ -1,0 +1,195 @@
+package io.firnid.migrations.internal.model;
+
+import static java.util.stream.Collectors.toSet;
+
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Publication;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Definitions;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** The work that is still to do for a request, whichever way it is then done. What is done already is left out. */
+public final class Migration {
+    private final Schema schema;
+    private final Way way;
+    private final Map<Table, TableRequest> named;
+    private final List<KeyChange> keys;
+    private final List<PublicIdChange> publicIds;
+    private final boolean strict;
+    private final Set<String> smallints;
+    private final Map<Table, List<ColumnChange>> columns = new LinkedHashMap<>();
+    private final Map<Table, PublicIdChange> publicIdByTable = new HashMap<>();
+
+    public Migration(
+            Schema schema,
+            Way way,
+            Map<Table, TableRequest> named,
+            List<KeyChange> keys,
+            List<PublicIdChange> publicIds) {
+        this.schema = schema;
+        this.way = way;
+        this.named = new LinkedHashMap<>(named);
+        this.keys = List.copyOf(keys);
+        this.publicIds = List.copyOf(publicIds);
+        Map<Place, List<ColumnChange.Link>> links = new LinkedHashMap<>();
+        for (KeyChange key : keys) {
+            columns.put(key.table(), new ArrayList<>());
+            key.holders()
+                    .forEach(holder -> links.computeIfAbsent(holder.place(), absent -> new ArrayList<>())
+                            .add(new ColumnChange.Link(key, holder)));
+        }
+        links.forEach((place, its) -> columns.computeIfAbsent(place.table(), absent -> new ArrayList<>())
+                .add(new ColumnChange(place, List.copyOf(its))));
+        for (PublicIdChange publicId : publicIds) {
+            columns.putIfAbsent(publicId.table(), List.of());
+            publicIdByTable.put(publicId.table(), publicId);
+        }
+        smallints = links.keySet().stream()
+                .filter(place -> way != Way.REVERT && place.column().baseType().equals("smallint"))
+                .map(Place::name)
+                .collect(toSet());
+        strict = way == Way.PREPARED
+                || named.values().stream().anyMatch(TableRequest::strict)
+                || keys.stream()
+                        .anyMatch(key -> !(key.format() instanceof SnowflakeKeys)
+                                || key.key().column().isUuid()
+                                || key.table().isPartitioned()
+                                || !key.references().stream().allMatch(Reference.Single.class::isInstance));
+    }
+
+    public Schema schema() {
+        return schema;
+    }
+
+    public Way way() {
+        return way;
+    }
+
+    /** The tables that the request names. */
+    public List<Table> named() {
+        return List.copyOf(named.keySet());
+    }
+
+    public TableRequest request(Table table) {
+        return named.getOrDefault(table, TableRequest.of(table.sql()));
+    }
+
+    public List<KeyChange> keys() {
+        return keys;
+    }
+
+    public List<PublicIdChange> publicIds() {
+        return publicIds;
+    }
+
+    public Optional<PublicIdChange> publicId(Table table) {
+        return Optional.ofNullable(publicIdByTable.get(table));
+    }
+
+    public boolean isEmpty() {
+        return keys.isEmpty() && publicIds.isEmpty();
+    }
+
+    /**
+     * Whether a function that the run would break refuses it. A run that the first release could make must still go
+     * ahead, so this holds for all others.
+     */
+    public boolean strict() {
+        return strict;
+    }
+
+    /** Every column of a table that holds the keys, whether or not it must change. */
+    public List<ColumnChange> holders(Table table) {
+        return columns.getOrDefault(table, List.of());
+    }
+
+    /** The columns of a table whose type or values change. Online every holder gets a new column. */
+    public List<ColumnChange> columns(Table table) {
+        return holders(table).stream()
+                .filter(column -> way == Way.ONLINE || column.changes())
+                .toList();
+    }
+
+    public List<ColumnChange> columns() {
+        return columns.keySet().stream()
+                .flatMap(table -> columns(table).stream())
+                .toList();
+    }
+
+    /** The tables that are altered, those with keys first, without their partitions. */
+    public List<Table> tables() {
+        Set<Table> keyed = keys.stream().map(KeyChange::table).collect(toSet());
+        return columns.keySet().stream()
+                .filter(table -> keyed.contains(table)
+                        || publicId(table).isPresent()
+                        || !columns(table).isEmpty())
+                .toList();
+    }
+
+    /** The same, each followed by its partitions and heirs. */
+    public List<Table> families() {
+        return tables().stream()
+                .flatMap(table -> schema.family(table).stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The table's own key, if that changes. */
+    public Optional<KeyChange> key(Table table) {
+        return holders(table).stream()
+                .filter(ColumnChange::isKey)
+                .map(column -> column.links().get(0).key())
+                .findFirst();
+    }
+
+    /** The columns that an index of the table needs besides its own to be unique: those by which it is partitioned. */
+    public List<String> partitionColumns(Table table) {
+        return partitionColumns(schema, table);
+    }
+
+    static List<String> partitionColumns(Schema schema, Table table) {
+        return schema.family(table).stream()
+                .flatMap(member -> member.partitionColumns().stream())
+                .distinct()
+                .toList();
+    }
+
+    /** The columns whose dependents must be taken down and put back. */
+    public List<Place> retyped() {
+        List<Place> places =
+                new ArrayList<>(columns().stream().map(ColumnChange::place).toList());
+        for (PublicIdChange publicId : publicIds) {
+            Column existing = publicId.existing();
+            if (way == Way.IN_PLACE && existing != null && !existing.notNull()) {
+                places.add(new Place(publicId.table(), existing));
+            }
+        }
+        return places;
+    }
+
+    /**
+     * An index's or a check's text for the wider columns. The server prints the cast by which a {@code smallint} meets an
+     * {@code integer}, and left in the text, that would narrow the new keys.
+     */
+    public String widened(String definition) {
+        return Definitions.withoutIntegerCasts(definition, smallints);
+    }
+
+    /** The publications that send the table's rows. */
+    public List<Publication> publications(Table table) {
+        Set<Long> family = schema.family(table).stream().map(Table::oid).collect(toSet());
+        return schema.details().publications().stream()
+                .filter(publication -> publication.tables().stream().anyMatch(family::contains))
+                .toList();
+    }
+}

@@ -1,0 +1,179 @@
+package io.firnid.migrations.internal.model;
+
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.template;
+
+import io.firnid.jdbc.internal.Sql;
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.sql.Text;
+import java.time.Instant;
+import java.util.Map;
+import java.util.Optional;
+
+/** The SQL that derives a table's new keys from its rows' times, and examines them afterwards. */
+public record Numbering(KeyChange change, KeyFormat.Timed format, RowTimes times) {
+    /** Servers that wrote the rows may have had clocks a little ahead of this one's. */
+    static final String LATEST = "now() + interval '5 minutes'";
+
+    /** Empty if old rows keep their keys, or their times were refused. */
+    public static Optional<Numbering> of(KeyChange change) {
+        RowTimes times = change.times();
+        return times == null ? Optional.empty() : change.timed().map(format -> new Numbering(change, format, times));
+    }
+
+    /**
+     * Yields {@code old_key}, {@code new_key}, {@code millis} (the time that the key should have, since the epoch) and
+     * {@code replaced} (whether that is a fallback or was clamped). Run {@link #check} first.
+     *
+     * @param rows a condition on {@code key} and {@code at}
+     */
+    public String query(String rows) {
+        String millis = millis(format, "at");
+        String first = format.firstMillis(change.highest());
+        Instant fallback = times.fallback();
+        boolean replaces = times.clamp() || fallback != null;
+        if (replaces) {
+            millis = "CASE WHEN " + usable() + " THEN " + millis
+                    + (times.clamp()
+                            ? " WHEN at < now() THEN " + first + " WHEN at > now() THEN " + millis(format, "now()")
+                            : "")
+                    + " ELSE "
+                    + (fallback == null
+                            ? "NULL"
+                            : fallback.toEpochMilli() - format.epoch().toEpochMilli()) + " END";
+        }
+        return format.number(
+                template(
+                        "SELECT key::<type> AS old_key, <millis> AS millis, <replaced> AS replaced FROM (<times>) times WHERE <rows>",
+                        change.oldType(),
+                        millis,
+                        replaces ? "(" + usable() + ") IS NOT TRUE" : "false",
+                        times.query(),
+                        rows),
+                first);
+    }
+
+    /** True of the rows that can be numbered. In a live table others may appear after the check; they get the default. */
+    public String numberable() {
+        return times.fallback() != null ? "true" : times.clamp() ? "at IS NOT NULL" : usable();
+    }
+
+    /** The check of the times. */
+    public Check check() {
+        Instant fallback = times.fallback();
+        return new Check(
+                Code.UNUSABLE_TIMES,
+                change.table().label(),
+                fallback != null
+                        ? template(
+                                "SELECT <message>, 'Choose another.' WHERE timestamptz <time> NOT BETWEEN <epoch> AND <latest>",
+                                literal(times.label() + ": the fallback time " + fallback
+                                        + " is before the epoch or in the future."),
+                                literal(fallback.toString()),
+                                epoch(format),
+                                LATEST)
+                        : Text.fill(
+                                Sql.resource(Numbering.class, "unusable-times.sql"),
+                                Map.of(
+                                        "label",
+                                        literal(times.label()),
+                                        "times",
+                                        times.query(),
+                                        "epoch",
+                                        epoch(format),
+                                        "earliest",
+                                        earliest(),
+                                        "latest",
+                                        LATEST,
+                                        "clamp",
+                                        times.clamp(),
+                                        "rows",
+                                        Text.rows("n"),
+                                        "chosen",
+                                        format instanceof SnowflakeKeys)));
+    }
+
+    /**
+     * Examines the rows that were given derived keys, in one scan. It yields one row: {@code n} rows, the
+     * {@code fingerprint} of their old and new keys, how many keys are {@code foreign_keys} to a migration, and how many
+     * are {@code mistimed}.
+     *
+     * @param rows a condition that picks those rows
+     * @param time SQL for a row's time, if that can be read again
+     * @param spill SQL for the milliseconds by which a key may lie after its row's time
+     */
+    public static String audit(
+            KeyFormat.Timed format, Table table, Pair columns, String rows, Optional<String> time, String spill) {
+        String mistimed = time.isEmpty()
+                ? "false"
+                : template(
+                        "CASE WHEN at BETWEEN <epoch> AND '9999-01-01Z' THEN (SELECT int8range(0, <spill>, '[]')) @> (<key> - <at>) END IS NOT TRUE",
+                        epoch(format),
+                        spill,
+                        format.millis("key"),
+                        millis(format, "at"));
+        return template(
+                """
+                SELECT count(*) AS n, <fingerprint> AS fingerprint,
+                       count(*) FILTER (WHERE NOT <derived>) AS foreign_keys, count(*) FILTER (WHERE <mistimed>) AS mistimed
+                FROM (SELECT <key>, <legacy>, <time> FROM <table> WHERE <legacy> IS NOT NULL AND <rows>) legacy_rows(key, legacy, at)""",
+                new Pair("legacy", columns.oldType(), "key", columns.newType()).fingerprint(),
+                format.isDerived("key"),
+                mistimed,
+                columns.newKey(),
+                columns.oldKey(),
+                time.orElse("NULL::timestamptz"),
+                table.sql(),
+                rows);
+    }
+
+    /** An old key and its new one, as SQL, with their base types. */
+    public record Pair(String oldKey, String oldType, String newKey, String newType) {
+        /** An aggregate that any change to a pair changes. Records hold it, so it never changes. */
+        public String fingerprint() {
+            return "coalesce(sum(hashint8extended(" + number(oldKey, oldType) + ", " + number(newKey, newType)
+                    + ")), 0)";
+        }
+    }
+
+    /** A value of any type as a {@code bigint}: itself if it is an integer, else a hash. */
+    public static String number(String value, String type) {
+        if (Column.INTEGER_TYPES.containsKey(type)) {
+            return value + "::bigint";
+        }
+        return type.equals("uuid")
+                ? "uuid_hash_extended(" + value + ", 0)"
+                : "hashtextextended(" + value + "::text COLLATE \"C\", 0)";
+    }
+
+    /**
+     * SQL for the whole milliseconds from the epoch to a time at or after it. {@code date_bin} cuts exactly, so rounding
+     * the float is safe, and this costs less than {@code extract}, which works in {@code numeric}.
+     */
+    static String millis(KeyFormat.Timed format, String time) {
+        return template(
+                "((date_part('epoch', date_bin('1 millisecond', <time>, <epoch>)) * 1000)::bigint - (<millis>))",
+                time,
+                epoch(format),
+                format.epoch().toEpochMilli());
+    }
+
+    static String epoch(KeyFormat.Timed format) {
+        return "timestamptz " + literal(format.epoch().toString());
+    }
+
+    private String usable() {
+        return "at BETWEEN " + earliest() + " AND " + LATEST;
+    }
+
+    /** A row within a second of the first usable millisecond is moved there, and counts as spill. */
+    private String earliest() {
+        return template(
+                "(SELECT <epoch> + least(greatest(<first> - 1000, 0), 1e15) * interval '1 millisecond')",
+                epoch(format),
+                format.firstMillis(change.highest()));
+    }
+}

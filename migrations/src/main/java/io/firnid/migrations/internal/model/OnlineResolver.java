@@ -1,0 +1,105 @@
+package io.firnid.migrations.internal.model;
+
+import static java.util.stream.Collectors.toMap;
+
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.RunState;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Resolves an online run that is under way. Its keys and references are those that it stored, since a release has been
+ * written against their new columns and, after the switch, the primary keys no longer tell. A table that has been
+ * dropped since is left out.
+ */
+public record OnlineResolver(Schema schema, Findings findings, RunState state) {
+    /** How the fields of a key's record start in the run's state. */
+    public static final String RECORD = "record.";
+
+    public Migration resolve(Map<Table, TableRequest> named) {
+        Map<String, List<Reference>> references = new HashMap<>();
+        for (Fields entry : state.entries(RunState.REFERENCE).values()) {
+            place(entry)
+                    .ifPresent(place -> references
+                            .computeIfAbsent(entry.text("parent"), absent -> new ArrayList<>())
+                            .add(new Reference.Single(place, entry.is("declared"))));
+        }
+        List<KeyChange> keys = new ArrayList<>();
+        state.entries(RunState.KEY).forEach((name, entry) -> {
+            if (entry.table(schema).isEmpty()) {
+                gone(entry.text("table"));
+            }
+            place(entry).ifPresent(key -> {
+                TableRequest request = named.getOrDefault(
+                        key.table(), TableRequest.of(key.table().sql()));
+                boolean kept = recorded(entry).find("legacy").isEmpty();
+                keys.add(new KeyChange(
+                        kept && request.time().isEmpty() && !request.has(Option.PUBLIC_ID_ONLY)
+                                ? request.with(Option.KEEP_KEYS, "")
+                                : request,
+                        key,
+                        new SnowflakeKeys(state.head().keySpace()),
+                        references.getOrDefault(name, List.of()),
+                        null));
+            });
+        });
+        List<PublicIdChange> publicIds = state.entries(RunState.PUBLIC_ID).values().stream()
+                .flatMap(
+                        entry -> entry
+                                .table(schema)
+                                .map(table -> new PublicIdChange(table, entry.text("new"), null, null, false))
+                                .stream())
+                .toList();
+        return new Migration(
+                schema,
+                Way.ONLINE,
+                named,
+                state.reached(Phase.EXPAND) ? keys : new TimeResolver(schema, findings, keys).resolveAll(),
+                publicIds);
+    }
+
+    /** The start of a key's record. */
+    public static Fields recorded(Fields entry) {
+        return new Fields(entry.values().entrySet().stream()
+                .filter(field -> field.getKey().startsWith(RECORD))
+                .collect(toMap(field -> field.getKey().substring(RECORD.length()), Map.Entry::getValue)));
+    }
+
+    /** The table of an entry: by its name or, if it has been renamed, by the triggers that the run gave it. */
+    public static Optional<Table> locate(Schema schema, RunState state, Fields entry) {
+        String function = state.nameFor(entry.text("table"), "firnid_" + entry.text("table"), "sync");
+        return entry.table(schema)
+                .or(() -> schema.details().triggers().stream()
+                        .filter(trigger -> trigger.functionName().equals(function))
+                        .findFirst()
+                        .map(trigger -> schema.table(trigger.table())));
+    }
+
+    private Optional<Place> place(Fields entry) {
+        Optional<Place> place = entry.table(schema).flatMap(table -> schema.column(table, entry.text("old")));
+        if (place.isEmpty() && locate(schema, state, entry).isPresent()) {
+            gone(entry.text("table") + "." + entry.text("old"));
+        }
+        return place;
+    }
+
+    private void gone(String what) {
+        findings.add(
+                Code.SCHEMA_CHANGED,
+                what,
+                what + " belongs to the online migration in " + state.sql() + ", but was renamed or dropped.",
+                "Put it back until the migration is over, or roll the migration back.");
+    }
+}

@@ -1,0 +1,60 @@
+package io.firnid.migrations.internal.model;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.template;
+
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Table;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A public ID that is missing or incomplete.
+ *
+ * @param existing the {@code uuid} column of that name that the user had; null if the run adds it
+ * @param source the {@code uuid} key whose old values it takes; null for random ones
+ * @param indexed whether a unique index on it is there already
+ */
+public record PublicIdChange(
+        Table table,
+        String name,
+        @Nullable Column existing,
+        @Nullable Column source,
+        boolean indexed) {
+    public static final String RANDOM = "pg_catalog.gen_random_uuid()";
+
+    public String sql() {
+        return identifier(name);
+    }
+
+    /** SQL for the value of a row that has none; {@code row} is an alias with its dot, or empty. */
+    public String value(String row) {
+        return source == null ? RANDOM : row + source.sql();
+    }
+
+    /** The check that an existing column can take a unique index. */
+    public Optional<Check> check() {
+        return existing == null || indexed
+                ? Optional.empty()
+                : Optional.of(repeats(new Place(table, existing), "Make them unique, or set the repeats to NULL."));
+    }
+
+    /** The check that no value of a column occurs twice. */
+    public static Check repeats(Place place, String remedy) {
+        return new Check(
+                Code.REPEATED_VALUES,
+                place.toString(),
+                template(
+                        """
+                SELECT format('%s: %s values occur more than once.', <label>, n), <remedy>
+                FROM (SELECT count(<column>) - count(DISTINCT <column>) FROM <table>) repeats(n) WHERE n > 0""",
+                        literal(place.toString()),
+                        literal(remedy),
+                        place.sql(),
+                        place.table().sql()));
+    }
+}

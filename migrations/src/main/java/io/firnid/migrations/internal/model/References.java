@@ -1,0 +1,162 @@
+package io.firnid.migrations.internal.model;
+
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static java.util.stream.Collectors.toSet;
+
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Constraint;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.ColumnName;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.KeyRecord;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Finds every column that holds a key: through foreign keys at any depth, and through what the user declared. */
+public record References(Schema schema, Findings findings) {
+    /** The references to a key. One of a type that cannot follow, or that has a second parent, is a finding. */
+    public List<Reference> to(Place key, List<Reference> declared) {
+        Map<Place, List<Reference>> found = new LinkedHashMap<>(Map.of(key, List.of()));
+        follow(key, found);
+        for (Reference reference : declared) {
+            Place place = reference.place();
+            List<Reference> known = found.get(place);
+            if (place.equals(key)) {
+                findings.add(
+                        Code.INVALID_OPTION,
+                        key,
+                        key + " is the key itself, not a reference to it.",
+                        "Name the referencing column.");
+            } else if (known == null) {
+                found.put(place, List.of(reference));
+                if (reference instanceof Reference.Polymorphic
+                        && !across(place, false).isEmpty()) {
+                    findings.add(
+                            Code.UNSUPPORTED_REFERENCE,
+                            place,
+                            place + " is polymorphic, and a foreign key refers to it.",
+                            "Drop that foreign key first.");
+                }
+                follow(place, found);
+            } else if (reference instanceof Reference.Polymorphic
+                    && known.get(0) instanceof Reference.Polymorphic
+                    && !known.contains(reference)) {
+                found.put(place, concat(known, List.of(reference)));
+            } else if (reference instanceof Reference.Polymorphic != known.get(0) instanceof Reference.Polymorphic) {
+                findings.add(
+                        Code.INVALID_OPTION,
+                        place,
+                        place + " is a polymorphic reference to " + key + " and a plain one too.",
+                        "Declare it once, and only if it has no foreign key.");
+            }
+        }
+        List<Reference> references = new ArrayList<>();
+        found.forEach((place, its) -> {
+            parentsOf(place).stream()
+                    .filter(parent -> !found.containsKey(parent))
+                    .forEach(parent -> secondParent(key, place, parent));
+            String type = place.column().elementType();
+            if (key.column().isUuid() ? type.equals("uuid") : Column.INTEGER_TYPES.containsKey(type)) {
+                references.addAll(its);
+            } else {
+                findings.add(
+                        Code.UNSUPPORTED_REFERENCE,
+                        place,
+                        place + " refers to " + key + " but is of type "
+                                + place.column().type() + ".",
+                        "Change it to " + (key.column().isUuid() ? "uuid" : WideKeys.TYPE) + " first.");
+            }
+        });
+        return references;
+    }
+
+    /** The references to a migrated key: by today's foreign keys, by its record, and by what the user declares now. */
+    public List<Reference> to(KeyRecord record, TableRequest request) {
+        // An online migration was declared with the old columns. Its record holds those that took over.
+        List<Reference> declared =
+                new ArrayList<>(record.isOnline() ? List.of() : new Lookup(schema, findings).declared(request));
+        Set<String> dismissed =
+                request.unrelated().stream().map(ColumnName::toString).collect(toSet());
+        for (Fields recorded : record.references()) {
+            Optional<Place> place = recorded.table(schema)
+                    .filter(Table::isTable)
+                    .flatMap(table -> schema.column(table, recorded.text("column")))
+                    .map(found -> schema.origin(found.table(), found.name()));
+            Optional<Reference> reference = recorded.find("type_column").isEmpty()
+                    ? place.map(Lookup::plain)
+                    : place.flatMap(found -> schema.column(found.table(), recorded.text("type_column"))
+                            .map(type -> new Reference.Polymorphic(found, type.column(), recorded.text("type_value"))));
+            reference.ifPresent(declared::add);
+            String name = String.join(".", KeyRecord.names(recorded));
+            if (reference.isEmpty()
+                    && recorded.is("declared")
+                    && !dismissed.contains(name)
+                    && !dismissed.contains(recorded.text("table") + "." + recorded.text("column"))) {
+                findings.add(
+                        Code.SCHEMA_CHANGED,
+                        name,
+                        "The declared reference " + name + " to " + record.table() + " is gone.",
+                        "Name it as not-referenced-by, and if it was renamed, declare it under its new name.");
+            }
+        }
+        return to(record.key(), declared);
+    }
+
+    /** The columns that foreign keys tie this one to, in any of its partitions. */
+    public Set<Place> parentsOf(Place place) {
+        return across(place, true);
+    }
+
+    private void secondParent(Place key, Place place, Place parent) {
+        if (place.equals(key)) {
+            findings.add(
+                    Code.UNSUPPORTED_KEY,
+                    key,
+                    key + " is itself a reference to " + parent + ", so it cannot get keys of its own.",
+                    "Migrate " + parent.table() + ", and it follows.");
+        } else {
+            findings.add(
+                    Code.UNSUPPORTED_REFERENCE,
+                    place,
+                    place + " refers to both " + key + " and " + parent
+                            + ", and cannot follow one without leaving the other.",
+                    "Drop one of the two references.");
+        }
+    }
+
+    private void follow(Place parent, Map<Place, List<Reference>> found) {
+        for (Place child : across(parent, false)) {
+            if (found.putIfAbsent(child, List.of(new Reference.Single(child, false))) == null) {
+                follow(child, found);
+            }
+        }
+    }
+
+    /** A prepared run's own foreign keys may tie a user's column to a helper column; those are passed over. */
+    private Set<Place> across(Place place, boolean upwards) {
+        Set<Place> others = new LinkedHashSet<>();
+        for (Table member : schema.family(place.table())) {
+            for (Constraint key : upwards ? schema.foreignKeysFrom(member) : schema.foreignKeysTo(member)) {
+                List<String> near = upwards ? key.columns() : key.parentColumns();
+                List<String> far = upwards ? key.parentColumns() : key.columns();
+                for (int i = 0; i < near.size(); i++) {
+                    if (near.get(i).equals(place.name()) && !Stored.isHelperColumn(far.get(i))) {
+                        others.add(schema.origin(schema.table(upwards ? key.parent() : key.table()), far.get(i)));
+                    }
+                }
+            }
+        }
+        return others;
+    }
+}

@@ -1,0 +1,172 @@
+package io.firnid.migrations.internal.model;
+
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.template;
+
+import io.firnid.Layout;
+import io.firnid.jdbc.FirnidSchema;
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.spec.KeySpace;
+import io.firnid.migrations.internal.state.Fields;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** Snowflake keys of one layout, namespace and datacenter. */
+public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
+    @Override
+    public String columnType() {
+        return WideKeys.TYPE;
+    }
+
+    @Override
+    public String name() {
+        return "snowflake";
+    }
+
+    @Override
+    public Map<String, Object> fields() {
+        return Fields.of(space);
+    }
+
+    @Override
+    public String columnDefault(int major) {
+        return "firnid.next_id(" + literal(space.namespace()) + ", " + space.datacenter() + ")";
+    }
+
+    @Override
+    public boolean isDefault(String expression) {
+        return expression.contains("firnid.next_id(");
+    }
+
+    /** Installs the {@code firnid} schema and records the layout, which fails if the namespace has another. */
+    @Override
+    public List<String> installation() {
+        Layout layout = space.layout();
+        return List.of(
+                FirnidSchema.sql().stripTrailing().replaceFirst(";$", ""),
+                template(
+                        "SELECT firnid.use_layout(<namespace>, <epoch>, <time>, <datacenter>, <machine>, <sequence>)",
+                        literal(space.namespace()),
+                        literal(epoch().toString()),
+                        layout.timeBits(),
+                        layout.datacenterBits(),
+                        layout.machineBits(),
+                        layout.sequenceBits()));
+    }
+
+    @Override
+    public Instant epoch() {
+        return space.layout().epoch();
+    }
+
+    @Override
+    public List<Check> checks(Place key, String highest) {
+        Layout layout = space.layout();
+        return List.of(
+                new Check(
+                        Code.LAYOUT,
+                        space.namespace(),
+                        template(
+                                """
+                        SELECT <message>, 'Choose another.'
+                        WHERE now() < <epoch> OR extract(epoch FROM <latest>) >= <end>""",
+                                literal("The layout " + layout + " runs until " + layout.end()
+                                        + " and does not hold the present."),
+                                Numbering.epoch(this),
+                                Numbering.LATEST,
+                                layout.end().getEpochSecond())),
+                new Check(
+                        Code.LAYOUT,
+                        key.toString(),
+                        template(
+                                """
+                        SELECT format('%s: the highest key, %s, is above the keys that the layout makes today, so a stale'
+                                      ' reference could hit another row.', <label>, <highest>), 'Choose an earlier epoch.'
+                        WHERE <first> > <now>""",
+                                literal(key.toString()),
+                                highest,
+                                firstMillis(highest),
+                                Numbering.millis(this, "now()"))));
+    }
+
+    @Override
+    public String firstMillis(String highest) {
+        return template("coalesce(((<highest> - <machine>) >> <shift>) + 1, 0)", highest, backfillBits(), timeShift());
+    }
+
+    /**
+     * One sorted pass that needs no index. With {@code S} the keys of a millisecond and {@code n} a row's rank by time
+     * and old key, its slot is {@code n} plus the running maximum of {@code millis * S - n}. The slot's quotient by
+     * {@code S} is the key's time and the remainder its sequence. So ties spill into the next milliseconds, and the same
+     * rows always give the same keys.
+     */
+    @Override
+    public String number(String timed, String firstMillis) {
+        int bits = space.layout().sequenceBits();
+        return template("""
+                SELECT old_key, ((slot >> <bits>) << <shift>) | <machine> | (slot & <mask>) AS new_key, millis, replaced
+                FROM (
+                  SELECT *, n + greatest(max((millis << <bits>) - n) OVER (ORDER BY millis, old_key ROWS UNBOUNDED PRECEDING),
+                                         (<first> << <bits>) - 1) AS slot
+                  FROM (
+                    SELECT *, row_number() OVER (ORDER BY millis, old_key ROWS UNBOUNDED PRECEDING) AS n
+                    FROM (<timed>) timed
+                  ) ranked
+                ) slotted""", bits, timeShift(), backfillBits(), (1L << bits) - 1, firstMillis, timed);
+    }
+
+    @Override
+    public String millis(String key) {
+        return "(" + key + " >> " + timeShift() + ")";
+    }
+
+    @Override
+    public String isDerived(String key) {
+        Layout layout = space.layout();
+        return template(
+                "((<key> & <mask>) = <machine> AND <key> BETWEEN 0 AND <last>)",
+                key,
+                (1L << timeShift()) - (1L << layout.sequenceBits()),
+                backfillBits(),
+                layout.highestId(layout.end().minusMillis(1)));
+    }
+
+    /** Derived keys have a machine ID of their own. */
+    @Override
+    public String predates(String key, String time) {
+        return isDerived(key);
+    }
+
+    /** As far above the old keys as the new ones allow, so that a writer which still draws from the old sequence fails. */
+    @Override
+    public String floor(String highest) {
+        return "least(min(new_key), greatest(2147483648, 2 * " + highest + "::numeric))::bigint";
+    }
+
+    /** Where old rows keep their keys: a number that tells a revert which rows have Snowflake keys. */
+    public String floorAboveKept(String highest) {
+        return template(
+                "greatest(<highest> + 1, (<now> / 2) << <shift>)",
+                highest,
+                Numbering.millis(this, "now()"),
+                timeShift());
+    }
+
+    private int timeShift() {
+        Layout layout = space.layout();
+        return layout.datacenterBits() + layout.machineBits() + layout.sequenceBits();
+    }
+
+    /** The datacenter and machine bits of every derived key, in place. */
+    private long backfillBits() {
+        return space.layout().encode(epoch(), space.datacenter(), space.layout().backfillMachine(), 0);
+    }
+
+    @Override
+    public String toString() {
+        return space.toString();
+    }
+}

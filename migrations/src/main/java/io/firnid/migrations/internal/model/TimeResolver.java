@@ -1,0 +1,187 @@
+package io.firnid.migrations.internal.model;
+
+import static io.firnid.migrations.internal.sql.Text.template;
+
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.spec.TimeSource;
+import io.firnid.migrations.internal.state.KeyRecord;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Turns each request's source of time into a query, or says why it cannot be used. */
+public final class TimeResolver {
+    private final Schema schema;
+    private final Findings findings;
+    private final List<KeyChange> keys;
+    private final Map<Place, KeyChange> holders = new HashMap<>();
+    private final Set<Table> resolving = new HashSet<>();
+
+    public TimeResolver(Schema schema, Findings findings, List<KeyChange> keys) {
+        this.schema = schema;
+        this.findings = findings;
+        this.keys = keys;
+        keys.forEach(key -> key.places().forEach(place -> holders.putIfAbsent(place, key)));
+    }
+
+    /** The keys, each with its times if it needs any. */
+    public List<KeyChange> resolveAll() {
+        return keys.stream()
+                .map(key -> key.keepsKeys() ? key : key.with(resolve(key).orElse(null)))
+                .toList();
+    }
+
+    private Optional<RowTimes> resolve(KeyChange change) {
+        Table table = change.table();
+        Optional<TimeSource> source = change.request().time();
+        if (source.isEmpty()) {
+            return refuse(
+                    table,
+                    table + " has no source of time.",
+                    "Name its created-at column, an expression or its parent, or choose keep-keys or widen-only.");
+        }
+        if (!resolving.add(table)) {
+            return refuse(
+                    table,
+                    table + " takes its time from a parent that leads back to itself.",
+                    "Give one of those tables a time of its own.");
+        }
+        Optional<RowTimes> times = source.get().kind() == TimeSource.Kind.PARENT
+                ? ofParent(change, source.get())
+                : own(change.key(), source.get(), change.request());
+        resolving.remove(table);
+        return times;
+    }
+
+    private Optional<RowTimes> own(Place key, TimeSource source, TableRequest request) {
+        Table table = key.table();
+        String zone = request.value(Option.ZONE).orElse(null);
+        Optional<Place> column =
+                source.isOwnColumn() ? new Lookup(schema, findings).column(table, source.text()) : Optional.empty();
+        if (source.isOwnColumn() && column.isEmpty()) {
+            return Optional.empty();
+        }
+        String label = column.map(Place::toString).orElse("The time expression of " + table);
+        String type = column.map(place -> place.column().baseType())
+                .orElse(schema.details().timeTypes().getOrDefault(request.table(), ""));
+        if (type.startsWith("!")) {
+            return refuse(table, label + " is not valid: " + type.substring(1) + ".", "Correct it.");
+        }
+        Optional<String> instant =
+                RowTimes.instant(column.map(Place::sql).orElse(source.expression()), type, source.kind(), zone);
+        if (instant.isEmpty()) {
+            return unreadable(table, label + " is of type " + type, type, source);
+        }
+        String query = "SELECT " + key.sql() + " AS key, " + instant.get() + " AS at FROM " + table.sql();
+        return Optional.of(new RowTimes(
+                label,
+                query,
+                column.map(place -> new RowTimes.OwnColumn(place.column(), source.kind(), zone))
+                        .orElse(null),
+                fallback(request),
+                request.has(Option.CLAMP)));
+    }
+
+    private Optional<RowTimes> unreadable(Table table, String found, String type, TimeSource source) {
+        if (source.kind() == TimeSource.Kind.EPOCH_SECONDS || source.kind() == TimeSource.Kind.EPOCH_MILLIS) {
+            return refuse(
+                    table,
+                    found + ", not a number.",
+                    "Name it as a plain created-at column, or convert it in an expression.");
+        }
+        if (RowTimes.needsZone(type)) {
+            return refuse(
+                    table, found + ", which has no time zone.", "State the zone in which it was written, such as UTC.");
+        }
+        return RowTimes.isNumber(type) && source.isOwnColumn()
+                ? refuse(table, found + ".", "Say whether it holds epoch seconds or epoch milliseconds.")
+                : refuse(table, found + ", not a time.", "Give an expression that converts it to timestamptz.");
+    }
+
+    private Optional<RowTimes> ofParent(KeyChange change, TimeSource source) {
+        Table table = change.table();
+        Optional<Place> via = new Lookup(schema, findings).column(table, source.text());
+        if (via.isEmpty()) {
+            return Optional.empty();
+        }
+        Optional<Place> parent = parentOf(via.get());
+        if (parent.isEmpty()) {
+            return refuse(
+                    table,
+                    via.get() + " refers to no table, so it cannot lend a time.",
+                    "Declare it as a reference of its parent, or name another column.");
+        }
+        Optional<RowTimes> lent = source.parentColumn() == null
+                ? timesOf(parent.get())
+                : own(
+                        parent.get(),
+                        new TimeSource(TimeSource.Kind.COLUMN, source.parentColumn(), null),
+                        change.request());
+        Instant fallback = fallback(change.request());
+        return lent.map(times -> new RowTimes(
+                table + " (by the time of its parent " + parent.get().table() + ")",
+                template(
+                        "SELECT child.<key> AS key, parent.at FROM <table> child LEFT JOIN (<times>) parent ON parent.key = child.<via>",
+                        change.key().sql(),
+                        table.sql(),
+                        times.query(),
+                        via.get().sql()),
+                null,
+                fallback == null ? times.fallback() : fallback,
+                times.clamp() || change.request().has(Option.CLAMP)));
+    }
+
+    private Optional<RowTimes> timesOf(Place parentKey) {
+        KeyChange other = holders.get(parentKey);
+        if (other != null && other.key().equals(parentKey) && !other.keepsKeys()) {
+            return resolve(other);
+        }
+        Optional<KeyRecord> migrated = KeyRecord.of(schema, parentKey.table())
+                .filter(record -> !record.keptKeys() && record.key().equals(parentKey));
+        if (migrated.isEmpty()) {
+            return refuse(
+                    parentKey.table(),
+                    "The parent " + parentKey.table() + " gets no time in this migration.",
+                    "Add it to the migration, or name its time column too.");
+        }
+        KeyFormat.Timed format = KeyFormat.of(migrated.get().fields());
+        String query = template(
+                "SELECT <key> AS key, <epoch> + <millis> * interval '1 millisecond' AS at FROM <table>",
+                parentKey.sql(),
+                Numbering.epoch(format),
+                format.millis(parentKey.sql()),
+                parentKey.table().sql());
+        return Optional.of(new RowTimes(parentKey.toString(), query, null, null, false));
+    }
+
+    private Optional<Place> parentOf(Place via) {
+        KeyChange other = holders.get(via);
+        if (other != null
+                && other.references().stream()
+                        .anyMatch(reference -> reference instanceof Reference.Single
+                                && reference.place().equals(via))) {
+            return Optional.of(other.key());
+        }
+        return new References(schema, findings)
+                .parentsOf(via).stream().filter(Place::isUnique).findFirst();
+    }
+
+    private Optional<RowTimes> refuse(Table table, String message, String remedy) {
+        return findings.refuse(Code.TIME_SOURCE, table, message, remedy);
+    }
+
+    private static @Nullable Instant fallback(TableRequest request) {
+        return request.value(Option.FALLBACK).map(Instant::parse).orElse(null);
+    }
+}

@@ -1,0 +1,113 @@
+package io.firnid.migrations.internal.model;
+
+import static io.firnid.migrations.internal.sql.Text.template;
+
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.schema.Place;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** RFC 9562 version 7 keys: 48 bits of milliseconds since 1970, the version, the variant and 74 random bits. */
+public record UuidV7Keys() implements KeyFormat.Timed {
+    static final String NAME = "uuid_v7";
+
+    /** A version 4 UUID with the time over its first six bytes, and two bits set that make its version 7. */
+    private static final String PORTABLE_DEFAULT =
+            "encode(set_bit(set_bit(overlay(uuid_send(gen_random_uuid()) PLACING "
+                    + "substr(int8send(floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint), 3) FROM 1 FOR 6), 52, 1), 53, 1), 'hex')::uuid";
+
+    @Override
+    public String columnType() {
+        return "uuid";
+    }
+
+    @Override
+    public String name() {
+        return NAME;
+    }
+
+    @Override
+    public Map<String, Object> fields() {
+        return new HashMap<>(Map.of("key_type", NAME));
+    }
+
+    @Override
+    public String columnDefault(int major) {
+        return major >= 18 ? "pg_catalog.uuidv7()" : PORTABLE_DEFAULT;
+    }
+
+    @Override
+    public boolean isDefault(String expression) {
+        return expression.contains("uuidv7(") || expression.contains("uuid_send(gen_random_uuid())");
+    }
+
+    @Override
+    public List<String> installation() {
+        return List.of();
+    }
+
+    @Override
+    public Instant epoch() {
+        return Instant.EPOCH;
+    }
+
+    @Override
+    public List<Check> checks(Place key, String highest) {
+        return List.of();
+    }
+
+    @Override
+    public String firstMillis(String highest) {
+        return "0::bigint";
+    }
+
+    /**
+     * The first 42 free bits are cut into as many equal ranges as the millisecond has rows, and each row takes a random
+     * value from the range of its rank. So ties keep their order, and a row that is alone is wholly random. The last
+     * six bytes of a version 4 UUID and its first six are all random.
+     */
+    @Override
+    public String number(String timed, String firstMillis) {
+        return template("""
+                SELECT old_key,
+                       encode(int8send((millis << 16) | 28672 | (ordered >> 30)) || int4send(((ordered & 1073741823) - 2147483648)::int)
+                              || substr(random, 13), 'hex')::uuid AS new_key, millis, replaced
+                FROM (
+                  SELECT *, rank * width + ('x' || encode(substr(random, 1, 6), 'hex'))::bit(48)::bigint % width AS ordered
+                  FROM (
+                    SELECT *, row_number() OVER ties - 1 AS rank, (1::bigint << 42) / count(*) OVER ties AS width,
+                           uuid_send(gen_random_uuid()) AS random
+                    FROM (<timed>) timed
+                    WINDOW ties AS (PARTITION BY millis ORDER BY old_key ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+                  ) ranked
+                  OFFSET 0
+                ) drawn""", timed);
+    }
+
+    @Override
+    public String millis(String key) {
+        return "('x' || encode(substr(uuid_send(" + key + "), 1, 6), 'hex'))::bit(48)::bigint";
+    }
+
+    @Override
+    public String isDerived(String key) {
+        return "(get_byte(uuid_send(" + key + "), 6) >> 4 = 7)";
+    }
+
+    @Override
+    public String predates(String key, String time) {
+        return "(" + millis(key) + " < (SELECT " + Numbering.millis(this, time) + "))";
+    }
+
+    @Override
+    public String floor(String highest) {
+        return "max(NULL::bigint)";
+    }
+
+    @Override
+    public String toString() {
+        return "UUIDv7 keys";
+    }
+}

@@ -1,0 +1,174 @@
+package io.firnid.migrations.internal.plan;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.concat;
+
+import io.firnid.migrations.internal.model.WideKeys;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Constraint;
+import io.firnid.migrations.internal.schema.Index;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Sequence;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.Trigger;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The statements that drop an index, a constraint or a trigger, and make it again with all that hangs on it. */
+public record Ddl(Schema schema) {
+    public String drop(Index index) {
+        Table table = schema.table(index.table());
+        return index.backs().isEmpty()
+                ? "DROP INDEX " + table.beside(index.name())
+                : table.alter("DROP CONSTRAINT " + identifier(index.name()));
+    }
+
+    /** Builds an index. A partitioned one is made empty, and its partitions' are attached to it afterwards. */
+    public List<String> create(Index index, String definition) {
+        Table table = schema.table(index.table());
+        List<String> sql = new ArrayList<>(List.of(
+                index.backs().isEmpty()
+                        ? definition
+                        : table.alterOnly("ADD CONSTRAINT " + identifier(index.name()) + " " + index.constraint())));
+        if (index.tablespace() != null) {
+            sql.add(0, "SET LOCAL default_tablespace = " + literal(index.tablespace()));
+            sql.add("SET LOCAL default_tablespace = ''");
+        }
+        if (!index.backs().isEmpty() && !index.options().isEmpty() && !table.isPartitioned()) {
+            sql.add("ALTER INDEX " + table.beside(index.name()) + " SET (" + String.join(", ", index.options()) + ")");
+        }
+        return sql;
+    }
+
+    /** Gives a twin the name of an index that is gone, and makes it the same constraint. */
+    public String adopt(Index index, String twin) {
+        Table table = schema.table(index.table());
+        return index.backs().isEmpty()
+                ? "ALTER INDEX " + table.beside(twin) + " RENAME TO " + identifier(index.name())
+                : table.alter("ADD CONSTRAINT " + identifier(index.name())
+                        + (index.isPrimary() ? " PRIMARY KEY" : " UNIQUE") + " USING INDEX " + identifier(twin)
+                        + (index.deferrable() ? " DEFERRABLE" : "") + (index.deferred() ? " INITIALLY DEFERRED" : ""));
+    }
+
+    /** Hands an index's roles in its table to the one of another name. */
+    public List<String> roles(Index index, String heir) {
+        Table table = schema.table(index.table());
+        List<String> sql = new ArrayList<>();
+        if (index.replicaIdentity()) {
+            sql.add(table.alterOnly("REPLICA IDENTITY USING INDEX " + identifier(heir)));
+        }
+        if (index.clustered()) {
+            sql.add(table.alter("CLUSTER ON " + identifier(heir)));
+        }
+        return sql;
+    }
+
+    /** Gives an index's roles, comments and statistics targets to the one that now bears its name. */
+    public List<String> complete(Index index) {
+        Table table = schema.table(index.table());
+        String name = table.beside(index.name());
+        return concat(
+                roles(index, index.name()),
+                index.statistics().stream()
+                        .map(target -> "ALTER INDEX " + name + " ALTER COLUMN " + target)
+                        .toList(),
+                comment("INDEX " + name, index.comment()),
+                comment("CONSTRAINT " + identifier(index.name()) + " ON " + table.sql(), index.constraintComment()));
+    }
+
+    public String drop(Constraint constraint) {
+        return schema.table(constraint.table()).alter("DROP CONSTRAINT " + identifier(constraint.name()));
+    }
+
+    public static String add(Table table, String name, String definition, boolean validate) {
+        return table.alter("ADD CONSTRAINT " + identifier(name) + " " + definition
+                + (validate || definition.endsWith(" NOT ENFORCED") ? "" : " NOT VALID"));
+    }
+
+    public static String validate(Table table, String name) {
+        return table.alter("VALIDATE CONSTRAINT " + identifier(name));
+    }
+
+    /** Gives a twin the name and the timing of a constraint that is gone. */
+    public List<String> adopt(Constraint constraint, String twin) {
+        Table table = schema.table(constraint.table());
+        String name = identifier(constraint.name());
+        return concat(
+                List.of(table.alter("RENAME CONSTRAINT " + identifier(twin) + " TO " + name)),
+                constraint.deferrable() && !constraint.deferred()
+                        ? List.of(table.alter("ALTER CONSTRAINT " + name + " DEFERRABLE"))
+                        : List.<String>of());
+    }
+
+    public List<String> complete(Constraint constraint) {
+        return comment(
+                "CONSTRAINT " + identifier(constraint.name()) + " ON "
+                        + schema.table(constraint.table()).sql(),
+                constraint.comment());
+    }
+
+    public String drop(Trigger trigger) {
+        return "DROP TRIGGER " + identifier(trigger.name()) + " ON "
+                + schema.table(trigger.table()).sql();
+    }
+
+    /** Partitions get their copies of a trigger back by themselves, but not the copies' states and comments. */
+    public List<String> create(Trigger trigger, String definition) {
+        List<String> sql = new ArrayList<>(List.of(definition));
+        for (Table member : schema.family(schema.table(trigger.table()))) {
+            for (Trigger copy : schema.triggers(member)) {
+                if (copy.oid() == trigger.oid()
+                        || (copy.parent() != 0 && copy.name().equals(trigger.name()))) {
+                    if (!copy.state().equals("O")) {
+                        sql.add(enable(copy, copy.state()));
+                    }
+                    sql.addAll(comment("TRIGGER " + identifier(copy.name()) + " ON " + member.sql(), copy.comment()));
+                }
+            }
+        }
+        return sql;
+    }
+
+    public String enable(Trigger trigger, String state) {
+        return schema.table(trigger.table())
+                .alterOnly(Trigger.enabling(state) + " TRIGGER " + identifier(trigger.name()));
+    }
+
+    /** Gives the column of another name, in the same table, a column's comment, settings and grants. */
+    public static List<String> carry(Place place, String heir) {
+        Table table = place.table();
+        Column column = place.column();
+        String name = identifier(heir);
+        return concat(
+                comment("COLUMN " + table.sql() + "." + name, column.comment()),
+                column.settings().stream()
+                        .map(setting -> table.alterOnly("ALTER COLUMN " + name + " SET " + setting))
+                        .toList(),
+                column.grants().stream()
+                        .map(grant -> grant(grant, " (" + name + ") ON " + table.sql()))
+                        .toList());
+    }
+
+    /** The statement for a grant as the snapshot spells it, with its object after the privilege. */
+    public static String grant(String grant, String object) {
+        return "GRANT " + grant.substring(0, grant.indexOf(' ')) + object + grant.substring(grant.indexOf(' '));
+    }
+
+    /** Raises a sequence's limit to that of {@code bigint}. Its position stays. */
+    public static String widen(Sequence sequence) {
+        return "ALTER SEQUENCE " + sequence.name() + " AS " + WideKeys.TYPE
+                + (!sequence.endsEarly() ? "" : sequence.increment() > 0 ? " NO MAXVALUE" : " NO MINVALUE");
+    }
+
+    /** Takes a column's default or identity away. */
+    public static String dropDefault(Place place) {
+        return place.alter(place.column().identity().isEmpty() ? "DROP DEFAULT" : "DROP IDENTITY");
+    }
+
+    public static List<String> comment(String object, @Nullable String text) {
+        return text == null ? List.of() : List.of("COMMENT ON " + object + " IS " + literal(text));
+    }
+}

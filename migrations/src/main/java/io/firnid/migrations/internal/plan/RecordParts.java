@@ -1,0 +1,181 @@
+package io.firnid.migrations.internal.plan;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.template;
+import static java.util.stream.Collectors.joining;
+
+import io.firnid.migrations.internal.finding.Acceptance;
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.KeyFormat;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.Numbering;
+import io.firnid.migrations.internal.model.RecordedTime;
+import io.firnid.migrations.internal.model.Reference;
+import io.firnid.migrations.internal.model.SnowflakeKeys;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Definition;
+import io.firnid.migrations.internal.schema.Dependents;
+import io.firnid.migrations.internal.schema.Index;
+import io.firnid.migrations.internal.schema.Names;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.Trigger;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.KeyRecord;
+import io.firnid.migrations.internal.state.RunState;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeSet;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** The parts of a key's {@link KeyRecord}, which every way writes alike. */
+public final class RecordParts {
+    private RecordParts() {}
+
+    /** What the request says. */
+    public static Map<String, Object> asked(KeyChange key) {
+        Map<String, Object> fields = new HashMap<>(RecordedTime.fields(key));
+        key.timed().ifPresent(format -> fields.putAll(format.fields()));
+        key.request().publicIdColumn().ifPresent(name -> fields.put("public_id", name));
+        key.legacyColumn().ifPresent(name -> fields.put("legacy", name));
+        if (key.request().has(Option.KEEP_ORPHANS)) {
+            fields.put("keep_orphans", true);
+        }
+        return fields;
+    }
+
+    /** The same, with what a revert needs to know of the key as it is now. */
+    public static Map<String, Object> revertible(
+            Migration migration, KeyChange key, String definitions, Acceptance accepted) {
+        Column column = key.key().column();
+        Map<String, Object> fields = asked(key);
+        fields.putAll(Map.of("type", column.baseType(), "definitions", definitions));
+        fields.putAll(accepted(accepted));
+        Optional.ofNullable(column.defaultValue()).ifPresent(value -> fields.put("default", value));
+        migration.schema().sequence(column.sequence()).ifPresent(sequence -> {
+            fields.put("sequence", sequence.name());
+            if (!column.identity().isEmpty()) {
+                fields.putAll(
+                        Map.of("identity", sequence.identity(column), "identity_sequence", sequence.description()));
+            }
+        });
+        migration
+                .publicId(key.table())
+                .filter(publicId -> publicId.existing() == null)
+                .ifPresent(publicId -> fields.put("public_id_added", true));
+        return fields;
+    }
+
+    public static Map<String, Object> accepted(Acceptance accepted) {
+        return accepted.choices().isEmpty()
+                ? Map.of()
+                : Map.of("accepted", String.join("\n", new TreeSet<>(accepted.choices())));
+    }
+
+    /**
+     * When a column is widened, PostgreSQL casts the constants beside it: {@code id % 16} becomes
+     * {@code id % (16)::bigint}. Narrowing does not undo that, and an index on such an expression would stop matching its
+     * queries. So a record holds these hashes, and a revert removes the casts wherever that gives a text that was hashed.
+     */
+    public static String definitions(Migration migration, Dependents dependents, UnaryOperator<String> original) {
+        Schema schema = migration.schema();
+        Stream<Index> ofViews =
+                dependents.views().stream().flatMap(view -> schema.indexes(schema.table(view.oid())).stream());
+        return Stream.of(
+                        Stream.concat(dependents.indexes().stream(), ofViews)
+                                .filter(index -> !index.computed().isEmpty())
+                                .map(Index::definition)
+                                .map(migration::widened),
+                        dependents.checks().stream()
+                                .map(check ->
+                                        migration.widened(check.definition()) + (check.valid() ? "" : " NOT VALID")),
+                        dependents.triggers().stream().map(Trigger::definition).map(original),
+                        dependents.others().stream().map(Definition::text))
+                .flatMap(texts -> texts)
+                .map(RecordParts::hash)
+                .distinct()
+                .collect(joining(" "));
+    }
+
+    public static String hash(String definition) {
+        return Long.toHexString(Text.hash(definition));
+    }
+
+    /** SQL for a reference's object, under the name that its column has afterwards. */
+    public static String reference(Reference reference, String column, String orphans) {
+        Place place = reference.place();
+        Map<String, Object> fields = Fields.of(
+                place.table(),
+                Map.of("column", column, "type", place.column().baseType(), "declared", reference.declared()));
+        if (reference instanceof Reference.Polymorphic typed) {
+            fields.putAll(Map.of("type_column", typed.typeColumn().name(), "type_value", typed.typeValue()));
+        }
+        return Text.json(fields) + " || jsonb_build_object('orphans', " + orphans + ")";
+    }
+
+    /** An aggregate over a map: how far keys lie after their rows' times, and how many times were replaced. */
+    public static String spill(KeyFormat.Timed format) {
+        return "greatest(max(" + format.millis("new_key")
+                + " - millis), 0) AS spill, count(*) FILTER (WHERE replaced) AS replaced";
+    }
+
+    /** SQL for the figures of a key that has a helper column and a map. Rows that came after the numbering are left out. */
+    public static String figures(Helpers helpers, KeyChange key) {
+        KeyFormat.Timed format = key.timed().orElseThrow();
+        String fresh = helpers.sql(key.key());
+        return template(
+                """
+                (SELECT to_jsonb(filled) || to_jsonb(map) || jsonb_build_object('numbered_at', <at>)
+                 FROM (SELECT count(*) AS rows, <fingerprint> AS fingerprint FROM <table> WHERE <numbered>) filled,
+                      (SELECT <spill> FROM <map>) map)""",
+                numberedAt(helpers, key),
+                new Numbering.Pair(key.key().sql(), key.oldType(), fresh, format.columnType()).fingerprint(),
+                key.table().sql(),
+                format.predates(fresh, numberedAt(helpers, key)),
+                spill(format),
+                helpers.map(key));
+    }
+
+    private static String numberedAt(Helpers helpers, KeyChange key) {
+        return "(" + helpers.state().details(RunState.MAP, key.table().sql()) + " ->> 'numbered_at')::timestamptz";
+    }
+
+    /** An identity's sequence is dropped with it, so a revert needs to be told where it stood. */
+    public static String drawn(Place key) {
+        Column column = key.column();
+        return column.identity().isEmpty() || column.sequence() == null ? "NULL::bigint" : position(column.sequence());
+    }
+
+    /** SQL for the last value that a sequence gave. */
+    public static String position(String sequence) {
+        return "(SELECT last_value - CASE WHEN is_called THEN 0 ELSE 1 END FROM " + sequence + ")";
+    }
+
+    /** The name of the check that carries the record. */
+    public static String checkName(KeyChange key, KeyFormat.Timed format, Names names) {
+        return names.free(key.table(), key.table().name(), "_" + format.name() + "_key");
+    }
+
+    /**
+     * The statement that adds that check. Where there is a floor it refuses keys below it, so that a surviving old writer
+     * fails loudly.
+     */
+    public static String addCheck(
+            KeyChange key, Table table, String name, String column, String floor, boolean validate) {
+        boolean bounded = !key.keepsKeys()
+                && key.format() instanceof SnowflakeKeys
+                && !key.key().column().isUuid();
+        String add = table.alter("ADD CONSTRAINT " + identifier(name) + " CHECK (" + column);
+        String end = validate ? ")" : ") NOT VALID";
+        return bounded
+                ? Text.dynamic(literal(add + " >= ") + " || " + floor + " || " + literal(end))
+                : add + " IS NOT NULL" + end;
+    }
+}

@@ -1,0 +1,72 @@
+package io.firnid.migrations.internal.plan;
+
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.Text.template;
+
+import io.firnid.migrations.internal.sql.Text;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** The settings of a run. Whoever applies them puts them back, since the connection may be a pool's. */
+public final class SessionSettings {
+    /** With row security off, the server raises an error where it would hide rows. Not every version has every name. */
+    private static final Map<String, String> VALUES = new TreeMap<>(Map.ofEntries(
+            Map.entry("statement_timeout", "0"),
+            Map.entry("transaction_timeout", "0"),
+            Map.entry("idle_in_transaction_session_timeout", "0"),
+            Map.entry("idle_session_timeout", "0"),
+            Map.entry("default_transaction_isolation", "read committed"),
+            Map.entry("row_security", "off"),
+            Map.entry("jit", "off"),
+            Map.entry("check_function_bodies", "off"),
+            Map.entry("default_tablespace", ""),
+            Map.entry("default_table_access_method", "heap"),
+            Map.entry("standard_conforming_strings", "on"),
+            Map.entry("client_min_messages", "notice")));
+
+    /** Every setting that a plan may change. */
+    public static final List<String> NAMES = List.copyOf(concat(
+            VALUES.keySet(),
+            List.of(
+                    "lock_timeout",
+                    "TimeZone",
+                    "work_mem",
+                    "maintenance_work_mem",
+                    "client_connection_check_interval")));
+
+    /** Times are read in UTC, whatever the session's zone. */
+    public static final String UTC = "SET LOCAL timezone = 'UTC'";
+
+    /** A refresh must see what the view's owner would see on any other day. */
+    public static final String AS_USUAL = "SET LOCAL row_security = on; SET LOCAL timezone = DEFAULT";
+
+    private SessionSettings() {}
+
+    /** The statement that applies them, for the transaction or for the session. */
+    public static String statement(Duration lockTimeout, boolean local) {
+        return Text.block(template(
+                """
+                BEGIN
+                  PERFORM set_config(name, value, <local>)
+                  FROM (VALUES <values>, ('lock_timeout', '<timeout>')) wanted(name, value)
+                  WHERE current_setting(name, true) IS NOT NULL;
+                  PERFORM set_config(name, '128MB', <local>) FROM unnest(ARRAY['work_mem', 'maintenance_work_mem']) name
+                  WHERE pg_size_bytes(current_setting(name)) < pg_size_bytes('128MB');
+                  -- If the client dies, the server gives the locks back at once. Not every platform can tell.
+                  BEGIN
+                    PERFORM set_config('client_connection_check_interval', '1000', <local>);
+                  EXCEPTION WHEN invalid_parameter_value THEN
+                    NULL;
+                  END;
+                END""",
+                local,
+                join(
+                        VALUES.entrySet(),
+                        value -> "(" + literal(value.getKey()) + ", " + literal(value.getValue()) + ")"),
+                lockTimeout.toMillis()));
+    }
+}

@@ -1,0 +1,309 @@
+package io.firnid.migrations.internal.plan.inplace;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.template;
+
+import io.firnid.migrations.internal.finding.Acceptance;
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.ColumnChange;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.KeyFormat;
+import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.Numbering;
+import io.firnid.migrations.internal.model.Orphans;
+import io.firnid.migrations.internal.model.PublicIdChange;
+import io.firnid.migrations.internal.model.Reference;
+import io.firnid.migrations.internal.model.Resolver;
+import io.firnid.migrations.internal.model.RowTimes;
+import io.firnid.migrations.internal.model.SnowflakeKeys;
+import io.firnid.migrations.internal.plan.Ddl;
+import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanStep;
+import io.firnid.migrations.internal.plan.Rebuild;
+import io.firnid.migrations.internal.plan.RecordParts;
+import io.firnid.migrations.internal.rules.RowChecks;
+import io.firnid.migrations.internal.rules.Rules;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Dependents;
+import io.firnid.migrations.internal.schema.Names;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Sequence;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.Trigger;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.state.KeyRecord;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+
+/** Plans the in-place migration. */
+public final class InPlacePlanner {
+    private final Migration migration;
+    private final Schema schema;
+    private final Rewrite rewrite;
+    private final Names names;
+    private final Ddl ddl;
+    private long serial;
+
+    private InPlacePlanner(Migration migration, RunOptions options) {
+        this.migration = migration;
+        this.schema = migration.schema();
+        this.rewrite = new Rewrite(migration, options);
+        this.names = new Names(schema);
+        this.ddl = new Ddl(schema);
+    }
+
+    public static Draft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
+        Findings findings = new Findings(Way.IN_PLACE);
+        Migration migration = new Resolver(schema, findings, options.space(), Way.IN_PLACE)
+                .resolve(new Lookup(schema, findings).tables(requests), Set.of());
+        Rules.requireFree(schema, concat(migration.named(), migration.tables()), null, findings);
+        if (migration.isEmpty()) {
+            return Draft.empty(migration, findings, List.of(), null);
+        }
+        Dependents dependents = Dependents.of(schema, migration.retyped());
+        Rules.ofRebuild(migration, dependents, findings);
+        if (findings.hasErrors()) {
+            boolean readable = migration.families().stream()
+                    .allMatch(table -> schema.facts(table).seesAllRows());
+            return Draft.empty(migration, findings, readable ? RowChecks.before(migration) : List.of(), null);
+        }
+        return new InPlacePlanner(migration, options)
+                .draft(
+                        findings,
+                        RecordParts.definitions(migration, dependents, UnaryOperator.identity()),
+                        options.accepted());
+    }
+
+    private Draft draft(Findings findings, String definitions, Acceptance accepted) {
+        rewrite.checks.addAll(RowChecks.before(migration));
+        rewrite.preparation.add(PlanStep.of(
+                "Install the firnid schema and record the layout",
+                migration.keys().stream()
+                        .flatMap(key -> key.timed().stream())
+                        .distinct()
+                        .flatMap(format -> format.installation().stream())
+                        .toList()));
+        migration.publicIds().forEach(this::publicId);
+        for (KeyChange key : migration.keys()) {
+            // A table that is only read must show all its rows too.
+            key.places().stream()
+                    .map(Place::table)
+                    .filter(table -> schema.facts(table).forcesRowSecurity())
+                    .forEach(rewrite::of);
+            key.timed()
+                    .ifPresentOrElse(
+                            format -> key(key, format, RecordParts.revertible(migration, key, definitions, accepted)),
+                            () -> widenSequences(key));
+        }
+        migration.columns().forEach(this::column);
+        return rewrite.draft(findings, Draft.changes(migration), UnaryOperator.identity());
+    }
+
+    private void widenSequences(KeyChange key) {
+        key.places().stream()
+                .flatMap(place -> schema.sequence(place.column().sequence()).stream())
+                .filter(Sequence::isNarrow)
+                .forEach(sequence -> rewrite.of(key.table()).after.add(Ddl.widen(sequence)));
+    }
+
+    /** The figures of the key's record are gathered in a temporary table of one row, and checked against the result. */
+    private void key(KeyChange key, KeyFormat.Timed format, Map<String, Object> fields) {
+        Table table = key.table();
+        Alteration own = rewrite.of(table);
+        String figures = "pg_temp.firnid_figures_" + ++serial;
+        String create = template(
+                        "CREATE TABLE <table> AS SELECT <highest> AS highest, <drawn> AS drawn, ",
+                        figures,
+                        key.highest(),
+                        RecordParts.drawn(key.key()))
+                + " ";
+        own.before.add(Ddl.dropDefault(key.key()));
+        own.after.add(key.key()
+                .alter("SET DEFAULT " + format.columnDefault(schema.server().major())));
+        Optional<Numbering> numbering = Numbering.of(key);
+        if (numbering.isPresent()) {
+            String fingerprint =
+                    new Numbering.Pair("old_key", key.oldType(), "new_key", format.columnType()).fingerprint();
+            rewrite.newMap(
+                    key,
+                    key.oldType(),
+                    format.columnType(),
+                    numbering.get().query("true"),
+                    map -> List.of(create
+                            + template(
+                                    "count(*) AS rows, <floor> AS floor, <spill>, <fingerprint> AS fingerprint FROM <map>",
+                                    format.floor(key.highest()),
+                                    RecordParts.spill(format),
+                                    fingerprint,
+                                    map.table())));
+            legacyKey(key, numbering.get(), fields, figures);
+        } else if (format instanceof SnowflakeKeys keys) {
+            rewrite.preparation.add(PlanStep.of(
+                    "Note the highest key of " + table, create + keys.floorAboveKept(key.highest()) + " AS floor"));
+        }
+        boolean orphans = key.keepsKeys() || key.request().has(Option.KEEP_ORPHANS);
+        String check = RecordParts.checkName(key, format, names);
+        own.after.add(
+                RecordParts.addCheck(key, table, check, key.key().sql(), "(SELECT floor FROM " + figures + ")", true));
+        rewrite.records.add(KeyRecord.write(
+                table,
+                check,
+                fields,
+                "(SELECT to_jsonb(figures) FROM " + figures + " figures)",
+                key.references().stream()
+                        .map(reference -> RecordParts.reference(
+                                reference,
+                                reference.place().name(),
+                                orphans ? new Orphans(key.key(), reference).count() : "0"))
+                        .toList()));
+        rewrite.cleanUp.add("DROP TABLE " + figures);
+    }
+
+    private void legacyKey(KeyChange key, Numbering numbering, Map<String, Object> fields, String figures) {
+        Table table = key.table();
+        String name = key.legacyColumn().orElseThrow();
+        String type = key.key().column().baseType();
+        Alteration own = rewrite.of(table);
+        if (!key.becomesPublicId()) {
+            own.before.add(table.alter("ADD COLUMN " + identifier(name) + " " + type));
+            own.retype(identifier(name), type, key.key().sql());
+            rewrite.newIndexes.addAll(Rebuild.uniqueIndex(migration, table, name, names, ++serial));
+        }
+        rewrite.newIndexes.stream()
+                .filter(index ->
+                        index.table() == table.oid() && index.columns().get(0).equals(name))
+                .forEach(index -> fields.put("legacy_index", index.name()));
+        Optional<String> time = Optional.ofNullable(numbering.times().ownColumn())
+                .filter(column -> fields.containsKey("time_column"))
+                .flatMap(RowTimes.OwnColumn::instant);
+        String audit = Numbering.audit(
+                numbering.format(),
+                table,
+                new Numbering.Pair(
+                        identifier(name), type, key.key().sql(), key.format().columnType()),
+                "true",
+                time,
+                "(SELECT spill FROM " + figures + ")");
+        rewrite.verification.add(new Check(
+                Code.VERIFICATION,
+                key.key().toString(),
+                template("""
+                SELECT format('%s: %s', <label>, CASE WHEN audit.fingerprint <> figures.fingerprint
+                         THEN 'not every row has the key that it was given.' ELSE 'not every key decodes to the time of its row.' END), ''
+                FROM <table> figures, (<audit>) audit
+                WHERE audit.fingerprint <> figures.fingerprint OR foreign_keys > 0 OR mistimed > replaced""", literal(key.key().toString()), figures, audit)));
+        rewrite.notes.add(template("""
+                SELECT format('%s: %s verified; keys lie at most %s ms after their rows'' times%s.', <label>, <rows>, spill,
+                              '; ' || nullif(replaced, 0) || ' times were clamped or replaced')
+                FROM <table>""", literal(table.label()), Text.rows("rows"), figures));
+    }
+
+    private void column(ColumnChange column) {
+        Alteration alteration = rewrite.of(column.table());
+        Place place = column.place();
+        String own = "t." + place.sql();
+        alteration.translate(schema, column, column.type(), rewrite::map, link -> {
+            if (link.isKey() || !link.key().allowsOrphans()) {
+                return KeyMap.Missing.IMPOSSIBLE;
+            }
+            return link.key().request().has(Option.KEEP_ORPHANS) ? KeyMap.Missing.KEPT : KeyMap.Missing.NULL;
+        });
+        if (column.translated().isEmpty()) {
+            Stream.of(alteration.was, alteration.now)
+                    .forEach(digest -> digest.plain(own, place.column().baseType()));
+        }
+        for (ColumnChange.Link link : column.translated()) {
+            KeyChange key = link.key();
+            String legacy = identifier(key.legacyColumn().orElseThrow());
+            boolean keep = key.request().has(Option.KEEP_ORPHANS);
+            if (link.isKey() || (link.reference() instanceof Reference.Single && !key.allowsOrphans())) {
+                alteration.was.plain(own, key.oldType());
+            } else {
+                alteration.was.through(
+                        link.reference(),
+                        new Digest.Source(
+                                key.table().sql(), key.key().sql(), key.key().sql(), key.oldType()),
+                        keep);
+            }
+            if (link.isKey()) {
+                alteration.now.plain("t." + legacy, key.oldType());
+            } else {
+                alteration.now.through(
+                        link.reference(),
+                        new Digest.Source(key.table().sql(), key.key().sql(), legacy, key.oldType()),
+                        keep);
+            }
+        }
+    }
+
+    private void publicId(PublicIdChange change) {
+        Table table = change.table();
+        Alteration own = rewrite.of(table);
+        Column existing = change.existing();
+        String add = "ADD COLUMN " + change.sql() + " uuid";
+        String value = existing == null ? change.value("") : "coalesce(" + change.sql() + ", " + change.value("") + ")";
+        boolean logged = migration.columns(table).stream()
+                        .allMatch(column -> column.translated().isEmpty())
+                && !(migration.publications(table).isEmpty()
+                        && schema.server().slots().isEmpty());
+        if (existing == null && change.source() == null && !logged) {
+            own.clause(add + " NOT NULL DEFAULT " + PublicIdChange.RANDOM);
+        } else {
+            List<String> added = existing == null ? List.of(table.alter(add)) : List.of();
+            if (existing == null || !existing.notNull()) {
+                if (logged) {
+                    rewrite.preparation.add(PlanStep.of(
+                            "Fill the public IDs of " + table + " by an update, which replication sends",
+                            concat(
+                                    added,
+                                    unheard(
+                                            table,
+                                            "UPDATE " + table.sql() + " SET " + change.sql() + " = " + value + " WHERE "
+                                                    + change.sql() + " IS NULL"))));
+                } else {
+                    own.before.addAll(added);
+                    own.retype(change.sql(), existing == null ? "uuid" : existing.type(), value);
+                }
+                own.after.add(table.alter("ALTER COLUMN " + change.sql() + " SET NOT NULL"));
+            }
+            if (existing == null || !existing.hasDefault()) {
+                own.after.add(table.alter("ALTER COLUMN " + change.sql() + " SET DEFAULT " + PublicIdChange.RANDOM));
+            }
+        }
+        if (!change.indexed()) {
+            rewrite.newIndexes.addAll(Rebuild.uniqueIndex(migration, table, change.name(), names, ++serial));
+        }
+    }
+
+    /** An update, with the table's triggers and rules off around it. */
+    private List<String> unheard(Table table, String update) {
+        List<String> off = new ArrayList<>();
+        List<String> on = new ArrayList<>();
+        for (Table member : schema.family(table)) {
+            schema.triggers(member).stream().filter(Trigger::onUpdate).forEach(trigger -> {
+                off.add(ddl.enable(trigger, "D"));
+                on.add(ddl.enable(trigger, trigger.state()));
+            });
+            for (String rule : schema.facts(member).updateRules()) {
+                off.add(member.alter("DISABLE RULE " + identifier(rule.substring(1))));
+                on.add(member.alter(Trigger.enabling(rule.substring(0, 1)) + " RULE " + identifier(rule.substring(1))));
+            }
+        }
+        return concat(off, List.of(update), on);
+    }
+}

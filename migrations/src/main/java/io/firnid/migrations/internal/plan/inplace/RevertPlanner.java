@@ -1,0 +1,268 @@
+package io.firnid.migrations.internal.plan.inplace;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.template;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.ColumnChange;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.KeyFormat;
+import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.Orphans;
+import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.RecordParts;
+import io.firnid.migrations.internal.rules.BackfillRules;
+import io.firnid.migrations.internal.rules.RowChecks;
+import io.firnid.migrations.internal.rules.Rules;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Definitions;
+import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.KeyRecord;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+
+/** Plans the way back: old rows get their old keys, and rows added since get the next numbers, in order of time. */
+public final class RevertPlanner {
+    private final Schema schema;
+    private final RunOptions options;
+    private final Findings findings = new Findings(Way.REVERT);
+    private final Map<KeyChange, OldKeys> keys = new LinkedHashMap<>();
+    private final Map<Table, List<String>> changes = new LinkedHashMap<>();
+
+    private RevertPlanner(Schema schema, RunOptions options) {
+        this.schema = schema;
+        this.options = options;
+    }
+
+    public static Draft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
+        return new RevertPlanner(schema, options).draft(requests);
+    }
+
+    private Draft draft(List<TableRequest> requests) {
+        Map<Table, TableRequest> named = new Lookup(schema, findings).tables(requests);
+        named.forEach(this::resolve);
+        Migration migration = new Migration(schema, Way.REVERT, named, List.copyOf(keys.keySet()), List.of());
+        Rules.requireFree(schema, concat(migration.named(), migration.tables()), null, findings);
+        if (migration.isEmpty()) {
+            return Draft.empty(migration, findings, List.of(), null);
+        }
+        Rules.ofRebuild(migration, Rewrite.dependents(migration), findings);
+        Rewrite rewrite = new Rewrite(migration, options);
+        migration.tables().forEach(table -> changes.put(table, new ArrayList<>()));
+        keys.forEach((key, old) -> key(rewrite, key, old));
+        Map<List<String>, Boolean> stillHeld = new HashMap<>();
+        KeyRecord.all(schema).stream()
+                .filter(record -> !named.containsKey(record.table()))
+                .forEach(record ->
+                        record.references().forEach(reference -> stillHeld.put(KeyRecord.names(reference), true)));
+        migration
+                .columns()
+                .forEach(column -> column(rewrite, column, stillHeld.containsKey(KeyRecord.names(column.place()))));
+        Set<String> hashes = keys.values().stream()
+                .flatMap(old ->
+                        Stream.of(old.record().fields().text("definitions").split(" ")))
+                .collect(toSet());
+        return rewrite.draft(findings, changes, text -> {
+            String original = Definitions.withoutAddedCasts(text);
+            return hashes.contains(RecordParts.hash(original)) ? original : text;
+        });
+    }
+
+    private void resolve(Table table, TableRequest request) {
+        Optional<KeyRecord> found = KeyRecord.of(schema, table);
+        if (found.isEmpty()) {
+            findings.add(KeyRecord.lost(schema, table)
+                    .orElse(Code.NO_OWN_KEY.of(
+                            table,
+                            table + " has no migrated key of its own, so there is nothing to revert in it.",
+                            "")));
+            return;
+        }
+        KeyRecord record = found.get();
+        Optional<Place> legacy = record.legacyColumn(schema);
+        if (record.isOnline()) {
+            findings.add(
+                    Code.CANNOT_REVERT,
+                    table,
+                    table + " was migrated online.",
+                    "Use rollback, which works until contract.");
+        } else if (!record.keptKeys() && legacy.isEmpty()) {
+            findings.add(
+                    Code.CANNOT_REVERT,
+                    table,
+                    table + " has lost its legacy key column, so the old keys are gone.",
+                    "Restore a backup.");
+        } else {
+            String old = legacy.map(Place::sql)
+                    .orElse(template(
+                            "CASE WHEN <key> < <floor> THEN <key> END",
+                            record.key().sql(),
+                            record.fields().number("floor")));
+            keys.put(
+                    new KeyChange(
+                            request.without(Option.KEEP_KEYS),
+                            record.key(),
+                            KeyFormat.of(record.fields()),
+                            new References(schema, findings).to(record, request),
+                            null),
+                    OldKeys.of(schema, record, old, findings));
+        }
+    }
+
+    private void key(Rewrite rewrite, KeyChange key, OldKeys old) {
+        KeyRecord record = old.record();
+        Fields fields = record.fields();
+        Table table = key.table();
+        old.check().ifPresent(rewrite.checks::add);
+        KeyMap map = rewrite.newMap(key, key.oldType(), old.type(), old.query(key.oldType()), old::advanceSequence);
+        Alteration own = rewrite.of(table);
+        own.before.add(table.alter("DROP CONSTRAINT " + identifier(record.constraint()) + ", ALTER COLUMN "
+                + key.key().sql() + " DROP DEFAULT"));
+        own.after.addAll(old.restoreDefault(map));
+        Optional<Place> publicId = fields.find("public_id").flatMap(name -> schema.column(table, name));
+        record.legacyColumn(schema)
+                .filter(legacy -> !fields.text("legacy").equals(fields.text("public_id")))
+                .ifPresent(legacy -> drop(own, legacy));
+        publicId.filter(place -> options.is(RunOptions.Setting.DROP_PUBLIC_IDS) && fields.is("public_id_added"))
+                .ifPresent(place -> drop(own, place));
+    }
+
+    /** A polymorphic column stays wide while it holds the keys of a table that is not reverted. */
+    private void column(Rewrite rewrite, ColumnChange column, boolean stillHeld) {
+        Place place = column.place();
+        String type = stillHeld ? place.column().type() : oldType(column);
+        Alteration alteration = rewrite.of(place.table());
+        Function<ColumnChange.Link, KeyMap.Missing> missing = link -> {
+            boolean sameType = link.key().oldType().equals(old(link).type());
+            return link.isKey()
+                    ? KeyMap.Missing.IMPOSSIBLE
+                    : sameType && !link.key().request().has(Option.NULL_ORPHANS)
+                            ? KeyMap.Missing.KEPT
+                            : KeyMap.Missing.NULL;
+        };
+        alteration.translate(schema, column, type, rewrite::map, missing);
+        for (ColumnChange.Link link : column.links()) {
+            KeyChange key = link.key();
+            String oldType = old(link).type();
+            boolean kept = missing.apply(link) == KeyMap.Missing.KEPT;
+            alteration.was.through(
+                    link.reference(), new Digest.Source(rewrite.map(key).table(), "old_key", "new_key", oldType), kept);
+            if (link.isKey()) {
+                alteration.now.plain("t." + place.sql(), oldType);
+            } else {
+                alteration.now.through(
+                        link.reference(),
+                        new Digest.Source(
+                                key.table().sql(), key.key().sql(), key.key().sql(), oldType),
+                        kept);
+                orphans(link, type.equals(place.column().type())).ifPresent(rewrite.checks::add);
+                RowChecks.shape(link.reference()).ifPresent(rewrite.checks::add);
+            }
+            say(
+                    place.table(),
+                    place.name() + (link.isKey() ? " gets its old keys back as " + type : " follows " + key.table()));
+        }
+    }
+
+    /**
+     * An orphan from before the migration stays one. Any other could come to hit a row that it never meant, unless it is
+     * a Snowflake key far above the restored ones, in a column that stays wide.
+     */
+    private Optional<Check> orphans(ColumnChange.Link link, boolean staysWide) {
+        TableRequest request = link.key().request();
+        OldKeys old = old(link);
+        Orphans orphans = new Orphans(link.key().key(), link.reference());
+        boolean keep = staysWide && request.has(Option.KEEP_ORPHANS);
+        String remedy =
+                "Correct them, or choose " + (staysWide && !keep ? "keep-orphans or null-orphans." : "null-orphans.");
+        if (request.has(Option.NULL_ORPHANS)) {
+            return orphans.nullableCheck();
+        }
+        if (old.areUuids() || link.key().key().column().isUuid()) {
+            return keep ? Optional.empty() : Optional.of(orphans.check("true", remedy));
+        }
+        return Optional.of(orphans.check(
+                "orphan > " + old.record().fields().number("highest")
+                        + (keep ? " AND orphan < " + old.clearOfKeys() : "") + " OR EXISTS (SELECT FROM "
+                        + link.key().table().sql() + " WHERE " + old.legacy() + " = orphans.orphan)",
+                remedy));
+    }
+
+    /** A column that is newer than the migration keeps its type if it can. */
+    private String oldType(ColumnChange change) {
+        Column column = change.place().column();
+        OldKeys first = old(change.links().get(0));
+        String wanted = change.links().stream()
+                .flatMap(link -> (link.isKey()
+                                ? Optional.of(old(link).record().fields())
+                                : old(link).record().reference(change.place()))
+                        .flatMap(fields -> fields.find("type")).stream())
+                .min(Comparator.comparing(type -> Column.INTEGER_TYPES.getOrDefault(type, Long.MAX_VALUE)))
+                .orElse(
+                        first.areUuids() == column.elementType().equals("uuid")
+                                ? column.baseType()
+                                : first.record().fields().text("type") + (column.isArray() ? "[]" : ""));
+        return wanted.equals(column.baseType()) ? column.type() : wanted;
+    }
+
+    /** Dropping a column silently drops the indexes and constraints that use it. */
+    private void drop(Alteration own, Place place) {
+        List<String> users = new ArrayList<>();
+        for (Place member : schema.family(place)) {
+            Table table = member.table();
+            users.addAll(BackfillRules.users(schema, member));
+            schema.indexes(table).stream()
+                    .filter(index -> index.parent() == 0
+                            && index.columns().contains(place.name())
+                            && !index.columns().stream()
+                                    .allMatch(column -> column.equals(place.name())
+                                            || (table.isPartitioned()
+                                                    && table.primaryKey().contains(column))))
+                    .forEach(index -> users.add("index " + table.schema() + "." + index.name()));
+            Stream.concat(
+                            schema.constraints(table).stream()
+                                    .filter(found -> found.columns().contains(place.name())
+                                            && !found.type().equals("n")),
+                            schema.foreignKeysTo(table).stream()
+                                    .filter(found -> found.parentColumns().contains(place.name())))
+                    .forEach(found -> users.add("constraint " + found.name() + " of " + schema.table(found.table())));
+        }
+        users.forEach(user -> findings.add(
+                Code.CANNOT_REVERT,
+                user,
+                "The " + user + " uses " + place + ", which a revert drops.",
+                "Drop it first."));
+        say(place.table(), place.name() + " is dropped");
+        own.before.add(place.table().alter("DROP COLUMN " + place.sql()));
+    }
+
+    private OldKeys old(ColumnChange.Link link) {
+        return requireNonNull(keys.get(link.key()));
+    }
+
+    private void say(Table table, String change) {
+        requireNonNull(changes.get(table)).add(change);
+    }
+}

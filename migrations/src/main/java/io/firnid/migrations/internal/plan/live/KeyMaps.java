@@ -1,0 +1,111 @@
+package io.firnid.migrations.internal.plan.live;
+
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.Text.template;
+import static java.util.Objects.requireNonNull;
+
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.Numbering;
+import io.firnid.migrations.internal.model.SnowflakeKeys;
+import io.firnid.migrations.internal.plan.PlanStep;
+import io.firnid.migrations.internal.plan.RecordParts;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.RunState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/** The tables of each old key and its new one. An entry never changes once it is there. */
+public record KeyMaps(Helpers helpers) {
+    public static String definition(Helpers helpers, KeyChange key) {
+        return template(
+                "<map> (old_key <old> PRIMARY KEY, new_key <new>, millis bigint, replaced boolean)",
+                helpers.map(key),
+                key.oldType(),
+                key.format().columnType());
+    }
+
+    /** The unlogged table into which the rows are numbered first. */
+    public static String staging(String map) {
+        return Text.name(map, "_%08x".formatted(Text.hash(map)));
+    }
+
+    public List<String> create(KeyChange key) {
+        RunState state = helpers.state();
+        return exists(key)
+                ? List.of()
+                : concat(
+                        List.of(
+                                "CREATE TABLE " + definition(helpers, key),
+                                state.put(RunState.MAP, key.table().sql(), Map.of("complete", false))),
+                        Phases.own(helpers, "TABLE " + helpers.map(key)));
+    }
+
+    /**
+     * Numbers the rows, if that is not done. Numbering them all again after an interruption gives the same keys, and the
+     * map keeps what it has. Once a partition has joined, only the rows that the map lacks are numbered. A row whose key
+     * would be taken stays out, and gets one from the default.
+     */
+    public List<PlanStep> number(KeyChange key) {
+        RunState state = helpers.state();
+        Fields entry = state.entry(RunState.MAP, key.table().sql());
+        String leaves = RecordParts.hash(join(helpers.schema().leaves(key.table()), Table::sql));
+        // A map of which the state says nothing was made whole, in one transaction.
+        boolean complete = exists(key) && (entry.values().isEmpty() || entry.is("complete"));
+        if (complete && (!key.table().isPartitioned() || entry.text("leaves").equals(leaves))) {
+            return List.of();
+        }
+        String map = helpers.map(key);
+        String staging =
+                key.table().beside(staging(requireNonNull(helpers.maps().get(key))));
+        String query = Numbering.of(key)
+                .map(numbering -> numbering.query(numbering.numberable()
+                        + (complete ? " AND NOT EXISTS (SELECT FROM " + map + " m WHERE m.old_key = times.key)" : "")))
+                .orElse(template(
+                        "SELECT <key>::<type> AS old_key, <key>::<type> AS new_key, 0::bigint AS millis, false AS replaced FROM <table>",
+                        key.key().sql(),
+                        key.oldType(),
+                        key.table().sql()));
+        String details = state.details(RunState.MAP, key.table().sql());
+        String floor = key.timed().orElseThrow().floor(key.highest());
+        List<String> finish = new ArrayList<>(List.of("DROP TABLE " + staging, "ANALYZE " + map));
+        if (!complete) {
+            finish.add(state.putJson(
+                    RunState.MAP,
+                    key.table().sql(),
+                    template(
+                            "(SELECT jsonb_build_object('floor', <floor>, 'highest', <highest>) FROM <map>)",
+                            floor,
+                            key.highest(),
+                            map)));
+        }
+        finish.add(state.put(RunState.MAP, key.table().sql(), Map.of("complete", true, "leaves", leaves)));
+        return List.of(new PlanStep.NumberRows(
+                "Number the rows of " + key.table(),
+                staging,
+                List.of(
+                        "DROP TABLE IF EXISTS " + staging,
+                        template(
+                                "CREATE UNLOGGED TABLE <staging> AS\nSELECT * FROM (<query>) numbered\nWHERE NOT EXISTS (SELECT FROM <map> m WHERE m.new_key = numbered.new_key)<above>\nORDER BY old_key",
+                                staging,
+                                query,
+                                map,
+                                complete && key.format() instanceof SnowflakeKeys
+                                        ? " AND (new_key < (" + details + " ->> 'floor')::bigint) IS NOT TRUE"
+                                        : ""),
+                        state.putJson(RunState.MAP, key.table().sql(), "jsonb_build_object('numbered_at', now())")),
+                "INSERT INTO " + map + " SELECT * FROM " + staging + " t WHERE " + PlanStep.Backfill.WINDOW
+                        + " ON CONFLICT DO NOTHING",
+                finish));
+    }
+
+    private boolean exists(KeyChange key) {
+        return helpers.schema()
+                .exactly(key.table().schema(), requireNonNull(helpers.maps().get(key)))
+                .isPresent();
+    }
+}

@@ -1,0 +1,212 @@
+package io.firnid.migrations.internal.plan.live;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static java.util.stream.Collectors.toSet;
+
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.ColumnChange;
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.OnlineResolver;
+import io.firnid.migrations.internal.model.PublicIdChange;
+import io.firnid.migrations.internal.model.Reference;
+import io.firnid.migrations.internal.plan.Ddl;
+import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanStep;
+import io.firnid.migrations.internal.plan.RecordParts;
+import io.firnid.migrations.internal.rules.PreparedRules;
+import io.firnid.migrations.internal.schema.Constraint;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.KeySpace;
+import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.RunState;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * Plans a run that commits as it goes. Each phase is planned as the difference between the helper objects that exist
+ * and those that today's schema calls for by its end. So a run that was cut short, and one whose schema has changed,
+ * need no code of their own.
+ */
+public final class Phases {
+    private Phases() {}
+
+    /**
+     * The stages up to a phase. Only the first is exact, since each is planned again when its turn comes. If the phase is
+     * done, it is planned once more to see whether anything has gone stale.
+     *
+     * @param planner gives all that is missing by the end of a phase
+     */
+    public static List<Draft.Stage> through(RunState state, Phase through, Function<Phase, List<PlanStep>> planner) {
+        List<Draft.Stage> stages = new ArrayList<>();
+        Set<List<Object>> planned = new HashSet<>();
+        for (Phase phase : Phase.values()) {
+            if (phase.compareTo(through) <= 0
+                    && (!state.reached(phase) || (state.done().equals(Optional.of(phase)) && phase == through))) {
+                List<PlanStep> steps = PlanStep.nonEmpty(planner.apply(phase)).stream()
+                        .filter(step -> planned.add(List.of(step.description(), step.statements())))
+                        .toList();
+                if (!state.reached(phase) || !steps.stream().allMatch(PlanStep::routine)) {
+                    stages.add(new Draft.Stage(phase, steps));
+                }
+            }
+        }
+        return stages;
+    }
+
+    /** The unfinished run for which any of the tables was named. Naming only some of its tables is a finding. */
+    public static Optional<RunState> underWay(Schema schema, Set<Table> named, Way way, Findings findings) {
+        Optional<RunState> found = RunState.all(schema).stream()
+                .filter(state -> state.way() == way && named.stream().anyMatch(state::names))
+                .findFirst();
+        found.filter(state -> !state.entries(RunState.TABLE).values().stream()
+                        .flatMap(entry -> entry.table(schema).stream())
+                        .collect(toSet())
+                        .equals(named))
+                .ifPresent(state -> findings.add(
+                        Code.DIFFERENT_REQUEST,
+                        state.name(),
+                        (way == Way.ONLINE ? "An online" : "A prepared") + " migration of "
+                                + String.join(", ", state.labels(schema)) + " is under way.",
+                        "Name exactly those tables, or roll it back first."));
+        return found;
+    }
+
+    /** Stores what is new about the run. Nothing of the user's is touched before this. */
+    public static PlanStep record(Helpers helpers, KeySpace space) {
+        Migration migration = helpers.migration();
+        RunState state = helpers.state();
+        List<String> sql = new ArrayList<>();
+        if (!state.exists()) {
+            migration.keys().stream()
+                    .flatMap(key -> key.timed().stream())
+                    .distinct()
+                    .forEach(format -> sql.addAll(format.installation()));
+            sql.addAll(state.create(space, helpers.schema().server().searchPath()));
+            sql.addAll(own(helpers, "TABLE " + state.sql()));
+            migration
+                    .named()
+                    .forEach(table -> sql.add(state.put(
+                            RunState.TABLE,
+                            table.sql(),
+                            Fields.of(table, helpers.online() ? Map.of() : PreparedRules.asked(migration, table)))));
+        }
+        for (KeyChange key : migration.keys()) {
+            if (state.entry(RunState.KEY, key.table().sql()).values().isEmpty()) {
+                Map<String, Object> fields = entry(helpers, key.key());
+                Optional.ofNullable(helpers.maps().get(key)).ifPresent(map -> fields.put("map", map));
+                RecordParts.asked(key)
+                        .forEach((field, value) -> fields.put(
+                                OnlineResolver.RECORD + field,
+                                field.equals("legacy") && helpers.online()
+                                        ? key.key().name()
+                                        : value));
+                sql.add(state.put(RunState.KEY, key.table().sql(), fields));
+            }
+            for (Reference reference : key.references()) {
+                String type = PreparedRules.typeValue(reference);
+                String row = Helpers.entry(reference.place()) + (type.isEmpty() ? "" : ":" + type);
+                if ((helpers.online() || reference.declared())
+                        && state.entry(RunState.REFERENCE, row).values().isEmpty()) {
+                    Map<String, Object> fields = entry(helpers, reference.place());
+                    fields.putAll(
+                            Map.of("parent", key.table().sql(), "declared", reference.declared(), "type_value", type));
+                    sql.add(state.put(RunState.REFERENCE, row, fields));
+                }
+            }
+        }
+        migration.publicIds().stream()
+                .filter(publicId -> publicId.existing() == null
+                        && state.entry(RunState.PUBLIC_ID, publicId.table().sql())
+                                .values()
+                                .isEmpty())
+                .forEach(publicId -> sql.add(state.put(
+                        RunState.PUBLIC_ID,
+                        publicId.table().sql(),
+                        Fields.of(publicId.table(), Map.of("new", publicId.name())))));
+        return PlanStep.of("Record the migration", sql);
+    }
+
+    private static Map<String, Object> entry(Helpers helpers, Place place) {
+        return Fields.of(place.table(), Map.of("old", place.name(), "new", helpers.name(place)));
+    }
+
+    /** The type with which a helper column is added. A domain with rules would make that a rewrite, so it comes last. */
+    public static String helperType(ColumnChange column) {
+        return column.place().column().plainDomain() ? column.type() : column.baseType();
+    }
+
+    /** Adds the columns that a table lacks. A volatile default in ADD COLUMN itself would rewrite the table. */
+    public static List<String> addColumns(Helpers helpers, Table table, Function<ColumnChange, List<String>> then) {
+        List<String> sql = new ArrayList<>();
+        for (ColumnChange column : helpers.migration().columns(table)) {
+            if (!helpers.exists(column.place())) {
+                sql.add(table.alter("ADD COLUMN " + (helpers.online() ? "" : "IF NOT EXISTS ")
+                        + helpers.sql(column.place()) + " " + helperType(column)));
+                sql.addAll(then.apply(column));
+            }
+        }
+        helpers.migration()
+                .publicId(table)
+                .filter(publicId ->
+                        helpers.schema().column(table, publicId.name()).isEmpty())
+                .ifPresent(publicId -> {
+                    sql.add(table.alter("ADD COLUMN " + publicId.sql() + " uuid"));
+                    if (publicId.source() == null) {
+                        sql.add(table.alter(
+                                "ALTER COLUMN " + publicId.sql() + " SET DEFAULT " + PublicIdChange.RANDOM));
+                    }
+                });
+        return sql;
+    }
+
+    /** What the run makes goes to the tables' owner, so that one role may start it and another carry on. */
+    public static List<String> own(Helpers helpers, String object) {
+        return helpers.soleOwner().map(owner -> "ALTER " + object + " OWNER TO " + owner).stream()
+                .toList();
+    }
+
+    /** Validates the foreign keys that were added again without a scan. One that has been dropped since is forgotten. */
+    public static List<PlanStep> leftUnvalidated(Schema schema, RunState state) {
+        List<PlanStep> steps = new ArrayList<>();
+        state.entries(RunState.UNVALIDATED)
+                .forEach((row, entry) -> entry.table(schema)
+                        .filter(table -> schema.constraints(table).stream()
+                                .anyMatch(found -> found.name().equals(entry.text("constraint"))))
+                        .ifPresent(table -> steps.add(validation(state, table, entry.text("constraint")))));
+        return steps;
+    }
+
+    public static PlanStep validation(RunState state, Table table, String name) {
+        return PlanStep.of(
+                "Validate the constraint " + name,
+                Ddl.validate(table, name),
+                state.remove(RunState.UNVALIDATED, table.sql() + "." + identifier(name)));
+    }
+
+    /** Adds a foreign key again without a scan, and notes that it has yet to be validated. */
+    public static List<String> addUnvalidated(Schema schema, RunState state, Constraint key) {
+        Table table = schema.table(key.table());
+        return concat(
+                List.of(Ddl.add(table, key.name(), key.definition(), false)),
+                new Ddl(schema).complete(key),
+                key.valid()
+                        ? List.of(state.put(
+                                RunState.UNVALIDATED,
+                                table.sql() + "." + identifier(key.name()),
+                                Fields.of(table, Map.of("constraint", key.name()))))
+                        : List.<String>of());
+    }
+}

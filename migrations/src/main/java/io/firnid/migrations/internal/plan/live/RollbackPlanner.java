@@ -1,0 +1,262 @@
+package io.firnid.migrations.internal.plan.live;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
+import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
+
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.OnlineResolver;
+import io.firnid.migrations.internal.plan.Ddl;
+import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.Locks;
+import io.firnid.migrations.internal.plan.PlanStep;
+import io.firnid.migrations.internal.rules.BackfillRules;
+import io.firnid.migrations.internal.rules.Rules;
+import io.firnid.migrations.internal.rules.SqlTextRules;
+import io.firnid.migrations.internal.schema.Constraint;
+import io.firnid.migrations.internal.schema.Index;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Routine;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Definitions;
+import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.KeyRecord;
+import io.firnid.migrations.internal.state.RunState;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+
+/**
+ * Plans the way back from an unfinished run. The old columns are complete, so it changes only the catalog. It goes by
+ * what is there and not by what the schema would call for, so no change in mid-run can make it impossible.
+ */
+public final class RollbackPlanner {
+    private final Schema schema;
+    private final RunState state;
+    private final Findings findings;
+    private final Map<Table, List<Place>> columns = new LinkedHashMap<>();
+    private final List<PlanStep> steps = new ArrayList<>();
+
+    private RollbackPlanner(Schema schema, RunState state, Findings findings) {
+        this.schema = schema;
+        this.state = state;
+        this.findings = findings;
+    }
+
+    /** The rollback of the first unfinished run for which one of the tables was named. */
+    public static Draft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
+        Findings findings = new Findings(Way.ONLINE);
+        Map<Table, TableRequest> named = new Lookup(schema, findings).tables(requests);
+        Migration none = new Migration(schema, Way.ONLINE, named, List.of(), List.of());
+        List<RunState> states = RunState.all(schema).stream()
+                .filter(state -> (state.way() == Way.ONLINE || !state.reached(Phase.SWITCH))
+                        && !Collections.disjoint(named(schema, state), named.keySet()))
+                .toList();
+        for (Table table : named.keySet()) {
+            if (states.stream().noneMatch(state -> named(schema, state).contains(table))) {
+                Rules.requireFree(schema, List.of(table), null, findings);
+                KeyRecord.of(schema, table)
+                        .ifPresent(record -> findings.add(
+                                Code.DIFFERENT_REQUEST,
+                                table,
+                                table
+                                        + (record.isOnline()
+                                                ? " is past contract, and its old references are gone."
+                                                : " was migrated in place or cut over."),
+                                record.isOnline() ? "Only a backup can bring them back." : "Use revert."));
+            }
+        }
+        return states.isEmpty()
+                ? Draft.empty(none, findings, List.of(), null)
+                : new RollbackPlanner(schema, states.get(0), findings).draft(none, options);
+    }
+
+    /** A named table that has been renamed is known by what the run put on it. */
+    private static Set<Table> named(Schema schema, RunState state) {
+        Set<Table> named = new HashSet<>();
+        for (Fields entry : state.entries(RunState.TABLE).values()) {
+            OnlineResolver.locate(schema, state, entry)
+                    .ifPresentOrElse(
+                            named::add, () -> marked(schema, state).forEach(place -> named.add(place.table())));
+        }
+        return named;
+    }
+
+    /** A prepared run's helper columns, in whichever tables they are now. */
+    public static List<Place> marked(Schema schema, RunState state) {
+        return schema.parts().columns().stream()
+                .filter(column -> !column.inherited() && column.name().endsWith(Stored.HELPER + state.mark()))
+                .map(column -> new Place(schema.table(column.table()), column))
+                .filter(place -> place.table().isTable())
+                .toList();
+    }
+
+    /** The functions of a prepared run, as SQL. */
+    public static List<String> functions(Schema schema, RunState state) {
+        return schema.parts().routines().stream()
+                .filter(routine ->
+                        routine.name().startsWith("firnid_") && routine.name().endsWith("_" + state.mark()))
+                .map(Routine::signature)
+                .toList();
+    }
+
+    private Draft draft(Migration none, RunOptions options) {
+        boolean online = state.way() == Way.ONLINE;
+        List<String> sql = new ArrayList<>();
+        List<String> last = new ArrayList<>();
+        functions(schema, state).forEach(function -> sql.add("DROP FUNCTION " + function + " CASCADE"));
+        marked(schema, state).forEach(this::add);
+        for (Fields entry : concat(
+                state.entries(RunState.KEY).values(),
+                state.entries(RunState.REFERENCE).values())) {
+            String table = entry.text("table");
+            UnaryOperator<String> beside = name -> identifier(entry.text("schema")) + "." + identifier(name);
+            entry.find("map")
+                    .ifPresent(map -> last.add("DROP TABLE IF EXISTS "
+                            + join(
+                                    List.of(
+                                            map,
+                                            KeyMaps.staging(map),
+                                            state.nameFor(table, "firnid_" + table, "vacant")),
+                                    beside)));
+            if (online) {
+                sql.add(SyncFunction.drop(beside.apply(state.nameFor(table, "firnid_" + table, "sync"))));
+                OnlineResolver.locate(schema, state, entry)
+                        .flatMap(found -> schema.column(found, entry.text("new")))
+                        .ifPresent(place -> {
+                            if (columns.putIfAbsent(place.table(), new ArrayList<>()) == null) {
+                                last.addAll(0, primaryKey(place.table(), table));
+                            }
+                            add(place);
+                        });
+            }
+        }
+        // From constrain on, the new release of an online run may have put public IDs in URLs.
+        boolean dropPublicIds =
+                !online || options.is(RunOptions.Setting.DROP_PUBLIC_IDS) || !state.reached(Phase.CONSTRAIN);
+        for (Fields entry : state.entries(RunState.PUBLIC_ID).values()) {
+            OnlineResolver.locate(schema, state, entry)
+                    .flatMap(table -> schema.column(table, entry.text("new")))
+                    .filter(place -> dropPublicIds)
+                    .ifPresent(this::add);
+        }
+        Set<Table> tables = new LinkedHashSet<>(concat(columns.keySet(), state.tables(schema)));
+        QuietTriggers quiet = new QuietTriggers(schema);
+        tables.forEach(table -> sql.addAll(quiet.restore(table)));
+        sql.addAll(twins(tables));
+        sql.addAll(last);
+        columns.forEach((table, places) -> places.forEach(place -> sql.add(table.alter("DROP COLUMN " + place.sql()))));
+        sql.add(state.drop());
+
+        steps.addAll(Phases.leftUnvalidated(schema, state));
+        if (online && state.reached(Phase.CONSTRAIN)) {
+            Migration migration = new OnlineResolver(schema, new Findings(Way.ONLINE), state).resolve(Map.of());
+            steps.add(new PlanStep.CheckRows(
+                    "Check that the old references are complete",
+                    Agreement.oldSuffices(new Helpers(migration, state, findings))));
+        }
+        String description = "Drop what the migration of " + String.join(", ", state.labels(schema)) + " added";
+        steps.add(new PlanStep.Locked(description, Locks.of(tables), sql, true));
+        return new Draft(
+                schema,
+                none,
+                findings.all(),
+                List.of(),
+                tables.stream().collect(toMap(table -> table, table -> List.of())),
+                Locks.of(tables),
+                List.of(new Draft.Stage(null, PlanStep.nonEmpty(steps))),
+                state);
+    }
+
+    private void add(Place place) {
+        columns.computeIfAbsent(place.table(), absent -> new ArrayList<>()).add(place);
+        for (Place member : schema.family(place)) {
+            concat(BackfillRules.users(schema, member), SqlTextRules.triggersUsing(schema, member))
+                    .forEach(user -> findings.add(
+                            Code.USES_NEW_COLUMN,
+                            user,
+                            "The " + user + " uses " + member + ".",
+                            "Before the rollback, move it back to the old column."));
+        }
+    }
+
+    /** Drops the run's foreign keys, and whatever else of a prepared run's would not go with a column. */
+    private List<String> twins(Set<Table> tables) {
+        Ddl ddl = new Ddl(schema);
+        String mark = Stored.HELPER + state.mark();
+        Set<List<Object>> dropped = columns.values().stream()
+                .flatMap(List::stream)
+                .flatMap(place -> schema.family(place).stream())
+                .map(place -> List.<Object>of(place.table().oid(), place.name()))
+                .collect(toSet());
+        List<String> sql = new ArrayList<>();
+        for (Constraint key :
+                concat(schema.parts().foreignKeys(), schema.details().checks())) {
+            boolean from =
+                    key.columns().stream().anyMatch(column -> dropped.contains(List.<Object>of(key.table(), column)));
+            boolean to = key.parentColumns().stream()
+                    .anyMatch(column -> dropped.contains(List.<Object>of(key.parent(), column)));
+            if (!key.inherited() && (key.name().endsWith(mark) || (from && to))) {
+                sql.add(ddl.drop(key));
+                tables.add(schema.table(key.table()));
+            } else if (to && !key.inherited()) {
+                findings.add(
+                        Code.USES_NEW_COLUMN,
+                        key.name(),
+                        "The foreign key " + key.name() + " of " + schema.table(key.table()) + " refers to "
+                                + schema.table(key.parent()) + "." + String.join(", ", key.parentColumns()) + ".",
+                        "Before the rollback, make it refer to the old key.");
+            }
+        }
+        schema.details().indexes().stream()
+                .filter(index -> index.name().endsWith(mark))
+                .forEach(index -> sql.add(ddl.drop(index)));
+        return sql;
+    }
+
+    /** Moves a primary key back to its spare index, which is built again if it is gone; or drops a spare that is unused. */
+    private List<String> primaryKey(Table table, String storedName) {
+        String spare = state.nameFor(storedName, storedName, "legacy");
+        Map<String, String> back = new HashMap<>();
+        concat(
+                        state.entries(RunState.KEY).values(),
+                        state.entries(RunState.REFERENCE).values())
+                .stream()
+                .filter(entry -> entry.text("table").equals(storedName))
+                .forEach(entry -> back.put(entry.text("new"), identifier(entry.text("old"))));
+        Optional<Index> moved = schema.indexes(table).stream()
+                .filter(index -> index.isPrimary() && index.uses(back.keySet()))
+                .findFirst();
+        if (moved.isEmpty()) {
+            return List.of("DROP INDEX IF EXISTS " + table.beside(spare));
+        }
+        steps.addAll(Twins.build(
+                schema,
+                table,
+                spare,
+                true,
+                Definitions.replaceColumns(moved.get().body(), back)));
+        Ddl ddl = new Ddl(schema);
+        return concat(List.of(ddl.drop(moved.get()), ddl.adopt(moved.get(), spare)), ddl.complete(moved.get()));
+    }
+}

@@ -1,0 +1,116 @@
+package io.firnid.migrations.internal.plan.live;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.migrations.internal.sql.Text.template;
+import static java.util.stream.Collectors.toSet;
+
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.Trigger;
+import io.firnid.migrations.internal.sql.Definitions;
+import io.firnid.migrations.internal.sql.Text;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * The function that keeps a table's helper columns in step, and the triggers that call it.
+ *
+ * @param privileged whether it runs as its owner, since a writer may not be allowed to read a parent or a map
+ */
+public record SyncFunction(Helpers helpers, Table table, boolean privileged, String body, List<Call> calls) {
+    /** A trigger: its name, what stands before and after its table, and the argument that it passes. */
+    public record Call(String name, String events, String timing, String job) {
+        public static Call of(String name, String events, String condition, String job) {
+            return new Call(
+                    name, events, "FOR EACH ROW" + (condition.isEmpty() ? "" : " WHEN (" + condition + ")"), job);
+        }
+    }
+
+    /** The statements that install them, or replace them if they are not as they should be. */
+    public List<String> ensure() {
+        Schema schema = helpers.schema();
+        String name = helpers.function(table);
+        Set<String> wanted = calls.stream().map(Call::name).collect(toSet());
+        boolean current = schema.routines(name).stream()
+                        .anyMatch(routine ->
+                                routine.schema().equals(table.schema()) && Definitions.alike(routine.source(), body))
+                && schema.family(table).stream()
+                        .allMatch(member -> schema.triggers(member).stream()
+                                .filter(trigger -> trigger.functionName().equals(name)
+                                        && trigger.state()
+                                                .equals(trigger.definition().contains(" BEFORE TRUNCATE ") ? "O" : "A"))
+                                .map(Trigger::name)
+                                .collect(toSet())
+                                .equals(wanted));
+        if (current) {
+            return List.of();
+        }
+        String function = table.beside(name);
+        List<String> sql = new ArrayList<>(List.of(
+                drop(function),
+                "CREATE FUNCTION " + function + "() RETURNS trigger LANGUAGE plpgsql\n"
+                        + (privileged
+                                ? "SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET row_security = off "
+                                : "")
+                        + "AS " + Text.quoted(body),
+                "REVOKE ALL ON FUNCTION " + function + "() FROM PUBLIC"));
+        sql.addAll(Phases.own(helpers, "FUNCTION " + function + "()"));
+        for (Call call : calls) {
+            sql.add(template(
+                    "CREATE <constraint>TRIGGER <name> <events> ON <table>\n<timing> EXECUTE FUNCTION <function>('<job>')",
+                    call.timing().startsWith("INITIALLY") ? "CONSTRAINT " : "",
+                    identifier(call.name()),
+                    call.events(),
+                    table.sql(),
+                    call.timing(),
+                    function,
+                    call.job()));
+            if (!call.timing().isEmpty()) {
+                // Also for a writer with session_replication_role = replica.
+                sql.add(table.alter("ENABLE ALWAYS TRIGGER " + identifier(call.name())));
+            }
+        }
+        return sql;
+    }
+
+    /** The triggers go with their function. */
+    public static String drop(String function) {
+        return "DROP FUNCTION IF EXISTS " + function + "() CASCADE";
+    }
+
+    /** Triggers fire in the byte order of their names. This name comes before those of all the user's. */
+    public static String first(Schema schema, Table table, String name) {
+        int lowest = users(schema, table)
+                .mapToInt(other -> other.codePointAt(0))
+                .min()
+                .orElse('"');
+        boolean ahead = users(schema, table).allMatch(other -> compare("!" + name, other) < 0);
+        return (ahead ? "!" : Character.toString(Math.max(1, lowest - 1))) + name;
+    }
+
+    /** A name that comes after those of all the user's triggers. */
+    public static String last(Schema schema, Table table, String name) {
+        String highest = users(schema, table).max(SyncFunction::compare).orElse("");
+        if (compare("~" + name, highest) > 0) {
+            return "~" + name;
+        }
+        return (Text.fits(highest + "~" + name) ? highest + "~" : Character.toString(highest.codePointAt(0) + 1))
+                + name;
+    }
+
+    private static Stream<String> users(Schema schema, Table table) {
+        return schema.family(table).stream()
+                .flatMap(member -> schema.triggers(member).stream())
+                .filter(trigger -> trigger.beforeRow() && !trigger.isFirnids())
+                .map(Trigger::name);
+    }
+
+    private static int compare(String first, String second) {
+        return Arrays.compareUnsigned(first.getBytes(StandardCharsets.UTF_8), second.getBytes(StandardCharsets.UTF_8));
+    }
+}

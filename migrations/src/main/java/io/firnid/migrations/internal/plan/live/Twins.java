@@ -1,0 +1,280 @@
+package io.firnid.migrations.internal.plan.live;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.Text.template;
+import static java.util.stream.Collectors.toMap;
+
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.plan.Ddl;
+import io.firnid.migrations.internal.plan.PlanStep;
+import io.firnid.migrations.internal.rules.BackfillRules;
+import io.firnid.migrations.internal.schema.Constraint;
+import io.firnid.migrations.internal.schema.Index;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.sql.Definitions;
+import io.firnid.migrations.internal.sql.Text;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+
+/**
+ * The indexes and constraints that a run wants beside the user's, and the steps that make what exists equal to that.
+ * Only tables that store rows get any. A twin's name holds a hash of its definition, so one that is out of date is
+ * simply not among those wanted.
+ */
+public final class Twins {
+    private record WantedIndex(Table table, String name, boolean unique, String body, Phase from) {}
+
+    private record WantedConstraint(
+            Table table, String name, String add, boolean validate, List<Table> locks, List<Check> first, Phase from) {}
+
+    private final Helpers helpers;
+    private final Schema schema;
+    private final List<WantedIndex> indexes = new ArrayList<>();
+    private final List<WantedConstraint> constraints = new ArrayList<>();
+    private final Map<Long, String> names = new HashMap<>();
+    private final Set<List<Object>> wanted = new HashSet<>();
+    private final Map<List<Object>, Integer> repeats = new HashMap<>();
+
+    public Twins(Helpers helpers) {
+        this.helpers = helpers;
+        this.schema = helpers.schema();
+    }
+
+    /** By the oid of an index, and by the negated oid of a constraint, the name of its twin. */
+    public Map<Long, String> names() {
+        return names;
+    }
+
+    /** The user's indexes over the columns of a table that have helpers. */
+    public List<Index> originals(Table table) {
+        Set<String> old = helpers.renames(table).keySet();
+        Set<String> added = helpers.helperNames(table.oid());
+        String spare = helpers.fixedName(table, table.name(), "legacy");
+        return schema.indexes(table).stream()
+                .filter(index -> index.valid()
+                        && index.uses(old)
+                        && !index.uses(added)
+                        && !helpers.owns(index)
+                        && !index.name().equals(spare))
+                .toList();
+    }
+
+    /** Wants an index like one of the user's, over the helper columns, and returns its name. */
+    public String index(Index original, String role, boolean unique, Phase from) {
+        Table table = schema.table(original.table());
+        String body = Definitions.replaceColumns(helpers.migration().widened(original.body()), helpers.renames(table));
+        Map<String, String> existing = schema.indexes(table).stream()
+                .filter(index -> index.unique() == unique)
+                .collect(toMap(Index::name, Index::body));
+        String name = name(table, original.name(), role, (unique ? "UNIQUE " : "") + body, body, existing);
+        if (role.equals("new")) {
+            names.put(original.oid(), name);
+        }
+        return index(table, name, unique, body, from);
+    }
+
+    public String index(Table table, String name, boolean unique, String body, Phase from) {
+        indexes.add(new WantedIndex(table, name, unique, body, from));
+        wanted.add(List.of(table, name));
+        return name;
+    }
+
+    /**
+     * Wants a foreign key like one of the user's. {@code SET CONSTRAINTS} with the original's name does not reach it, so
+     * a deferrable one waits for the commit anyway.
+     *
+     * @param columns what stands between {@code FOREIGN KEY} and the actions
+     */
+    public void foreignKey(Constraint original, String role, String columns, String behaviour) {
+        Table table = schema.table(original.table());
+        String definition = "FOREIGN KEY " + columns
+                + behaviour.replaceFirst(" DEFERRABLE( NOT ENFORCED)?$", " DEFERRABLE INITIALLY DEFERRED$1");
+        twin(original, role, definition, List.of(schema.table(original.parent()), table), List.of(), Phase.CONSTRAIN);
+    }
+
+    /** The same, with each column on either side replaced by its helper. */
+    public void foreignKey(Constraint original) {
+        Map<String, String> own = helpers.renames(schema.table(original.table()));
+        Table parent = schema.table(original.parent());
+        Map<String, String> theirs = helpers.renames(parent);
+        foreignKey(
+                original,
+                "new",
+                template(
+                        "(<columns>) REFERENCES <parent> (<keys>)",
+                        join(original.columns(), column -> own.getOrDefault(column, identifier(column))),
+                        parent.sql(),
+                        join(original.parentColumns(), column -> theirs.getOrDefault(column, identifier(column)))),
+                Definitions.replaceColumns(original.behaviour(), own));
+    }
+
+    /** Wants a check like one of the user's. Added unseen, one that old rows break would refuse the application's updates. */
+    public void check(Constraint original, Phase from) {
+        Table table = schema.table(original.table());
+        Map<String, String> renames = helpers.renames(table);
+        boolean newValues = helpers.migration().columns(helpers.root(table)).stream()
+                .anyMatch(column -> !column.translated().isEmpty()
+                        && original.columns().contains(column.place().name()));
+        Check holds = Check.ofRows(
+                Code.VERIFICATION,
+                original.name(),
+                "The check " + original.name() + " of " + table + " does not hold for the new keys of <rows>.",
+                "Drop it, or correct the rows.",
+                "FROM " + table.sql() + " WHERE NOT ("
+                        + Definitions.replaceColumns(helpers.migration().widened(original.condition()), renames) + ")");
+        twin(
+                original,
+                "new",
+                Definitions.replaceColumns(helpers.migration().widened(original.definition()), renames),
+                List.of(table),
+                newValues && original.enforced() ? List.of(holds) : List.of(),
+                from);
+    }
+
+    /** Wants a check of the run's own, which a statement adds as NOT VALID. */
+    public String check(Table table, String name, String add, Phase from) {
+        constraints.add(new WantedConstraint(table, name, add, true, List.of(table), List.of(), from));
+        wanted.add(List.of(table, name));
+        return name;
+    }
+
+    private void twin(
+            Constraint original, String role, String definition, List<Table> locks, List<Check> first, Phase from) {
+        Table table = schema.table(original.table());
+        String name = name(
+                table,
+                original.name(),
+                role,
+                definition,
+                definition,
+                schema.constraints(table).stream().collect(toMap(Constraint::name, Constraint::definition)));
+        if (role.equals("new")) {
+            names.put(-original.oid(), name);
+        }
+        constraints.add(new WantedConstraint(
+                table, name, Ddl.add(table, name, definition, false), original.valid(), locks, first, from));
+        wanted.add(List.of(table, name));
+    }
+
+    /** The first release named a twin after its original alone; such a one is kept while its text still agrees. */
+    private String name(
+            Table table, String stem, String role, String definition, String text, Map<String, String> existing) {
+        String first = helpers.state().nameFor(table.name(), stem, role);
+        if (helpers.online() && Definitions.alike(existing.getOrDefault(first, ""), text)) {
+            return first;
+        }
+        String suffix = helpers.twinSuffix(
+                table, role, definition + repeats.merge(List.of(table, role, definition), 1, Integer::sum));
+        return existing.keySet().stream()
+                .filter(name -> name.endsWith(suffix))
+                .findFirst()
+                .orElse(Text.name(stem, suffix));
+    }
+
+    /** Drops the twins that are not wanted, and with such an index the twin foreign keys that are bound to it. */
+    public List<PlanStep> dropStale() {
+        Ddl ddl = new Ddl(schema);
+        List<PlanStep> steps = new ArrayList<>();
+        for (Table table : schema.details().facts().stream()
+                .map(facts -> schema.table(facts.table()))
+                .filter(table -> table.kind().equals("r"))
+                .toList()) {
+            for (Constraint constraint : schema.constraints(table)) {
+                if (helpers.owns(constraint) && !constraint.inherited() && isStale(table, constraint)) {
+                    steps.add(PlanStep.locked(
+                            "Drop the stale constraint " + constraint.name(),
+                            constraint.isForeignKey()
+                                    ? List.of(schema.table(constraint.parent()), table)
+                                    : List.of(table),
+                            List.of(ddl.drop(constraint))));
+                }
+            }
+        }
+        for (Index index : schema.details().indexes()) {
+            if (isStale(index)) {
+                steps.add(PlanStep.locked(
+                        "Drop the stale index " + index.name(),
+                        List.of(schema.table(index.table())),
+                        List.of(ddl.drop(index))));
+            }
+        }
+        return steps;
+    }
+
+    private boolean isStale(Index index) {
+        return helpers.owns(index)
+                && index.parent() == 0
+                && !wanted.contains(List.<Object>of(schema.table(index.table()), index.name()));
+    }
+
+    private boolean isStale(Table table, Constraint constraint) {
+        return !wanted.contains(List.<Object>of(table, constraint.name()))
+                || (constraint.isForeignKey()
+                        && schema.indexes(schema.table(constraint.parent())).stream()
+                                .anyMatch(index -> index.oid() == constraint.index() && isStale(index)));
+    }
+
+    /** Builds the indexes that are wanted by a phase and missing. */
+    public List<PlanStep> build(Phase phase) {
+        return indexes.stream()
+                .filter(index -> index.from().compareTo(phase) <= 0)
+                .flatMap(index -> build(schema, index.table(), index.name(), index.unique(), index.body()).stream())
+                .toList();
+    }
+
+    /** A build that was cut short leaves an invalid index, which IF NOT EXISTS would take for done. */
+    static List<PlanStep> build(Schema schema, Table table, String name, boolean unique, String body) {
+        Optional<Index> found = schema.indexes(table).stream()
+                .filter(index -> index.name().equals(name))
+                .findFirst();
+        Function<String, List<String>> sql = how -> concat(
+                found.map(invalid -> "DROP INDEX " + how + table.beside(name)).stream()
+                        .toList(),
+                List.of("CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + how + identifier(name) + " ON " + table.sql()
+                        + " " + body));
+        return found.filter(Index::valid).isPresent()
+                ? List.of()
+                : List.of(new PlanStep.BuildIndex(
+                        "Build the index " + name,
+                        table,
+                        schema.bytes(table) <= BackfillRules.SMALL_BYTES,
+                        sql.apply("CONCURRENTLY "),
+                        sql.apply("")));
+    }
+
+    /** Adds the constraints that are wanted by a phase without a scan, then validates them without stopping writers. */
+    public List<PlanStep> constrain(Phase phase) {
+        List<PlanStep> steps = new ArrayList<>();
+        for (WantedConstraint constraint : constraints.stream()
+                .filter(each -> each.from().compareTo(phase) <= 0)
+                .toList()) {
+            Table table = constraint.table();
+            Optional<Constraint> found = schema.constraints(table).stream()
+                    .filter(each -> each.name().equals(constraint.name()) && !isStale(table, each))
+                    .findFirst();
+            if (found.isEmpty()) {
+                steps.add(new PlanStep.CheckRows(
+                        "Try the check " + constraint.name() + " on the new columns", constraint.first()));
+                steps.add(PlanStep.locked(
+                        "Add the constraint " + constraint.name(), constraint.locks(), List.of(constraint.add())));
+            }
+            if (constraint.validate() && found.filter(Constraint::valid).isEmpty()) {
+                steps.add(PlanStep.of(
+                        "Validate the constraint " + constraint.name(), Ddl.validate(table, constraint.name())));
+            }
+        }
+        return steps;
+    }
+}

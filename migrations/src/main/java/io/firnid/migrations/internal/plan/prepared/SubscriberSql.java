@@ -1,0 +1,92 @@
+package io.firnid.migrations.internal.plan.prepared;
+
+import static java.util.stream.Collectors.joining;
+
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.ColumnChange;
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.plan.live.KeyMaps;
+import io.firnid.migrations.internal.plan.live.Phases;
+import io.firnid.migrations.internal.schema.Names;
+import io.firnid.migrations.internal.schema.Publication;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.state.RunState;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** What each subscriber needs before a migration starts on its publisher. */
+public final class SubscriberSql {
+    private SubscriberSql() {}
+
+    /** The script, for a run that is to be prepared; it serves one in place too. */
+    public static String of(Schema schema, List<TableRequest> requests, RunOptions options) {
+        Findings findings = new Findings(Way.PREPARED);
+        Map<Table, TableRequest> named = new Lookup(schema, findings).tables(requests);
+        Optional<RunState> found = Phases.underWay(schema, named.keySet(), Way.PREPARED, findings);
+        Migration migration = PreparedPlanner.resolve(schema, named, found, options, findings);
+        Refusal.ifBlocked(findings.all());
+        List<Table> published = migration.tables().stream()
+                .filter(table -> !migration.publications(table).isEmpty())
+                .toList();
+        if (published.isEmpty()) {
+            return Text.comment("No table that this migration changes is published, so no subscriber needs anything.");
+        }
+        Helpers helpers = new Helpers(
+                migration,
+                found.orElseGet(
+                        () -> RunState.fresh(Way.PREPARED, migration.tables().get(0), new Names(schema))),
+                findings);
+        List<String> sql = new ArrayList<>();
+        List<String> afterwards = new ArrayList<>();
+        if (schema.details().publications().stream().anyMatch(Publication::takesNewTables)) {
+            // A subscriber stops at a change to a table that it lacks, although it would not apply it.
+            sql.add("CREATE TABLE IF NOT EXISTS " + helpers.state().definition());
+            afterwards.add(helpers.state().drop());
+            helpers.maps().keySet().forEach(key -> {
+                sql.add("CREATE TABLE IF NOT EXISTS " + KeyMaps.definition(helpers, key));
+                afterwards.add("DROP TABLE " + helpers.map(key));
+            });
+            migration.keys().stream()
+                    .flatMap(key -> key.timed().stream())
+                    .distinct()
+                    .flatMap(format -> format.installation().stream().limit(1))
+                    .forEach(sql::add);
+        }
+        for (Table table : published) {
+            List<String> clauses = new ArrayList<>();
+            for (ColumnChange column : migration.columns(table)) {
+                clauses.add("ADD COLUMN IF NOT EXISTS " + helpers.sql(column.place()) + " " + column.baseType());
+                afterwards.add(table.alter("DROP COLUMN " + helpers.sql(column.place())));
+                if (column.isRetyped() && column.keepsTypeClass()) {
+                    clauses.add("ALTER COLUMN " + column.place().sql() + " TYPE " + column.baseType());
+                }
+            }
+            migration
+                    .publicId(table)
+                    .ifPresent(publicId -> clauses.add("ADD COLUMN IF NOT EXISTS " + publicId.sql() + " uuid"));
+            if (!clauses.isEmpty()) {
+                sql.add("ALTER TABLE IF EXISTS " + table.sql() + "\n  " + String.join(",\n  ", clauses));
+            }
+        }
+        return Text.comment("""
+                Written by Firnid. Run it on each subscriber before the migration starts on the publisher.
+                A change of type rewrites the subscriber's table, and fails if a view there uses the column. To avoid both, first
+                widen that table with `firnid prepare --widen-only` and `firnid migrate --widen-only` on the subscriber.""")
+                + "\n" + sql.stream().map(statement -> statement + ";\n").collect(joining())
+                + "\n"
+                + Text.comment("Once the subscriber has caught up with the end of the migration, run there:\n"
+                        + afterwards.stream()
+                                .map(statement -> statement + ";\n")
+                                .collect(joining()));
+    }
+}

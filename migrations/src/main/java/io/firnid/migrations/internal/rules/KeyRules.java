@@ -1,0 +1,235 @@
+package io.firnid.migrations.internal.rules;
+
+import static io.firnid.migrations.internal.sql.Text.concat;
+
+import io.firnid.Layout;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.ColumnChange;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.PublicIdChange;
+import io.firnid.migrations.internal.model.Reference;
+import io.firnid.migrations.internal.model.SnowflakeKeys;
+import io.firnid.migrations.internal.schema.Constraint;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.KeySpace;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.KeyRecord;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** What concerns a key and its references as a whole. */
+final class KeyRules {
+    private KeyRules() {}
+
+    static void check(Migration migration, Findings findings) {
+        Schema schema = migration.schema();
+        Map<List<String>, List<Map.Entry<KeyRecord, Fields>>> claimed = new HashMap<>();
+        for (KeyRecord record : KeyRecord.all(schema)) {
+            for (Fields reference : concat(
+                    record.references().stream()
+                            .filter(known -> known.is("declared"))
+                            .toList(),
+                    List.of(Fields.NONE))) {
+                claimed.computeIfAbsent(
+                                reference.values().isEmpty()
+                                        ? KeyRecord.names(record.key())
+                                        : KeyRecord.names(reference),
+                                absent -> new ArrayList<>())
+                        .add(Map.entry(record, reference));
+            }
+        }
+        for (KeyChange key : migration.keys()) {
+            options(migration, key, findings);
+            source(migration, key, findings);
+            foreignKeyOrder(migration, key, findings);
+            for (Reference holder : key.holders()) {
+                for (Map.Entry<KeyRecord, Fields> claim :
+                        claimed.getOrDefault(KeyRecord.names(holder.place()), List.of())) {
+                    boolean apart = holder instanceof Reference.Polymorphic typed
+                            && claim.getValue()
+                                    .find("type_value")
+                                    .filter(value -> !value.equals(typed.typeValue()))
+                                    .isPresent();
+                    if (!apart) {
+                        findings.add(
+                                Code.UNSUPPORTED_REFERENCE,
+                                holder.place(),
+                                holder.place() + " has held the keys of "
+                                        + claim.getKey().key()
+                                        + " since that was migrated, and cannot take new ones for " + key.table() + ".",
+                                "Leave it out, or revert " + claim.getKey().table() + " first.");
+                    }
+                }
+            }
+        }
+        migration.tables().forEach(table -> migration.holders(table).forEach(column -> oneParent(column, findings)));
+        for (PublicIdChange publicId : migration.publicIds()) {
+            if (publicId.existing() == null) {
+                findings.add(
+                        Code.NULL_PUBLIC_ID,
+                        "public_id",
+                        "Once the migration is done, an insert that sends NULL for the public ID fails, as SimpleJdbcInsert's does for a column that it was not given.",
+                        "Name the columns of such inserts (usingColumns).");
+            }
+        }
+    }
+
+    private static void options(Migration migration, KeyChange key, Findings findings) {
+        Table table = key.table();
+        TableRequest request = key.request();
+        Optional<String> legacy =
+                key.legacyColumn().filter(name -> !key.becomesPublicId() && migration.way() != Way.ONLINE);
+        if (legacy.isPresent()
+                && (migration.schema().column(table, legacy.get()).isPresent()
+                        || !Text.fits(legacy.get())
+                        || request.publicIdColumn().equals(legacy))) {
+            findings.add(
+                    Code.NAME_TAKEN,
+                    table + "." + legacy.get(),
+                    table + "." + legacy.get() + " cannot keep the old key: the name is taken or too long.",
+                    "Name another legacy key column.");
+        }
+        if (key.becomesPublicId() && request.has(Option.LEGACY_KEY)) {
+            findings.add(
+                    Code.INVALID_OPTION,
+                    table,
+                    table + ": its uuid key becomes the public ID, so there is no legacy key to name.",
+                    "Name the public ID instead, or choose no public ID.");
+        }
+        if (request.has(Option.KEEP_ORPHANS)
+                && !key.oldType().equals(key.format().columnType())) {
+            findings.add(
+                    Code.INVALID_OPTION,
+                    table,
+                    table + ": orphans cannot keep their values in a column of type "
+                            + key.format().columnType() + ".",
+                    "Correct them, or choose null-orphans.");
+        }
+        for (Reference reference : key.references()) {
+            if (reference instanceof Reference.Polymorphic
+                    && !key.oldType().equals(key.format().columnType())) {
+                findings.add(
+                        Code.UNSUPPORTED_REFERENCE,
+                        reference.place(),
+                        reference.place() + " also holds the keys of other tables, so it cannot become "
+                                + key.format().columnType() + ".",
+                        "Give the rows of " + table + " a column of their own first.");
+            }
+        }
+    }
+
+    /** What gives the keys before and after. */
+    private static void source(Migration migration, KeyChange key, Findings findings) {
+        Schema schema = migration.schema();
+        if (key.format() instanceof SnowflakeKeys keys) {
+            KeySpace space = keys.space();
+            Layout recorded = schema.details().layouts().get(space.namespace());
+            if (recorded != null && !recorded.equals(space.layout())) {
+                findings.add(
+                        Code.LAYOUT,
+                        space.namespace(),
+                        "The namespace " + space.namespace() + " has the layout " + recorded
+                                + " in this database, but the migration has " + space.layout() + ".",
+                        "Give the migration the application's layout (firnid.layout).");
+            }
+            if (!schema.server().mayInstall()) {
+                findings.add(
+                        Code.PRIVILEGE,
+                        "firnid",
+                        "The firnid schema is missing, and this role may not create it.",
+                        "Let a role that may run `firnid install`, or grant this one CREATE on the database.");
+            }
+        }
+        for (Place place : key.places()) {
+            schema.sequence(place.column().sequence()).ifPresent(sequence -> {
+                boolean identity = !place.column().identity().isEmpty();
+                boolean dropped = identity
+                        && (migration.way() == Way.PREPARED
+                                ? place.equals(key.key())
+                                        || migration.columns(place.table()).stream()
+                                                .anyMatch(
+                                                        column -> column.place().equals(place))
+                                : migration.way() == Way.IN_PLACE
+                                        && key.timed().isPresent()
+                                        && place.equals(key.key()));
+                for (String user : dropped ? sequence.users() : List.<String>of()) {
+                    findings.add(
+                            Code.CANNOT_REBUILD,
+                            sequence.name(),
+                            "The " + user + " uses " + sequence.name() + ", which is dropped with the identity of "
+                                    + place + ".",
+                            "Give it a sequence of its own first.");
+                }
+                if (key.timed().isEmpty() && sequence.isNarrow() && !sequence.owned()) {
+                    findings.add(
+                            Code.PRIVILEGE,
+                            sequence.name(),
+                            "The limit of " + sequence.name() + " must rise, but it belongs to another role.",
+                            "Migrate as a member of that role.");
+                }
+            });
+        }
+    }
+
+    /**
+     * Foreign keys act in the order of their creation. Those on a migrated key are made again and keep their order among
+     * themselves, but then come after any on the table's other columns.
+     */
+    private static void foreignKeyOrder(Migration migration, KeyChange key, Findings findings) {
+        Schema schema = migration.schema();
+        String column = key.key().name();
+        for (Constraint moved : schema.foreignKeysTo(key.table())) {
+            Table child = schema.table(moved.table());
+            for (Constraint later : schema.foreignKeysFrom(child)) {
+                if (moved.parentColumns().contains(column)
+                        && "cnd".contains(moved.onDelete())
+                        && later.parent() == moved.parent()
+                        && later.oid() > moved.oid()
+                        && !later.parentColumns().contains(column)
+                        && "ar".contains(later.onDelete())
+                        && !later.deferred()
+                        && !later.name().matches("(?s).*_(?:new|both|firnid)_[0-9a-f]{8}")) {
+                    findings.add(
+                            Code.FOREIGN_KEY_ORDER,
+                            later.name(),
+                            "The foreign key " + later.name() + " of " + child.schema() + "." + child.name()
+                                    + " will be checked before " + moved.name() + " has acted on a delete"
+                                    + (migration.way() == Way.ONLINE ? ", from contract on." : "."),
+                            "If one row can hold both, drop and add the first again afterwards.");
+                }
+            }
+        }
+    }
+
+    private static void oneParent(ColumnChange column, Findings findings) {
+        Set<String> types = new HashSet<>();
+        for (ColumnChange.Link link : column.links()) {
+            boolean apart = link.reference() instanceof Reference.Polymorphic typed
+                    && column.links().get(0).reference() instanceof Reference.Polymorphic first
+                    && first.typeColumn().name().equals(typed.typeColumn().name())
+                    && types.add(typed.typeValue());
+            if (!apart && !link.equals(column.links().get(0))) {
+                findings.add(
+                        Code.UNSUPPORTED_REFERENCE,
+                        column.place(),
+                        column.place() + " would have to hold the keys of both "
+                                + column.links().get(0).key().key() + " and "
+                                + link.key().key() + ".",
+                        "Keep only one of the two references, or declare each as polymorphic with a type of its own.");
+            }
+        }
+    }
+}

@@ -1,0 +1,82 @@
+package io.firnid.migrations.internal.rules;
+
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.schema.Dependents;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.state.RunState;
+import java.util.Collection;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** Runs every rule that a way needs. */
+public final class Rules {
+    private Rules() {}
+
+    /** The rules of a run that rebuilds what depends on the columns: in place, a cutover or a revert. */
+    public static void ofRebuild(Migration migration, Dependents dependents, Findings findings) {
+        ofAnyRun(migration, dependents, findings);
+        RebuildRules.check(migration, dependents, findings);
+    }
+
+    /** The rules that hold whatever a key's times and options are. */
+    public static void ofShape(Migration migration, Findings findings) {
+        TableRules.check(migration, findings);
+        ColumnRules.check(migration, findings);
+        ReplicationRules.check(migration, findings);
+        Dependents.of(migration.schema(), migration.retyped()).problems().forEach(findings::add);
+    }
+
+    private static void ofAnyRun(Migration migration, Dependents dependents, Findings findings) {
+        TableRules.check(migration, findings);
+        ColumnRules.check(migration, findings);
+        ReplicationRules.check(migration, findings);
+        if (migration.way() != Way.REVERT) {
+            KeyRules.check(migration, findings);
+            LikelyReferences.check(migration, findings);
+            SqlTextRules.check(migration, dependents, findings);
+        }
+    }
+
+    public static void ofPrepared(Helpers helpers, Dependents dependents, Findings findings) {
+        ofRebuild(helpers.migration(), dependents, findings);
+        BackfillRules.check(helpers, findings);
+        PreparedRules.check(helpers, dependents, findings);
+    }
+
+    /** The rules of an online run that is to go as far as a phase. */
+    public static void ofOnline(Helpers helpers, Phase through, Findings findings) {
+        Migration migration = helpers.migration();
+        ofAnyRun(migration, Dependents.of(migration.schema(), migration.retyped()), findings);
+        BackfillRules.check(helpers, findings);
+        new OnlineRules(helpers, findings).check(through);
+    }
+
+    /** Refuses the tables that another unfinished run works on. */
+    public static void requireFree(Schema schema, Collection<Table> tables, @Nullable RunState own, Findings findings) {
+        for (RunState state : RunState.all(schema)) {
+            Set<Table> busy = own != null && own.sql().equals(state.sql()) ? Set.of() : state.tables(schema);
+            boolean online = state.way() == Way.ONLINE;
+            for (Table table : tables) {
+                if (busy.contains(table)
+                        || (!busy.isEmpty()
+                                && schema.columns(table).stream()
+                                        .anyMatch(column -> column.name().endsWith(Stored.HELPER + state.mark())))) {
+                    findings.add(
+                            Code.RUN_UNDER_WAY,
+                            table,
+                            table + " is part of an unfinished " + (online ? "online" : "prepared") + " migration of "
+                                    + String.join(", ", state.labels(schema)) + " (" + state.name() + ").",
+                            (online ? "Take that through contract" : "Cut that over with `firnid migrate`")
+                                    + ", or roll it back, first.");
+                }
+            }
+        }
+    }
+}

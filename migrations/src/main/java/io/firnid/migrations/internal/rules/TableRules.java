@@ -1,0 +1,101 @@
+package io.firnid.migrations.internal.rules;
+
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.schema.Index;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableFacts;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** What forbids altering a table. */
+final class TableRules {
+    private TableRules() {}
+
+    static void check(Migration migration, Findings findings) {
+        Schema schema = migration.schema();
+        for (Table table : migration.families()) {
+            TableFacts facts = schema.facts(table);
+            BiConsumer<String, String> unsupported =
+                    (what, remedy) -> findings.add(Code.UNSUPPORTED_TABLE, table, table + " " + what, remedy);
+            if (!facts.owned()) {
+                findings.add(
+                        Code.PRIVILEGE,
+                        table,
+                        table + " belongs to the role " + facts.owner() + ".",
+                        "Migrate as that role or as a member of it.");
+            }
+            boolean indexed = table.partition()
+                    || table.isPartitioned()
+                    || migration
+                            .publicId(table)
+                            .filter(publicId -> !publicId.indexed())
+                            .isPresent()
+                    || migration.key(table).flatMap(KeyChange::legacyColumn).isPresent();
+            if (indexed && migration.way() == Way.IN_PLACE) {
+                requireCreate(schema, table, findings);
+            }
+            if (table.kind().equals("f")) {
+                unsupported.accept(
+                        "is a foreign table, whose rows live elsewhere.",
+                        "Detach it, and migrate those rows yourself.");
+            }
+            if (facts.typed()) {
+                unsupported.accept("is a typed table.", "Free it first: ALTER TABLE " + table.sql() + " NOT OF.");
+            }
+            if (facts.extension() != null) {
+                unsupported.accept(
+                        "belongs to the extension " + facts.extension() + ".",
+                        "Take it out with ALTER EXTENSION ... DROP TABLE, or leave it.");
+            }
+            for (String user : migration.way() == Way.ONLINE ? List.<String>of() : facts.rowTypeUsers()) {
+                unsupported.accept(
+                        "lends its row type to the column " + user + ", so PostgreSQL cannot change it.",
+                        "Give that column a type of its own, or jsonb.");
+            }
+            for (Index index : schema.indexes(table)) {
+                if (!index.valid() && !table.isPartitioned() && !isTwin(index)) {
+                    unsupported.accept(
+                            "has the invalid index " + table.schema() + "." + index.name()
+                                    + ", left by a failed build.",
+                            "Drop it or REINDEX it.");
+                }
+            }
+        }
+        long locks = migration.families().stream()
+                .mapToLong(table -> (migration.way() == Way.IN_PLACE || migration.way() == Way.REVERT ? 2L : 1L)
+                        * (3
+                                + schema.indexes(table).size()
+                                + 3L * schema.foreignKeysFrom(table).size()))
+                .sum();
+        if (locks > schema.server().lockCapacity()) {
+            findings.add(
+                    Code.LOCK_TABLE,
+                    "max_locks_per_transaction",
+                    "The run takes about " + locks + " locks in one transaction, and the server sets room aside for "
+                            + schema.server().lockCapacity()
+                            + ", so it may run out of shared memory and be rolled back.",
+                    "Raise max_locks_per_transaction "
+                            + (locks / schema.server().lockCapacity() + 1) + " times, and restart the server.");
+        }
+    }
+
+    static void requireCreate(Schema schema, Table table, Findings findings) {
+        if (!schema.facts(table).mayCreate()) {
+            findings.add(
+                    Code.PRIVILEGE,
+                    table,
+                    table + " needs new indexes, which this role may not create.",
+                    "Grant it CREATE on the schema " + table.schema() + ".");
+        }
+    }
+
+    /** A run's own build that was cut short is made again by the next run. */
+    private static boolean isTwin(Index index) {
+        return index.name().matches("(?s).*_(?:new|both|for_now|legacy|public_id|firnid)_[0-9a-f]{8}");
+    }
+}

@@ -1,0 +1,157 @@
+package io.firnid.migrations.internal.run;
+
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.Text.template;
+import static java.util.Objects.requireNonNull;
+
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.plan.Locks;
+import io.firnid.migrations.internal.plan.PlanStep;
+import io.firnid.migrations.internal.plan.SessionSettings;
+import io.firnid.migrations.internal.schema.SchemaReader;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.Pace;
+import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.state.RunState;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Runs the steps of any plan, each in the manner that it asks for. */
+final class Executor {
+    private static final String CANCELLED = "57014";
+    private static final String HOLDERS = """
+            SELECT coalesce(string_agg(DISTINCT pid::text, ', '), 'none now') FROM pg_locks
+            WHERE granted AND relation = ANY (?::oid[]) AND pid <> pg_backend_pid()
+              AND database = (SELECT oid FROM pg_database WHERE datname = current_database())""";
+
+    /** Plans a decisive step again while no one can alter its tables; empty if other work must come first. */
+    interface Replanner {
+        Optional<PlanStep.Locked> again() throws SQLException;
+    }
+
+    private enum Attempt {
+        DONE,
+        BUSY,
+        STALE
+    }
+
+    private final Session session;
+    private final Database database;
+    private final Pace pace;
+    private final @Nullable Batches batches;
+
+    /** An executor for a run that commits as it goes and has a state, or for one that is a single transaction. */
+    Executor(Session session, Pace pace, @Nullable RunState state) {
+        this.session = session;
+        this.database = session.database;
+        this.pace = pace;
+        this.batches = state == null ? null : new Batches(database, pace, state, session.progress);
+    }
+
+    /** Returns false if the schema has changed, so that the step was not run and the phase must be planned again. */
+    boolean run(PlanStep step, Replanner replanner) throws SQLException {
+        if (step instanceof PlanStep.Locked locked) {
+            return locked(locked, replanner);
+        } else if (step instanceof PlanStep.CheckRows rows) {
+            Refusal.ifBlocked(session.reading(() -> session.examine(rows.checks())));
+        } else if (step instanceof PlanStep.Backfill backfill) {
+            requireNonNull(batches).fill(backfill);
+        } else if (step instanceof PlanStep.NumberRows numbering) {
+            transaction(numbering.numbering());
+            requireNonNull(batches).copy(numbering);
+            transaction(numbering.finish());
+        } else if (step instanceof PlanStep.BuildIndex build) {
+            if (session.flywayHoldsSnapshot()) {
+                return locked(
+                        new PlanStep.Locked(
+                                build.description(), Locks.of(List.of(build.table())), build.blocking(), false),
+                        replanner);
+            }
+            execute(build.statements());
+        } else if (batches == null) {
+            execute(step.statements());
+        } else {
+            transaction(step.statements());
+        }
+        return true;
+    }
+
+    private void transaction(List<String> statements) throws SQLException {
+        database.atomically(() -> execute(concat(List.of(SessionSettings.UTC), statements)));
+    }
+
+    private boolean execute(List<String> statements) throws SQLException {
+        for (String statement : statements) {
+            for (SQLWarning notice : database.execute(statement)) {
+                if (Check.NOTE.equals(notice.getSQLState())) {
+                    session.progress.note(String.valueOf(notice.getMessage()));
+                }
+            }
+        }
+        return true;
+    }
+
+    /** Never makes the application queue for longer than the lock timeout. */
+    private boolean locked(PlanStep.Locked step, Replanner replanner) throws SQLException {
+        Waiting waiting = new Waiting(pace);
+        List<Table> order = new ArrayList<>(step.locks().tables());
+        for (int attempts = 1; ; attempts++) {
+            Attempt attempt = attempt(step, order, replanner);
+            if (attempt != Attempt.BUSY) {
+                return attempt == Attempt.DONE;
+            }
+            List<Table> all = step.locks().all();
+            String obstacle = "other sessions (process IDs: "
+                    + database.text(
+                            HOLDERS,
+                            SchemaReader.array(all.stream().map(Table::oid).toList())) + ") kept using "
+                    + join(all.subList(0, Math.min(10, all.size())), Table::label)
+                    + (all.size() > 10 ? " or others" : "");
+            if (attempts % 10 == 3) {
+                session.progress.note("Waiting for a lock: " + obstacle + ".");
+            }
+            waiting.pause(obstacle);
+            // The application takes its locks in an order of its own, which one of the rotations suits best.
+            Collections.rotate(order, 1);
+        }
+    }
+
+    private Attempt attempt(PlanStep.Locked planned, List<Table> order, Replanner replanner) throws SQLException {
+        try {
+            return database.atomically(() -> {
+                // This mode stops no reader or writer, but nearly every change to the tables' definitions. Waiting for
+                // it for
+                // long enough makes autovacuum step aside.
+                database.execute(Locks.statement(order, "SHARE UPDATE EXCLUSIVE"));
+                Optional<PlanStep.Locked> step = planned.decisive() ? replanner.again() : Optional.of(planned);
+                if (step.isEmpty()
+                        || !new HashSet<>(order).containsAll(step.get().locks().tables())) {
+                    throw new SQLException("The plan is stale.", Check.FAILED);
+                }
+                // The statement's timeout bounds the waits for all the tables together.
+                database.execute(template(
+                        "SET LOCAL lock_timeout = <millis>; SET LOCAL statement_timeout = <millis>; <locks>; SET LOCAL statement_timeout = 0;\n<statements>",
+                        pace.lockTimeout().toMillis(),
+                        String.join(";\n", new Locks(step.get().locks().viewLocks(), order, List.of()).statements()),
+                        String.join(";\n", step.get().statements())));
+                return Attempt.DONE;
+            });
+        } catch (SQLException e) {
+            if (planned.decisive() && Check.FAILED.equals(e.getSQLState())) {
+                return Attempt.STALE;
+            }
+            if (Waiting.gaveWay(e) || CANCELLED.equals(e.getSQLState())) {
+                return Attempt.BUSY;
+            }
+            throw e;
+        }
+    }
+}

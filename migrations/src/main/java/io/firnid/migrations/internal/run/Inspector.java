@@ -1,0 +1,159 @@
+package io.firnid.migrations.internal.run;
+
+import static io.firnid.migrations.internal.sql.Text.template;
+import static java.util.stream.Collectors.toSet;
+
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.RowTimes;
+import io.firnid.migrations.internal.model.SnowflakeKeys;
+import io.firnid.migrations.internal.report.InspectedTable;
+import io.firnid.migrations.internal.rules.Rules;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Sequence;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.state.KeyRecord;
+import io.firnid.migrations.report.Candidate;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+
+/** Lists the tables that could be migrated. */
+public final class Inspector {
+    private static final Pattern TOOLS =
+            Pattern.compile("(?i)flyway_schema_history|databasechangelog(?:lock)?|firnid_(?:map|online|prepare)_.*");
+
+    /** Names of time columns, from the most likely to hold a row's creation to the least. */
+    private static final List<Pattern> TIME_NAMES = Stream.of(
+                    "^(date_?)?(creat|insert)",
+                    "creat|insert|added|register|joined|placed|hire|sign",
+                    "^(?!.*(updat|modif|chang|last|birth|expir|delet|return|due|end|until))",
+                    "updat|modif|chang")
+            .map(pattern -> Pattern.compile(pattern, Pattern.CASE_INSENSITIVE))
+            .toList();
+
+    private Inspector() {}
+
+    public static List<Candidate> candidates(Session session) throws SQLException {
+        Schema outline = session.snapshot(List.of());
+        List<TableRequest> requests = outline.parts().tables().stream()
+                .filter(table -> table.isTable()
+                        && !table.partition()
+                        && !TOOLS.matcher(table.name()).matches()
+                        && key(outline, table)
+                                .filter(key -> key.column().isInteger())
+                                .isPresent())
+                .map(table -> TableRequest.of(table.sql()))
+                .toList();
+        Schema schema = session.snapshot(requests);
+        Set<List<String>> followers = followers(schema);
+        List<Candidate> candidates = new ArrayList<>();
+        for (TableRequest request : requests) {
+            Optional<Place> key = schema.find(request.table()).flatMap(table -> key(schema, table));
+            if (key.isPresent()) {
+                candidates.add(candidate(session, schema, key.get(), followers));
+            }
+        }
+        return candidates;
+    }
+
+    /** The columns that followed a key of an earlier migration. */
+    static Set<List<String>> followers(Schema schema) {
+        return KeyRecord.all(schema).stream()
+                .flatMap(record -> record.references().stream())
+                .map(KeyRecord::names)
+                .collect(toSet());
+    }
+
+    /** Whether the table's own key merely repeats a migrated one. */
+    static boolean follows(Schema schema, Table table, Set<List<String>> followers) {
+        return key(schema, table)
+                .filter(key -> followers.contains(KeyRecord.names(key)))
+                .isPresent();
+    }
+
+    private static Optional<Place> key(Schema schema, Table table) {
+        return table.primaryKey().size() == 1
+                ? schema.column(table, table.primaryKey().get(0))
+                : new Lookup(schema, new Findings(Way.IN_PLACE)).key(table);
+    }
+
+    private static Candidate candidate(Session session, Schema schema, Place key, Set<List<String>> followers)
+            throws SQLException {
+        Table table = key.table();
+        Findings findings = new Findings(Way.IN_PLACE);
+        boolean migrated = schema.record(table).isPresent() || follows(schema, table, followers);
+        List<Place> places = List.of(key);
+        Optional<Found> lost = migrated ? Optional.empty() : KeyRecord.lost(schema, table);
+        lost.ifPresent(findings::add);
+        if (!migrated
+                && lost.isEmpty()
+                && new Lookup(schema, findings).key(table).isPresent()) {
+            KeyChange change = new KeyChange(
+                    TableRequest.of(table.sql()),
+                    key,
+                    new SnowflakeKeys(session.options.space()),
+                    new References(schema, findings).to(key, List.of()),
+                    null);
+            Rules.ofShape(
+                    new Migration(schema, Way.IN_PLACE, Map.of(table, change.request()), List.of(change), List.of()),
+                    findings);
+            places = change.places();
+        }
+        long limit = places.stream()
+                .mapToLong(place ->
+                        Column.INTEGER_TYPES.getOrDefault(place.column().baseType(), Long.MAX_VALUE))
+                .min()
+                .orElseThrow();
+        List<Long> ends = !schema.facts(table).seesAllRows()
+                ? List.of(0L, 0L)
+                : session.reading(() -> session.database
+                        .list(
+                                template("SELECT min(<key>), max(<key>) FROM <table>", key.sql(), table.sql()),
+                                row -> List.of(row.getLong(1), row.getLong(2)))
+                        .get(0));
+        Optional<Sequence> sequence = schema.sequence(key.column().sequence()).filter(found -> !migrated);
+        boolean falling = sequence.filter(found -> found.increment() < 0).isPresent();
+        double used = Math.max(
+                (double) (falling ? -(ends.get(0) + 1) : ends.get(1)) / (double) limit,
+                sequence.filter(found -> falling || found.last() != null)
+                        .map(found -> found.used(limit))
+                        .orElse(0.0));
+        Optional<Column> time = TIME_NAMES.stream()
+                .flatMap(name -> schema.columns(table).stream()
+                        .filter(column ->
+                                holdsTime(column) && name.matcher(column.name()).find()))
+                .findFirst();
+        return new InspectedTable(
+                table.label(),
+                new Reports(session).rows(schema, table, true),
+                key.name(),
+                key.column().type(),
+                ends.get(1),
+                Math.min(1, Math.max(0, used)),
+                time.map(Column::name),
+                time.map(Column::baseType),
+                migrated,
+                findings.all().stream().filter(Found::blocks).map(Found::text).toList());
+    }
+
+    private static boolean holdsTime(Column column) {
+        return column.baseType().startsWith("timestamp")
+                || column.baseType().equals("date")
+                || (RowTimes.isNumber(column.baseType())
+                        && column.name().matches("(?i)(creat|insert)(ed|ion|e)?_?(at|on|time|ts|ms|millis|epoch)?"));
+    }
+}

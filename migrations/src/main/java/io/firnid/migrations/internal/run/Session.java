@@ -1,0 +1,120 @@
+package io.firnid.migrations.internal.run;
+
+import io.firnid.migrations.Progress;
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.plan.SessionSettings;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.SchemaReader;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Database;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/** One call on one connection: its snapshots, its checks of rows, and what to say if it fails. */
+public final class Session {
+    /** Flyway's lock is keyed "Flyway" plus a 32-bit hash; in its transactional form its holder keeps a snapshot. */
+    private static final String FLYWAY_SNAPSHOT = """
+            SELECT EXISTS (SELECT FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid
+                           WHERE l.locktype = 'advisory' AND l.granted AND l.objsubid = 1 AND l.classid::bigint BETWEEN 18027 AND 18029
+                             AND a.datname = current_database() AND a.pid <> pg_backend_pid() AND a.backend_xmin IS NOT NULL)""";
+
+    final Database database;
+    final RunOptions options;
+    final Progress progress;
+
+    /** What the run was doing last, to follow "Failed while". */
+    String doing = "reading the database";
+
+    /** Whether a failure would leave part of the work done. */
+    boolean committed;
+
+    /** How long a lock is waited for, and whether that is the patience of a run beside the application. */
+    Duration lockWait;
+
+    boolean patient;
+
+    public Session(Connection connection, RunOptions options, Progress progress) {
+        this.database = new Database(connection);
+        this.options = options;
+        this.progress = progress;
+        this.lockWait = options.lockTimeout();
+    }
+
+    public void requirePostgres() throws SQLException {
+        String product = database.connection().getMetaData().getDatabaseProductName();
+        if (!product.equals("PostgreSQL")) {
+            throw new Refusal(
+                    Code.CONNECTION.of(
+                            product,
+                            "Firnid's migrations need PostgreSQL, and this database is " + product + ".",
+                            "In tests, use PostgreSQL too, or turn migrations off (spring.flyway.enabled=false or spring.liquibase.enabled=false) and let Hibernate generate the schema."));
+        }
+    }
+
+    public Schema snapshot(List<TableRequest> requests) throws SQLException {
+        return database.leavingNoTrace(() -> {
+            database.set("lock_timeout", String.valueOf(lockWait.toMillis()));
+            return SchemaReader.read(database, requests, options.space().namespace());
+        });
+    }
+
+    /** Reads the user's rows. With row security off, the server raises an error where it would hide some. */
+    <T> T reading(Database.Work<T> work) throws SQLException {
+        return database.leavingNoTrace(() -> {
+            database.execute(SessionSettings.statement(lockWait, true) + ";" + SessionSettings.UTC);
+            return work.run();
+        });
+    }
+
+    /** What the checks find in the rows. */
+    List<Found> examine(List<Check> checks) throws SQLException {
+        List<Found> found = new ArrayList<>();
+        for (Check check : checks) {
+            found.addAll(database.list(
+                    check.query(), row -> check.code().of(check.subject(), row.getString(1), row.getString(2))));
+        }
+        return found;
+    }
+
+    boolean flywayHoldsSnapshot() throws SQLException {
+        return options.is(RunOptions.Setting.UNDER_FLYWAY) && database.holds(FLYWAY_SNAPSHOT);
+    }
+
+    /** Whether a refusal can still say that nothing was changed. */
+    public boolean untouched() {
+        return !committed;
+    }
+
+    /** The message for a failure: what was being done, why it failed, and where that leaves the database. */
+    public String explain(String reason) {
+        String outcome = committed
+                ? "What is done is kept: run it again to continue."
+                : doing.equals("committing")
+                        ? "Run it again: it passes at once if the commit arrived."
+                        : "Nothing was changed.";
+        return "Failed while " + doing + ": " + reason.replaceFirst("\\.$", "") + ". " + outcome;
+    }
+
+    public String explain(SQLException failure) {
+        return explain(
+                switch (String.valueOf(failure.getSQLState())) {
+                    case "55P03" ->
+                        patient
+                                ? "another session's transaction or lock outlasted the patience of "
+                                        + lockWait.toMillis() / 1000.0 + " s. End it, or allow more patience"
+                                : "another session held a lock for more than " + lockWait.toMillis()
+                                        + " ms. Stop the sessions that use these tables, or allow a longer lock timeout";
+                    case "53200" ->
+                        Database.reason(failure)
+                                + ". If the run locks many tables, raise max_locks_per_transaction and restart the server";
+                    default -> Database.reason(failure);
+                });
+    }
+}

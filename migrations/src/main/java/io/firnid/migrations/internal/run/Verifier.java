@@ -1,0 +1,299 @@
+package io.firnid.migrations.internal.run;
+
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.concat;
+
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.KeyFormat;
+import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.Numbering;
+import io.firnid.migrations.internal.model.Orphans;
+import io.firnid.migrations.internal.model.RecordedTime;
+import io.firnid.migrations.internal.model.Reference;
+import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.Resolver;
+import io.firnid.migrations.internal.model.RowTimes;
+import io.firnid.migrations.internal.model.SnowflakeKeys;
+import io.firnid.migrations.internal.model.WideKeys;
+import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.live.Agreement;
+import io.firnid.migrations.internal.plan.online.OnlinePlanner;
+import io.firnid.migrations.internal.report.Verdict;
+import io.firnid.migrations.internal.rules.PreparedRules;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Sequence;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.KeyRecord;
+import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.report.Verification;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Examines migrated tables at any later time, without stopping their writers, against what their migration recorded. */
+public final class Verifier {
+    private record Audit(long rows, String fingerprint, long foreign, long mistimed) {}
+
+    private final Session session;
+    private final Database database;
+    private final Schema schema;
+    private final Findings findings = new Findings(Way.IN_PLACE);
+    private final List<String> problems = new ArrayList<>();
+    private final List<String> notes = new ArrayList<>();
+
+    private Verifier(Session session, Schema schema) {
+        this.session = session;
+        this.database = session.database;
+        this.schema = schema;
+    }
+
+    public static Verification verify(Session session, List<TableRequest> requests) throws SQLException {
+        Verifier verifier = new Verifier(session, session.snapshot(requests));
+        return session.reading(() -> verifier.verify(requests));
+    }
+
+    private Verification verify(List<TableRequest> requests) throws SQLException {
+        Map<Table, TableRequest> named = new LinkedHashMap<>();
+        requests.forEach(request ->
+                new Lookup(schema, findings).table(request.table()).ifPresent(table -> named.put(table, request)));
+        Set<List<String>> followers = Inspector.followers(schema);
+        List<RunState> states = RunState.all(schema);
+        for (Map.Entry<Table, TableRequest> entry : named.entrySet()) {
+            Table table = entry.getKey();
+            TableRequest request = entry.getValue();
+            Optional<KeyRecord> record = KeyRecord.of(schema, table);
+            Optional<RunState> run =
+                    states.stream().filter(state -> state.names(table)).findFirst();
+            if (record.isPresent()) {
+                key(record.get(), request);
+            } else if (run.filter(state -> state.way() == Way.PREPARED && !state.reached(Phase.SWITCH))
+                    .isPresent()) {
+                problems.add(table + " is being prepared, or waits for its cutover. Verify it once that is done.");
+            } else if (run.filter(state -> state.way() == Way.ONLINE).isPresent()
+                    && !request.has(Option.PUBLIC_ID_ONLY)) {
+                problems.add(table + " is being migrated online. Verify it once constrain is done.");
+            } else if (request.has(Option.WIDEN_ONLY)) {
+                widened(table, request);
+            } else if (request.has(Option.PUBLIC_ID_ONLY) || Inspector.follows(schema, table, followers)) {
+                request.publicIdColumn().ifPresent(name -> publicId(table, name));
+            } else {
+                problems.add(KeyRecord.lost(schema, table).map(Found::text).orElse(table + " has not been migrated."));
+            }
+        }
+        for (RunState state : states) {
+            if (named.keySet().stream().anyMatch(state::names)
+                    && state.reached(state.way() == Way.ONLINE ? Phase.CONSTRAIN : Phase.SWITCH)) {
+                underWay(state);
+            }
+        }
+        findings.all().stream().filter(Found::blocks).forEach(finding -> problems.add(finding.text()));
+        return new Verdict(
+                named.keySet().stream().map(Table::label).toList(),
+                problems.stream().distinct().toList(),
+                notes);
+    }
+
+    /** A run that is not over is planned once more, to see whether its helper objects still match the schema. */
+    private void underWay(RunState state) throws SQLException {
+        if (state.way() == Way.PREPARED) {
+            problems.add("The cutover of " + String.join(", ", state.labels(schema))
+                    + " has committed, but what follows it is not done. Run `firnid migrate` again.");
+            return;
+        }
+        List<TableRequest> all = state.entries(RunState.TABLE).keySet().stream()
+                .map(TableRequest::of)
+                .toList();
+        Draft draft =
+                OnlinePlanner.plan(schema, all, session.options, state.done().orElseThrow());
+        session.options.accepted().plus(state.accepted().choices()).apply(draft.findings()).stream()
+                .filter(finding -> finding.blocks() && finding.kind() != Code.PRIVILEGE)
+                .forEach(finding -> problems.add(finding.text()));
+        draft.steps().stream()
+                .filter(step -> !step.routine())
+                .findFirst()
+                .ifPresent(step -> problems.add("The online migration of " + String.join(", ", state.labels(schema))
+                        + " no longer matches the schema, and needs the step \"" + step.description()
+                        + "\". Run it again through " + state.done().orElseThrow() + "."));
+        if (problems.isEmpty()) {
+            Helpers helpers = new Helpers(draft.migration(), state, findings);
+            for (KeyChange key : draft.migration().keys()) {
+                session.examine(Agreement.of(helpers, key)).forEach(findings::add);
+            }
+        }
+    }
+
+    private void widened(Table table, TableRequest request) {
+        Lookup lookup = new Lookup(schema, findings);
+        lookup.key(table).ifPresent(key -> {
+            References references = new References(schema, new Findings(Way.IN_PLACE));
+            for (Place place : concat(
+                    List.of(key),
+                    references.to(key, lookup.declared(request)).stream()
+                            .map(Reference::place)
+                            .toList())) {
+                requireType(place, WideKeys.TYPE, table);
+                schema.sequence(place.column().sequence())
+                        .filter(Sequence::isNarrow)
+                        .ifPresent(sequence ->
+                                problems.add(sequence.name() + " still stops at the end of a narrow type."));
+            }
+            notes.add(
+                    table
+                            + " has only been widened, which leaves no record. The types of its key and references were examined.");
+        });
+    }
+
+    private void key(KeyRecord record, TableRequest request) throws SQLException {
+        Place key = record.key();
+        KeyFormat.Timed format = KeyFormat.of(record.fields());
+        if (!key.column().baseType().equals(format.columnType())
+                || !(key.inPrimaryKey() || (record.isOnline() && key.isUnique()))) {
+            problems.add(key + " is no longer a " + format.columnType() + " primary key.");
+            return;
+        }
+        if (!format.isDefault(String.valueOf(key.column().defaultValue()))) {
+            notes.add(key + " no longer has Firnid's default, so an insert must bring its key.");
+        }
+        if (format instanceof SnowflakeKeys keys
+                && !keys.space()
+                        .layout()
+                        .equals(schema.details().layouts().get(keys.space().namespace()))) {
+            problems.add(key + " has keys of " + keys
+                    + ", which the firnid schema does not record. Restore that schema with the table.");
+        }
+        record.fields().find("public_id").ifPresent(name -> publicId(key.table(), name));
+        if (readable(key.table())) {
+            for (Reference reference : new References(schema, findings).to(record, request)) {
+                requireType(reference.place(), format.columnType(), key.table());
+                if (readable(reference.place().table())) {
+                    orphans(record, reference);
+                }
+            }
+            if (!record.keptKeys()) {
+                legacyRows(record, format);
+            }
+        }
+    }
+
+    private void publicId(Table table, String name) {
+        if (schema.column(table, name)
+                .filter(place -> place.column().notNull() && Resolver.isIndexed(schema, table, name))
+                .isEmpty()) {
+            problems.add(table + "." + name + " is not a NOT NULL column with a unique index, as a public ID must be.");
+        }
+    }
+
+    private void requireType(Place place, String type, Table parent) {
+        if (!place.column().elementType().equals(type)) {
+            problems.add(place + " is too narrow for the keys of " + parent + ". Change it to " + type + ".");
+        }
+    }
+
+    private void orphans(KeyRecord record, Reference reference) throws SQLException {
+        Place place = reference.place();
+        Orphans orphans = new Orphans(record.key(), reference);
+        long found = database.number("SELECT " + orphans.count());
+        long known = record.references().stream()
+                .filter(fields -> KeyRecord.names(fields).equals(KeyRecord.names(place))
+                        && fields.text("type_value").equals(PreparedRules.typeValue(reference)))
+                .mapToLong(fields -> fields.number("orphans"))
+                .sum();
+        // Where orphans are a way of life (0 for none, an audit row of a deleted one), only new ones with old keys are
+        // wrong.
+        if (found > known
+                && record.fields().is("keep_orphans")
+                && (record.keptKeys()
+                        || place.column().isUuid()
+                        || database.number("SELECT count(*) " + orphans.from() + " WHERE orphan > 0 AND orphan < "
+                                        + record.fields().number("floor"))
+                                <= known)) {
+            notes.add(
+                    place + ": " + found + " references reach no row; the migration kept " + known + " such orphans.");
+        } else if (found > known) {
+            problems.add(place + ": " + found + " references reach no row of " + record.table()
+                    + "; the migration left " + known + ".");
+        } else {
+            notes.add(place + ": every reference reaches a row"
+                    + (found == 0 ? "." : ", but for " + found + " kept orphans."));
+        }
+    }
+
+    private void legacyRows(KeyRecord record, KeyFormat.Timed format) throws SQLException {
+        Place key = record.key();
+        Fields fields = record.fields();
+        Optional<Place> legacy = record.legacyColumn(schema);
+        if (legacy.isEmpty()) {
+            notes.add(key.table() + ": the legacy key has been dropped, so old rows cannot be examined or reverted.");
+            return;
+        }
+        // Rows that came while the table was live have old keys too, and every new row has a public ID.
+        boolean mixed = fields.find("mode").isPresent() || fields.text("legacy").equals(fields.text("public_id"));
+        String rows = mixed
+                ? format.predates(
+                        key.sql(),
+                        "timestamptz " + literal(fields.find("numbered_at").orElse(fields.text("at"))))
+                : "true";
+        Audit audit = database.list(
+                        Numbering.audit(
+                                format,
+                                key.table(),
+                                new Numbering.Pair(
+                                        legacy.get().sql(),
+                                        legacy.get().column().baseType(),
+                                        key.sql(),
+                                        format.columnType()),
+                                rows,
+                                RecordedTime.ownColumn(schema, key.table(), fields)
+                                        .flatMap(RowTimes.OwnColumn::instant),
+                                String.valueOf(fields.number("spill"))),
+                        row -> new Audit(row.getLong(1), row.getString(2), row.getLong(3), row.getLong(4)))
+                .get(0);
+        long migrated = fields.number("rows");
+        boolean intact = fields.text("fingerprint").equals(audit.fingerprint());
+        long mistimed = audit.mistimed() - fields.number("replaced");
+        String time = fields.text("time_column");
+        notes.add(key.table() + ": " + audit.rows() + " of " + migrated + " migrated rows remain; keys lie at most "
+                + fields.number("spill") + " ms after their rows' times.");
+        if (audit.foreign() > 0) {
+            problems.add(
+                    key + ": " + audit.foreign() + " rows have a legacy key but not a key that the migration made.");
+        } else if (!intact && audit.rows() >= migrated) {
+            problems.add(key + ": some keys or legacy keys are not those that the migration left.");
+        }
+        if (mistimed > 0 && intact) {
+            notes.add(key.table() + ": the time of " + mistimed
+                    + " rows has been edited since; their keys are unchanged.");
+        } else if (mistimed > 0 && audit.rows() < migrated) {
+            notes.add(key.table() + ": " + mistimed + " keys do not decode to their row's time. Probably " + time
+                    + " was edited; since rows were deleted, a changed key cannot be ruled out.");
+        } else if (mistimed > 0) {
+            problems.add(key + ": " + mistimed + " keys do not decode to their row's time. Either the keys or " + time
+                    + " have changed since the migration.");
+        }
+    }
+
+    private boolean readable(Table table) {
+        boolean readable = schema.facts(table).seesAllRows();
+        if (!readable) {
+            problems.add(
+                    table
+                            + " cannot be verified, because this role does not see all its rows. Use a role that may read it and that row security does not restrict.");
+        }
+        return readable;
+    }
+}

@@ -1,0 +1,65 @@
+package io.firnid.migrations.internal.schema;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column. Its default, sequence, settings and grants are read only in the tables that a request reaches.
+ *
+ * @param type as declared
+ * @param baseType the type under any domains, without its modifier
+ * @param plainDomain whether its domain, if it has one, has neither a constraint nor a default
+ * @param notNull whether a NOT NULL is in force and valid
+ * @param identity {@code a} for always, {@code d} for by default, else empty
+ * @param sequence the sequence behind its identity or its default
+ * @param ownedSequences those that are dropped with it, besides an identity's
+ * @param settings clauses for {@code ALTER COLUMN ... SET}
+ * @param grants each a privilege, a space, and what follows the table in a {@code GRANT}
+ */
+public record Column(
+        long table,
+        String name,
+        int number,
+        String type,
+        String baseType,
+        boolean domain,
+        boolean plainDomain,
+        boolean notNull,
+        boolean hasDefault,
+        @Nullable String defaultValue,
+        String identity,
+        boolean generated,
+        boolean inherited,
+        @Nullable String sequence,
+        List<String> ownedSequences,
+        @Nullable String comment,
+        List<String> settings,
+        List<String> grants) {
+    /** The integer types, and the highest value of each. */
+    public static final Map<String, Long> INTEGER_TYPES =
+            Map.of("smallint", (long) Short.MAX_VALUE, "integer", (long) Integer.MAX_VALUE, "bigint", Long.MAX_VALUE);
+
+    public String sql() {
+        return identifier(name);
+    }
+
+    public boolean isInteger() {
+        return INTEGER_TYPES.containsKey(baseType);
+    }
+
+    public boolean isUuid() {
+        return baseType.equals("uuid");
+    }
+
+    public boolean isArray() {
+        return baseType.endsWith("[]");
+    }
+
+    /** The base type, or for an array that of its elements. */
+    public String elementType() {
+        return baseType.replace("[]", "");
+    }
+}

@@ -1,0 +1,29 @@
+package io.firnid.migrations.internal.schema;
+
+import io.firnid.migrations.internal.sql.Text;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+
+/** Hands out names that nothing in the schema has, and none twice. */
+public final class Names {
+    private final Schema schema;
+    private final Set<List<String>> given = new HashSet<>();
+
+    public Names(Schema schema) {
+        this.schema = schema;
+    }
+
+    /** A name for a new table, index or constraint beside a table. */
+    public String free(Table table, String stem, String suffix) {
+        for (int i = 0; ; i++) {
+            String name = Text.name(stem, i == 0 ? suffix : suffix + i);
+            if (schema.exactly(table.schema(), name).isEmpty()
+                    && schema.constraints(table).stream()
+                            .noneMatch(constraint -> constraint.name().equals(name))
+                    && given.add(List.of(table.schema(), name))) {
+                return name;
+            }
+        }
+    }
+}

@@ -1,0 +1,51 @@
+package io.firnid.migrations.internal.schema;
+
+import io.firnid.jdbc.internal.Sql;
+import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Text;
+import java.lang.reflect.Constructor;
+import java.lang.reflect.RecordComponent;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+
+/** Runs a catalog query that lies beside this class, and makes a record of each row, column by component. */
+record Rows(Database database) {
+    /** SQL that is true of a {@code pg_namespace} row, called {@code n}, that holds the user's objects. */
+    private static final String USER_SCHEMA =
+            "n.nspname !~ '^pg_' AND n.nspname NOT IN ('information_schema', 'firnid')";
+
+    static String script(String name) {
+        return Text.fill(Sql.resource(Rows.class, name + ".sql"), Map.of("user_schema", USER_SCHEMA));
+    }
+
+    <R extends Record> List<R> read(Class<R> type, String script, Object... parameters) throws SQLException {
+        return query(type, script(script), parameters);
+    }
+
+    <R extends Record> List<R> query(Class<R> type, String sql, Object... parameters) throws SQLException {
+        RecordComponent[] components = type.getRecordComponents();
+        Constructor<?> constructor = type.getDeclaredConstructors()[0];
+        constructor.setAccessible(true);
+        return database.list(
+                sql,
+                row -> {
+                    Object[] values = new Object[components.length];
+                    for (int i = 0; i < values.length; i++) {
+                        Object value = row.getObject(i + 1);
+                        if (components[i].getType() == List.class) {
+                            value = value == null
+                                    ? List.of()
+                                    : List.of((Object[]) row.getArray(i + 1).getArray());
+                        }
+                        values[i] = value;
+                    }
+                    try {
+                        return type.cast(constructor.newInstance(values));
+                    } catch (ReflectiveOperationException e) {
+                        throw new IllegalStateException(e);
+                    }
+                },
+                parameters);
+    }
+}

@@ -1,0 +1,23 @@
+package io.firnid.migrations.internal.schema;
+
+import java.util.List;
+
+/**
+ * The server, the session and the role.
+ *
+ * @param searchPath the schemas of the user's search path
+ * @param lockCapacity the locks that the server sets room aside for
+ * @param slots the logical replication slots of this database whose plug-in takes no publication
+ * @param publishingSlots the other logical slots
+ * @param oldSnapshots the process IDs of the other sessions that sit in a transaction with a snapshot
+ */
+public record Server(
+        int major,
+        List<String> searchPath,
+        boolean superuser,
+        boolean mayCreateTemporary,
+        boolean mayInstall,
+        long lockCapacity,
+        List<String> slots,
+        List<String> publishingSlots,
+        List<String> oldSnapshots) {}

@@ -1,0 +1,144 @@
+package io.firnid.migrations.internal.state;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.template;
+
+import io.firnid.ConfigurationException;
+import io.firnid.migrations.internal.finding.Acceptance;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.sql.Text;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/**
+ * What a migration leaves for a later verification or revert. It is JSON in the comment of a check constraint on the
+ * key, so it is dumped, restored and dropped with its table, and it follows the key column through a rename.
+ *
+ * <p>Format 1 holds: {@code firnid} (1); {@code mode} ({@code online} or {@code prepared}; absent in place);
+ * {@code key_type} (absent for Snowflake keys), {@code layout}, {@code namespace}, {@code datacenter}; the key's old
+ * {@code type}, {@code default}, {@code sequence}, {@code identity} and {@code identity_sequence} (comment, grants);
+ * {@code keep_orphans}, {@code legacy}, {@code legacy_index}, {@code public_id}, {@code public_id_added},
+ * {@code time_source}, {@code time_kind}, {@code time_column}, {@code zone}, {@code definitions} (hashes),
+ * {@code accepted} (a finding on each line), {@code references} (schema, table, column, type, declared, orphans,
+ * type_column, type_value); and from the run {@code rows}, {@code highest}, {@code drawn}, {@code floor},
+ * {@code spill}, {@code replaced}, {@code fingerprint}, {@code numbered_at} and {@code at}.
+ */
+public record KeyRecord(
+        Place key, String constraint, Fields fields, List<Fields> references, List<Fields> identityGrants) {
+    private static final String FORMAT = "1";
+    private static final Pattern CHECK_NAME = Pattern.compile(".*_(?:snowflake|uuid_v7)_key\\d*", Pattern.DOTALL);
+
+    public static Optional<KeyRecord> of(Schema schema, Table table) {
+        return schema.record(table).map(comment -> read(schema, comment));
+    }
+
+    public static List<KeyRecord> all(Schema schema) {
+        return schema.parts().stored().records().stream()
+                .map(comment -> read(schema, comment))
+                .toList();
+    }
+
+    private static KeyRecord read(Schema schema, Stored.Comment comment) {
+        Table table = schema.table(comment.table());
+        Fields fields = new Fields(comment.fields());
+        if (!fields.text("firnid").equals(FORMAT)) {
+            throw new ConfigurationException(table + " was migrated by a later release of Firnid (format "
+                    + fields.text("firnid") + "). Upgrade Firnid.");
+        }
+        return new KeyRecord(
+                schema.origin(table, comment.column()),
+                comment.constraint(),
+                fields,
+                comment.references().stream().map(Fields::new).toList(),
+                comment.grants().stream().map(Fields::new).toList());
+    }
+
+    /**
+     * The statement that writes a record.
+     *
+     * @param figures SQL for a JSON object of what only the run can know
+     * @param references SQL for a JSON object each
+     */
+    public static String write(
+            Table table, String constraint, Map<String, ?> fields, String figures, List<String> references) {
+        return Text.dynamic(template(
+                """
+                <comment> || quote_literal(<fields>
+                  || <figures>
+                  || jsonb_build_object('firnid', <format>, 'at', now(), 'references', ARRAY[<references>]::jsonb[]))""",
+                literal("COMMENT ON CONSTRAINT " + identifier(constraint) + " ON " + table.sql() + " IS "),
+                Text.json(fields),
+                figures,
+                FORMAT,
+                String.join(",\n    ", references)));
+    }
+
+    /**
+     * The finding for a table without a record that still has the check which carried one. Its keys are new ones
+     * already, and nothing says any more which columns hold them.
+     */
+    public static Optional<Found> lost(Schema schema, Table table) {
+        return schema.constraints(table).stream()
+                .filter(check -> check.isCheck()
+                        && !check.inherited()
+                        && CHECK_NAME.matcher(check.name()).matches()
+                        && table.primaryKey().containsAll(check.columns()))
+                .findFirst()
+                .map(check -> Code.RECORD_LOST.of(
+                        table,
+                        table + " has been migrated, but the record of that, the comment on its check " + check.name()
+                                + ", is gone, as after a dump or restore with --no-comments.",
+                        "Copy that COMMENT ON CONSTRAINT from the original database or a full dump."));
+    }
+
+    public Table table() {
+        return key.table();
+    }
+
+    public boolean keptKeys() {
+        return fields.find("legacy").isEmpty();
+    }
+
+    public boolean isOnline() {
+        return fields.text("mode").equals("online");
+    }
+
+    /** The findings that the user accepted for the run. */
+    public Acceptance accepted() {
+        return Acceptance.NONE.plus(fields.text("accepted").lines().toList());
+    }
+
+    /** The column of old keys, found through its index if it has been renamed. */
+    public Optional<Place> legacyColumn(Schema schema) {
+        return schema.indexes(table()).stream()
+                .filter(index -> index.name().equals(fields.text("legacy_index")))
+                .flatMap(index -> index.columns().stream())
+                .filter(column -> !table().primaryKey().contains(column))
+                .findFirst()
+                .or(() -> fields.find("legacy"))
+                .flatMap(name -> schema.column(table(), name));
+    }
+
+    /** What was recorded of a column that followed the key, by the name that it had then. */
+    public Optional<Fields> reference(Place place) {
+        return references.stream()
+                .filter(reference -> names(reference).equals(names(place)))
+                .findFirst();
+    }
+
+    public static List<String> names(Fields reference) {
+        return List.of(reference.text("schema"), reference.text("table"), reference.text("column"));
+    }
+
+    public static List<String> names(Place place) {
+        return List.of(place.table().schema(), place.table().name(), place.name());
+    }
+}

@@ -1,0 +1,206 @@
+package io.firnid.migrations.internal.state;
+
+import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.Text.template;
+import static java.util.stream.Collectors.toCollection;
+
+import io.firnid.jdbc.internal.Sql;
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.Acceptance;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.schema.Names;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.KeySpace;
+import io.firnid.migrations.internal.sql.Text;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/**
+ * The table that holds an online or a prepared run until it is over. It lies beside the first named table, so it needs
+ * no right in the {@code firnid} schema, and it holds names and figures only, never SQL that is run.
+ *
+ * <p>Each row has a {@code kind}, a {@code name} and flat JSON {@code details}. In format 1 the kinds are
+ * {@code migration} (one row: format, key space, search path, phase and progress) and the constants here.
+ */
+public record RunState(String schema, String name, Map<String, Map<String, Map<String, String>>> rows) {
+    /** A table that was named, with what was asked of it. */
+    public static final String TABLE = "table";
+    /** A key that changes, with its map and, under {@code record.}, the start of its {@link KeyRecord}. */
+    public static final String KEY = "key";
+    /** Online, a referencing column and the name of its new one. */
+    public static final String REFERENCE = "reference";
+    /** A public ID that the run adds. */
+    public static final String PUBLIC_ID = "public_id";
+    /** Whether a key's map is {@code complete}, and its {@code floor} and {@code highest} old key. */
+    public static final String MAP = "map";
+    /** The figures of a key's record, taken before the cutover. */
+    public static final String FIGURES = "figures";
+    /** How far a table's backfill has come, and for which columns. */
+    public static final String FILL = "fill";
+    /** A blocker that the user accepted. */
+    public static final String ACCEPTED = "accepted";
+    /** A foreign key that was added again and has yet to be validated. */
+    public static final String UNVALIDATED = "unvalidated";
+    /** A partitioned table's foreign key that has yet to adopt those of its partitions. */
+    public static final String UNATTACHED = "unattached";
+    /** A materialised view that has yet to be refreshed. */
+    public static final String REFRESH = "refresh";
+
+    private static final String FORMAT = "1";
+
+    /** The runs under way. One of a later format is refused, since it may name its tables in another way. */
+    public static List<RunState> all(Schema schema) {
+        List<RunState> states = schema.parts().stored().states().stream()
+                .map(stored -> new RunState(stored.schema(), stored.name(), stored.rows()))
+                .toList();
+        for (RunState state : states) {
+            if (!state.head().text("format").equals(FORMAT)) {
+                throw new Refusal(Code.LATER_FORMAT.of(
+                        state.name(),
+                        state.sql() + " holds a migration of format "
+                                + state.head().text("format") + ", and this release knows format " + FORMAT + ".",
+                        "Upgrade Firnid."));
+            }
+        }
+        return states;
+    }
+
+    /** A run that is not stored yet. */
+    public static RunState fresh(Way way, Table first, Names names) {
+        return new RunState(
+                first.schema(),
+                names.free(first, (way == Way.ONLINE ? Stored.ONLINE : Stored.PREPARED) + first.name(), ""),
+                Map.of());
+    }
+
+    public boolean exists() {
+        return !rows.isEmpty();
+    }
+
+    public Way way() {
+        return name.startsWith(Stored.ONLINE) ? Way.ONLINE : Way.PREPARED;
+    }
+
+    public String sql() {
+        return identifier(schema) + "." + identifier(name);
+    }
+
+    /** The migration's own row. */
+    public Fields head() {
+        return entry("migration", "");
+    }
+
+    public Fields entry(String kind, String row) {
+        return new Fields(rows.getOrDefault(kind, Map.of()).getOrDefault(row, Map.of()));
+    }
+
+    /** The rows of one kind, by name. */
+    public Map<String, Fields> entries(String kind) {
+        Map<String, Fields> entries = new TreeMap<>();
+        rows.getOrDefault(kind, Map.of()).forEach((row, fields) -> entries.put(row, new Fields(fields)));
+        return entries;
+    }
+
+    /** The last phase that is complete. In a prepared run the switch is the cutover. */
+    public Optional<Phase> done() {
+        return head().find("phase").map(Phase::valueOf);
+    }
+
+    public boolean reached(Phase phase) {
+        return done().filter(done -> done.compareTo(phase) >= 0).isPresent();
+    }
+
+    public boolean names(Table table) {
+        return entry(TABLE, table.sql()).find("table").isPresent();
+    }
+
+    /** The named tables, in the words of messages. */
+    public List<String> labels(Schema catalog) {
+        return entries(TABLE).values().stream()
+                .map(entry -> entry.table(catalog).map(Table::label).orElse(entry.text("table")))
+                .toList();
+    }
+
+    /** The named tables, and those that the run has changed. */
+    public Set<Table> tables(Schema catalog) {
+        return Stream.of(TABLE, KEY, REFERENCE, PUBLIC_ID)
+                .flatMap(kind -> entries(kind).values().stream())
+                .flatMap(entry -> entry.table(catalog).stream())
+                .collect(toCollection(LinkedHashSet::new));
+    }
+
+    public Acceptance accepted() {
+        return Acceptance.NONE.plus(entries(ACCEPTED).keySet());
+    }
+
+    /** The table as a subscriber needs it too. */
+    public String definition() {
+        return sql() + " (kind text, name text, details jsonb NOT NULL, PRIMARY KEY (kind, name))";
+    }
+
+    /** The statements that make the table and the migration's own row. */
+    public List<String> create(KeySpace space, List<String> searchPath) {
+        Map<String, Object> head = Fields.of(space);
+        head.putAll(Map.of("format", FORMAT, "search_path", join(searchPath, Sql::identifier)));
+        return List.of(
+                "CREATE TABLE " + definition(),
+                "COMMENT ON TABLE " + sql()
+                        + " IS 'A migration by Firnid that is under way. Its end or a rollback drops this table.'",
+                "GRANT SELECT ON " + sql() + " TO PUBLIC",
+                note(head));
+    }
+
+    /** The statement that adds fields to the migration's own row. */
+    public String note(Map<String, ?> fields) {
+        return put("migration", "", fields);
+    }
+
+    /** The statement that adds fields to a row, or makes the row. */
+    public String put(String kind, String row, Map<String, ?> fields) {
+        return putJson(kind, row, Text.json(fields));
+    }
+
+    /** The same, from SQL for a JSON object. */
+    public String putJson(String kind, String row, String json) {
+        return template(
+                "INSERT INTO <table> AS state VALUES (<kind>, <name>, <json>)\nON CONFLICT (kind, name) DO UPDATE SET details = state.details || excluded.details",
+                sql(),
+                literal(kind),
+                literal(row),
+                json);
+    }
+
+    public String remove(String kind, String row) {
+        return "DELETE FROM " + sql() + " WHERE kind = " + literal(kind) + " AND name = " + literal(row);
+    }
+
+    /** SQL for the details that a row has when the statement runs. */
+    public String details(String kind, String row) {
+        return "(SELECT details FROM " + sql() + " WHERE kind = " + literal(kind) + " AND name = " + literal(row) + ")";
+    }
+
+    /** The name of something that this run makes for a table. It is the same on every run, so a later run finds the thing. */
+    public String nameFor(String table, String stem, String role) {
+        return Text.name(stem, "_%s_%08x".formatted(role, Text.hash(name, table, stem, role)));
+    }
+
+    /** How the names of a prepared run's helper columns and functions end. */
+    public String mark() {
+        return "%08x".formatted(Text.hash(name));
+    }
+
+    public String drop() {
+        return "DROP TABLE " + sql();
+    }
+}
