@@ -135,6 +135,17 @@ class SqlKeyTest {
     }
 
     @Test
+    void anOpenTransactionThatHasOnlyLookedAtAnUnusedLayoutHoldsNobodyUp() throws SQLException {
+        database.execute(FirnidSchema.sql() + "ALTER DATABASE " + database.name() + " SET lock_timeout = '1s'");
+        try (Connection reader = transaction(Connection.TRANSACTION_READ_COMMITTED)) {
+            assertThat(FirnidSchema.layout(reader, "default")).isEmpty();
+            number(reader, "SELECT firnid.lowest_id(now())");
+            database.execute(useLayout("default", Layout.JAVASCRIPT));
+            assertThat(FirnidSchema.layout(reader, "default")).contains(Layout.JAVASCRIPT);
+        }
+    }
+
+    @Test
     void aLayoutThatWasRolledBackIsForgotten() throws SQLException {
         database.execute(FirnidSchema.sql());
         try (Connection migration = transaction(Connection.TRANSACTION_READ_COMMITTED);

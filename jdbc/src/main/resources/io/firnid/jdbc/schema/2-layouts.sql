@@ -23,14 +23,19 @@ CREATE FUNCTION firnid._find_namespace(namespace text) RETURNS firnid.namespaces
 LANGUAGE plpgsql STABLE PARALLEL SAFE SET search_path = pg_catalog, pg_temp
 AS $$
 DECLARE
-    n      firnid.namespaces;
-    packed bigint;
+    n        firnid.namespaces;
+    sequence regclass;
+    packed   bigint;
 BEGIN
     SELECT * INTO n FROM firnid.namespaces WHERE name = namespace;
     IF n.used THEN
         RETURN n;
     END IF;
-    packed := pg_sequence_last_value(to_regclass(firnid._layout_sequence(namespace)));
+    sequence := to_regclass(firnid._layout_sequence(namespace));
+    IF sequence IS NOT NULL THEN
+        -- Not pg_sequence_last_value, whose lock would keep _publish_layout waiting until this transaction ends.
+        EXECUTE format('SELECT last_value FROM %s WHERE is_called', sequence) INTO packed;
+    END IF;
     IF (packed >> 15) & 63 = 0 THEN
         RAISE EXCEPTION 'The layout of the namespace % was recorded after this transaction began. Run it again.', namespace
             USING ERRCODE = 'serialization_failure';

@@ -23,7 +23,7 @@ FOR pass IN 1..2 LOOP
         PERFORM pg_catalog.set_config('lock_timeout', timeout_before, true) WHERE pass = 2;
         RETURN;
     ELSIF pass = 1 THEN
-        PERFORM pg_catalog.set_config('lock_timeout', '2s', true) WHERE installed > 0 AND timeout_before = '0';
+        PERFORM pg_catalog.set_config('lock_timeout', '2s', true) WHERE installed > 0;
         PERFORM pg_catalog.pg_advisory_xact_lock(1718186606, 1);
         -- Reading a catalog makes this session notice what the previous holder of the lock has committed.
         PERFORM FROM pg_catalog.pg_namespace LIMIT 1;
@@ -49,8 +49,8 @@ IF pg_catalog.current_setting('role') <> role_before THEN
     PERFORM pg_catalog.set_config('role', role_before, true);
 END IF;
 PERFORM pg_catalog.set_config('lock_timeout', timeout_before, true);
-EXCEPTION WHEN insufficient_privilege OR read_only_sql_transaction OR lock_not_available THEN
-    IF installed = 0 THEN
+EXCEPTION WHEN OTHERS THEN
+    IF installed = 0 OR oldest_release > {revision} THEN
         RAISE;
     END IF;
     RAISE WARNING 'The firnid schema stays at revision % of {revision} (%). Run `firnid install` on the primary as the owner of the schema.',
