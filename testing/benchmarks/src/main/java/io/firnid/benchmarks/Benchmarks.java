@@ -4,6 +4,7 @@ import io.firnid.benchmarks.database.HibernateInserts;
 import io.firnid.benchmarks.database.InPlaceMigration;
 import io.firnid.benchmarks.database.JdbcInserts;
 import io.firnid.benchmarks.database.KeyTypes;
+import io.firnid.benchmarks.database.SqlKeyInserts;
 import io.firnid.benchmarks.online.OnlineMigration;
 import io.firnid.benchmarks.process.Microbenchmarks;
 import io.firnid.benchmarks.process.Saturation;
@@ -30,6 +31,7 @@ public final class Benchmarks {
         parts.put("text", Microbenchmarks::text);
         parts.put("hibernate", HibernateInserts::run);
         parts.put("jdbc", JdbcInserts::run);
+        parts.put("sql-key", SqlKeyInserts::run);
         parts.put("migration", InPlaceMigration::run);
         parts.put("online", OnlineMigration::run);
         parts.put("key-types", KeyTypes::run);
