@@ -16,6 +16,8 @@
   <properties>
     <module.name>io.firnid.faults</module.name>
     <argLine>${test-jvm.memory} -XX:+EnableDynamicAgentLoading --add-opens=java.base/java.util.regex=ALL-UNNAMED</argLine>
+    <!-- .ci/faults and .ci/rolling run these. -->
+    <excludedGroups>slow,rolling</excludedGroups>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 
@@ -63,6 +65,12 @@
       <scope>test</scope>
     </dependency>
     <dependency>
+      <groupId>com.zaxxer</groupId>
+      <artifactId>HikariCP</artifactId>
+      <version>${hikari.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
       <groupId>org.apache.curator</groupId>
       <artifactId>curator-test</artifactId>
       <version>5.9.0</version>
@@ -75,4 +83,45 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <profiles>
+    <profile>
+      <id>slow</id>
+      <properties>
+        <groups>slow</groups>
+        <excludedGroups>rolling</excludedGroups>
+      </properties>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <version>3.9.0</version>
+            <executions>
+              <execution>
+                <phase>generate-test-resources</phase>
+                <goals>
+                  <goal>copy</goal>
+                </goals>
+                <configuration>
+                  <outputDirectory>${project.build.directory}/hikari-5</outputDirectory>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>com.zaxxer</groupId>
+                      <artifactId>HikariCP</artifactId>
+                      <version>5.1.0</version>
+                    </artifactItem>
+                    <artifactItem>
+                      <groupId>org.slf4j</groupId>
+                      <artifactId>slf4j-simple</artifactId>
+                      <version>${slf4j.version}</version>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

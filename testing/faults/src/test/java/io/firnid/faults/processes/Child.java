@@ -6,15 +6,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.firnid.Refusal;
 import io.firnid.testkit.Programs;
+import java.io.File;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Queue;
 import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
 /** One running {@link IssuingMain}, whose IDs go into a ledger. */
 final class Child implements AutoCloseable {
@@ -22,13 +28,31 @@ final class Child implements AutoCloseable {
     private final PrintStream commands;
     private final Thread reader;
     private final Set<Refusal> refusals = ConcurrentHashMap.newKeySet();
+    private final Queue<String> log = new ConcurrentLinkedQueue<>();
     private volatile long lastCallBegan;
     private volatile boolean left;
     private volatile String lastWords = "";
     private volatile RuntimeException unreadable;
 
     Child(Map<String, String> settings, String timeZone, Ledger ledger) throws IOException {
-        List<String> command = Programs.java(IssuingMain.class.getName(), "-Duser.timezone=" + timeZone);
+        this(Programs.java(IssuingMain.class.getName(), "-Duser.timezone=" + timeZone), settings, ledger);
+    }
+
+    /** A process whose class path has the given jars in place of the entries that match the pattern. */
+    static Child withJars(Path jars, String replaced, Map<String, String> settings, Ledger ledger, String... options)
+            throws IOException {
+        List<String> classPath =
+                new ArrayList<>(List.of(System.getProperty("java.class.path").split(File.pathSeparator, -1)));
+        assertThat(classPath.removeIf(Pattern.compile(replaced).asPredicate()))
+                .as("%s is on the class path", replaced)
+                .isTrue();
+        classPath.add(jars.resolve("*").toString());
+        List<String> command = Programs.java(IssuingMain.class.getName(), options);
+        command.set(command.indexOf("-cp") + 1, String.join(File.pathSeparator, classPath));
+        return new Child(command, settings, ledger);
+    }
+
+    private Child(List<String> command, Map<String, String> settings, Ledger ledger) throws IOException {
         settings.forEach((key, value) -> command.add(key + "=" + value));
         process = new ProcessBuilder(command).redirectErrorStream(true).start();
         commands = new PrintStream(process.getOutputStream(), true, UTF_8);
@@ -52,7 +76,10 @@ final class Child implements AutoCloseable {
             }
             case "refused" -> refusals.add(Refusal.valueOf(words[1]));
             case "left" -> left = true;
-            default -> lastWords = line;
+            default -> {
+                lastWords = line;
+                log.add(line);
+            }
         }
     }
 
@@ -74,8 +101,23 @@ final class Child implements AutoCloseable {
 
     /** Waits for IDs from a call that began after now. */
     void awaitIds() {
+        awaitIdsAfter(Duration.ZERO);
+    }
+
+    /** Waits for IDs from a call that began this long after now. */
+    void awaitIdsAfter(Duration delay) {
+        long then = System.currentTimeMillis() + delay.toMillis();
+        await("to issue", () -> lastCallBegan > then);
+    }
+
+    /** As {@link #awaitIds}, where the time itself is the promise. */
+    void awaitIdsWithin(Duration limit) {
         long now = System.currentTimeMillis();
-        await("to issue", () -> lastCallBegan > now);
+        eventually().atMost(limit).alias("IDs within " + limit).until(() -> lastCallBegan > now);
+    }
+
+    boolean logged(String text) {
+        return log.stream().anyMatch(line -> line.contains(text));
     }
 
     void awaitRefusal(Refusal cause) {

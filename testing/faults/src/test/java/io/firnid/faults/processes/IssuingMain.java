@@ -2,6 +2,7 @@ package io.firnid.faults.processes;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.zaxxer.hikari.HikariDataSource;
 import io.firnid.ClockException;
 import io.firnid.FirnidException;
 import io.firnid.LeaseException;
@@ -17,6 +18,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.locks.LockSupport;
+import javax.sql.DataSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /**
@@ -42,11 +44,7 @@ final class IssuingMain implements SnowflakeListener {
             String[] pair = argument.split("=", 2);
             settings.put(pair[0], pair[1]);
         }
-        PGSimpleDataSource database = null;
-        if (settings.containsKey("url")) {
-            database = new PGSimpleDataSource();
-            database.setUrl(settings.get("url"));
-        }
+        DataSource database = settings.containsKey("url") ? database(settings.get("url"), settings.get("pool")) : null;
         IssuingMain node = new IssuingMain(Integer.parseInt(settings.get("batch")));
         Snowflake.Builder builder = Settings.of(settings)
                 .builder(database)
@@ -60,6 +58,23 @@ final class IssuingMain implements SnowflakeListener {
         issuing.start();
         node.obey(issuing);
         Runtime.getRuntime().halt(0);
+    }
+
+    /** The driver's own pool stands for any that is not HikariCP: it hands out again whatever it is given back. */
+    @SuppressWarnings("deprecation")
+    private static DataSource database(String url, String pool) {
+        if ("hikari".equals(pool)) {
+            HikariDataSource hikari = new HikariDataSource();
+            hikari.setJdbcUrl(url);
+            return hikari;
+        } else if ("other".equals(pool)) {
+            var other = new org.postgresql.ds.PGPoolingDataSource();
+            other.setUrl(url);
+            return other;
+        }
+        PGSimpleDataSource unpooled = new PGSimpleDataSource();
+        unpooled.setUrl(url);
+        return unpooled;
     }
 
     private void obey(Thread issuing) throws IOException {

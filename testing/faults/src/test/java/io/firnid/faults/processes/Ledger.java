@@ -20,6 +20,10 @@ final class Ledger {
         count += length;
     }
 
+    synchronized long highest() {
+        return runs.stream().mapToLong(Run::last).max().orElseThrow();
+    }
+
     synchronized long count() {
         return count;
     }

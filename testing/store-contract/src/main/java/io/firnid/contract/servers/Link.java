@@ -53,9 +53,14 @@ public final class Link implements AutoCloseable {
         mend();
     }
 
+    /** Sends new connections to another port, and leaves the others be. */
+    public void retarget(int port) {
+        target = port;
+    }
+
     /** Ends every connection, and sends new ones to another port. */
     public void redirect(int port) {
-        target = port;
+        retarget(port);
         sockets.forEach(this::drop);
     }
 
