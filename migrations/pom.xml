@@ -15,6 +15,7 @@
 
   <properties>
     <module.name>io.firnid.migrations</module.name>
+    <snakeyaml-engine.version>3.2</snakeyaml-engine.version>
   </properties>
 
   <dependencies>
@@ -22,6 +23,12 @@
       <groupId>io.firnid</groupId>
       <artifactId>firnid-jdbc</artifactId>
       <version>${project.version}</version>
+    </dependency>
+    <!-- Not org.yaml:snakeyaml, whose version is for Spring Boot and Liquibase to choose. They share no class. -->
+    <dependency>
+      <groupId>org.snakeyaml</groupId>
+      <artifactId>snakeyaml-engine</artifactId>
+      <version>${snakeyaml-engine.version}</version>
     </dependency>
     <dependency>
       <groupId>org.flywaydb</groupId>
@@ -73,6 +80,23 @@
       <properties>
         <forkCount>2</forkCount>
       </properties>
+    </profile>
+    <!-- The property is the number of seconds for which SpecFuzzTest lets Jazzer work. -->
+    <profile>
+      <id>fuzz</id>
+      <activation>
+        <property>
+          <name>firnid-test.fuzz</name>
+        </property>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>com.code-intelligence</groupId>
+          <artifactId>jazzer</artifactId>
+          <version>0.30.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
     </profile>
   </profiles>
 </project>

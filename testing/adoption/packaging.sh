@@ -37,8 +37,10 @@ brings_only() {
 }
 
 check_dependencies() {
-  # The starter depends on every library but the two stores.
-  brings_only firnid-spring-boot-starter
+  # The starter depends on every library but the two stores and the Liquibase change. The reader of spec files is not
+  # the org.yaml:snakeyaml whose version Spring Boot and Liquibase choose.
+  brings_only firnid-spring-boot-starter org.snakeyaml:snakeyaml-engine
+  brings_only firnid-liquibase org.snakeyaml:snakeyaml-engine
   local clients_need=('io.netty:.*' 'com.google.(guava|errorprone|j2objc|code.findbugs):.*'
     org.checkerframework:checker-qual org.slf4j:slf4j-api)
   brings_only firnid-zookeeper "${clients_need[@]}" 'org.apache.curator:curator-(framework|client)' \

@@ -9,12 +9,14 @@ import io.firnid.migrations.internal.plan.inplace.RevertPlanner;
 import io.firnid.migrations.internal.plan.prepared.PreparedPlanner;
 import io.firnid.migrations.internal.plan.prepared.SubscriberSql;
 import io.firnid.migrations.internal.run.Inspector;
+import io.firnid.migrations.internal.run.Proposer;
 import io.firnid.migrations.internal.run.Runner;
 import io.firnid.migrations.internal.run.Verifier;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.RunOptions.Setting;
 import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.specfile.SpecWriter;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.report.Candidate;
 import io.firnid.migrations.report.Finding;
@@ -24,9 +26,11 @@ import io.firnid.migrations.report.Verification;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Prepares, migrates, verifies and reverts tables on a JDBC connection, without Flyway. Immutable; it is as safe to
@@ -120,6 +124,14 @@ public final class Migrator {
     /** The most rows that an in-place run may rewrite. By default there is no limit. A cutover has none. */
     public Migrator maxRows(long rows) {
         return with(options.with(Setting.MAX_ROWS, rows));
+    }
+
+    /**
+     * Says that {@link #migrate} runs while an application starts. A preparation that still lacks slow work is then refused,
+     * where it would otherwise be finished.
+     */
+    public Migrator atStartup() {
+        return with(Setting.UNDER_FLYWAY, true);
     }
 
     /**
@@ -247,6 +259,15 @@ public final class Migrator {
     /** Every table whose key is one integer column. */
     public List<Candidate> inspect() {
         return call(Progress.NONE, Inspector::candidates);
+    }
+
+    /**
+     * The text of a spec file that proposes a treatment for every table, for a person to review. It reads the rows.
+     *
+     * @param zone that of {@code timestamp} and {@code date} columns; without one, their tables are only widened
+     */
+    public String proposeSpec(@Nullable ZoneId zone) {
+        return call(Progress.NONE, session -> SpecWriter.write(Proposer.propose(session, zone)));
     }
 
     /** The online mode, with this migrator's settings. It has its own lock timeout. */

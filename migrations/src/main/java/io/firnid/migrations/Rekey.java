@@ -2,9 +2,17 @@ package io.firnid.migrations;
 
 import io.firnid.ConfigurationException;
 import io.firnid.migrations.internal.spec.ColumnName;
+import io.firnid.migrations.internal.spec.Declaration;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.PolymorphicColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.specfile.SpecReader;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.util.List;
@@ -25,6 +33,50 @@ public final class Rekey {
     /** Names a table whose primary key is one integer or {@code uuid} column, besides any by which it is partitioned. */
     public static Rekey table(String name) {
         return new Rekey(TableRequest.of(given("table", name)));
+    }
+
+    /**
+     * The tables of a spec file, such as {@code firnid inspect --write-spec} writes. A run of them is refused if it would
+     * break a function or a trigger, unless that is accepted.
+     *
+     * @throws ConfigurationException if the file cannot be read, or holds a mistake; the message names its line
+     */
+    public static List<Rekey> fromFile(Path spec) {
+        try (InputStream in = Files.newInputStream(spec)) {
+            return fromStream(spec.toString(), in);
+        } catch (IOException e) {
+            throw unreadable(spec.toString(), e);
+        }
+    }
+
+    /** The same, for a resource such as {@code db/keys.yaml}, from the root of the class path that holds the owner. */
+    public static List<Rekey> fromClasspath(Class<?> owner, String spec) {
+        try (InputStream in = owner.getResourceAsStream(spec.startsWith("/") ? spec : "/" + spec)) {
+            if (in == null) {
+                throw new ConfigurationException("The spec file " + spec
+                        + " is not on the class path. Give its path from there, such as db/keys.yaml.");
+            }
+            return fromStream(spec, in);
+        } catch (IOException e) {
+            throw unreadable(spec, e);
+        }
+    }
+
+    /** The same, from a stream, which stays open. The name stands for the file in messages. */
+    public static List<Rekey> fromStream(String name, InputStream spec) {
+        try {
+            return SpecReader.read(name, spec).stream().map(Rekey::strict).toList();
+        } catch (IOException e) {
+            throw unreadable(name, e);
+        }
+    }
+
+    /**
+     * A hash of what is declared about the tables, in any order, for a migration tool's history. It is the same in every
+     * release, and for a spec file and the same options in Java.
+     */
+    public static int checksum(List<Rekey> tables) {
+        return new Declaration(requests(tables), null, null, null).checksum();
     }
 
     /** Derives keys from a {@code timestamptz} column, or a {@code timestamp} or {@code date} with a {@link #zone}. */
@@ -183,6 +235,14 @@ public final class Rekey {
 
     private Rekey with(Option option, String value) {
         return new Rekey(request.with(option, value));
+    }
+
+    private static ConfigurationException unreadable(String spec, IOException e) {
+        String reason = e instanceof NoSuchFileException
+                ? "it does not exist"
+                : e instanceof AccessDeniedException ? "permission is denied" : e.getMessage();
+        return new ConfigurationException(
+                "The spec file " + spec + " cannot be read: " + reason + ". Check its path.", e);
     }
 
     private static String given(String what, String text) {

@@ -63,7 +63,7 @@ public abstract class SnowflakeMigration extends BaseJavaMigration {
                 .layout(space.layout())
                 .namespace(space.namespace())
                 .datacenter(space.datacenter())
-                .with(RunOptions.Setting.UNDER_FLYWAY, true)
+                .atStartup()
                 .with(
                         RunOptions.Setting.OWNS_TRANSACTION,
                         !context.getConfiguration().isGroup())

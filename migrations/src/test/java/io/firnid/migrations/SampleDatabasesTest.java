@@ -1,12 +1,11 @@
 package io.firnid.migrations;
 
+import static io.firnid.testkit.SampleData.file;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.firnid.migrations.report.Plan;
 import java.io.StringReader;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
@@ -17,7 +16,6 @@ import org.postgresql.PGConnection;
 
 /** Pagila and Chinook, read in place from the folder beside the project. */
 class SampleDatabasesTest {
-    private static final Path FOLDER = Path.of(System.getProperty("firnid-test.root"), "..", "shared", "legacy");
     private static final ZoneId UTC = ZoneOffset.UTC;
 
     @Test
@@ -115,12 +113,5 @@ class SampleDatabasesTest {
         }
         pagila.execute(data.substring(done + 4) + "; RESET ALL");
         return pagila;
-    }
-
-    private static Path file(String name) {
-        assumeTrue(
-                Files.isDirectory(FOLDER) || Boolean.parseBoolean(System.getenv("CI")),
-                "The sample databases are not at " + FOLDER);
-        return FOLDER.resolve(name);
     }
 }

@@ -210,6 +210,7 @@ class TablesTest {
                             Optional.of("createdAt"),
                             Optional.of("timestamp without time zone"),
                             false,
+                            true,
                             List.of()));
         }
     }

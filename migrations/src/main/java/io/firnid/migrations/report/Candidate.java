@@ -35,6 +35,11 @@ public interface Candidate {
     /** Whether Firnid has migrated it. */
     boolean migrated();
 
+    /** Whether the key, its sequence or a reference to it ends before {@code bigint} does, so that widening helps. */
+    default boolean narrow() {
+        return false;
+    }
+
     /** Why a migration of its key would be refused, whatever its times. */
     List<String> obstacles();
 }

@@ -42,7 +42,7 @@ public record RowTimes(
         }
     }
 
-    static boolean needsZone(String type) {
+    public static boolean needsZone(String type) {
         return type.equals("date") || type.equals("timestamp without time zone");
     }
 

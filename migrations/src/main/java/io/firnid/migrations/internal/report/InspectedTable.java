@@ -14,6 +14,7 @@ public record InspectedTable(
         Optional<String> timeColumn,
         Optional<String> timeType,
         boolean migrated,
+        boolean narrow,
         List<String> obstacles)
         implements Candidate {
     public InspectedTable {

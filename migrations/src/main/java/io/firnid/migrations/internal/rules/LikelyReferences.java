@@ -1,25 +1,26 @@
 package io.firnid.migrations.internal.rules;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Lookup;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.Reference;
-import io.firnid.migrations.internal.model.WideKeys;
+import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Stored;
 import io.firnid.migrations.internal.schema.Table;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Locale;
@@ -28,52 +29,83 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Points out columns that are named like a reference to a key but have no foreign key. */
+/**
+ * Points out columns that are named like a reference to a key but have no foreign key. Every key of the schema competes
+ * for a column, so {@code forum_post_id} is not put down to {@code posts} when only that table is migrated.
+ */
 public final class LikelyReferences {
+    /**
+     * The keys that a column may refer to.
+     *
+     * @param exact whether its whole name is that of a reference to the table, and not only a part or a habit
+     */
+    public record Guess(List<Place> keys, boolean exact) {}
+
     private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[ -]");
     private static final Pattern PARENT = Pattern.compile("(?:.*_)?parent(?:_?id)?");
-    private static final Pattern PEOPLE = Pattern.compile("(?:.*_)?(?:user|account|member|employee|staff)s?");
+    private static final Pattern PEOPLE = Pattern.compile("(?:.*_)?(user|account|member|employee|staff)s?");
     private static final Pattern ACTOR =
             Pattern.compile(".*_by(?:_id)?|(?:.*_)?(?:author|owner|creator|assignee)(?:_?id)?");
+    private static final Pattern ELSEWHERE = Pattern.compile(
+            "(?:^|_)(?:external|ext|remote|upstream|third_party|provider|stripe|paypal|github|google|facebook|twitter|slack|jira)_");
     private static final Pattern COPY_MARK =
             Pattern.compile("_(?:aud|audit|hist|history|archive|log|versions?|backup)$|historical_?");
-    private static final Pattern NO_KEY_TYPE =
-            Pattern.compile("boolean|date|time.*|json.*|inet|bytea|double precision|real");
+    private static final Pattern KEY_TYPE = Pattern.compile("smallint|integer|bigint|uuid|numeric|text|character.*");
 
     private final Schema schema;
-    private final Map<String, Set<Place>> byName = new HashMap<>();
-    private final Map<String, Set<Place>> byColumn = new HashMap<>();
+    private final References references;
     private final Map<Table, Place> keys = new HashMap<>();
-    private final List<Place> people = new ArrayList<>();
 
-    /** A look at the schema for references to these keys. */
-    public LikelyReferences(Schema schema, Map<Place, List<Place>> keysWithReferences) {
+    /** For {@code shop_orders}: {@code shop_orders} and {@code shop_order}. */
+    private final Map<String, Set<Place>> byTable = new HashMap<>();
+
+    /** For {@code shop_orders.id}: {@code shop_order_id} and the like. */
+    private final Map<String, Set<Place>> byName = new HashMap<>();
+
+    /** The same without the table's prefix: {@code order_id}. */
+    private final Map<String, Set<Place>> byShortName = new HashMap<>();
+
+    /** Where the foreign keys on columns of a name lead, once for each. */
+    private final Map<String, List<Place>> byHabit = new HashMap<>();
+
+    private final Set<Place> people = new LinkedHashSet<>();
+
+    public LikelyReferences(Schema schema) {
         this.schema = schema;
-        keysWithReferences.forEach((key, references) -> {
-            keys.put(key.table(), key);
-            String table = snakeCase(key.table().name());
-            String column = snakeCase(key.name());
-            // For shop_orders.id: shop_order_id, order_id, last_order_id and order_ids.
-            for (String stem : concat(stems(table), stems(table.replaceFirst("^[^_]+_(?=.)", "")))) {
-                for (String ending : List.of("id", "key", "no", "ref", "fk", column)) {
-                    add(byName, stem + "_" + ending, key);
-                    add(byName, stem + ending, key);
+        Findings ignored = new Findings(Way.IN_PLACE);
+        this.references = new References(schema, ignored);
+        for (Table table : userTables()) {
+            new Lookup(schema, ignored).key(table).ifPresent(this::index);
+            for (Constraint key : schema.foreignKeysFrom(table)) {
+                String name = key.columns().get(0);
+                if (key.columns().size() == 1
+                        && !key.inherited()
+                        && !PARENT.matcher(snakeCase(name)).matches()) {
+                    byHabit.computeIfAbsent(name, absent -> new ArrayList<>())
+                            .add(root(schema.origin(
+                                    schema.table(key.parent()),
+                                    key.parentColumns().get(0))));
                 }
             }
-            if (column.contains("_")) {
-                add(byName, column, key);
-            }
-            references.stream()
-                    .filter(place -> place.name().matches("(?i).+id")
-                            && !PARENT.matcher(snakeCase(place.name())).matches())
-                    .forEach(place -> add(byColumn, place.name(), key));
-            for (Place place : concat(List.of(key), references)) {
-                stems(snakeCase(place.table().name())).forEach(stem -> add(byColumn, stem + "." + place.name(), key));
-            }
-            if (PEOPLE.matcher(table).matches()) {
-                people.add(key);
-            }
-        });
+        }
+    }
+
+    private void index(Place own) {
+        Place key = root(own);
+        keys.put(own.table(), key);
+        String table = snakeCase(own.table().name());
+        String column = snakeCase(own.name());
+        stems(table).forEach(stem -> add(byTable, stem, key));
+        names(table, column).forEach(name -> add(byName, name, key));
+        if (table.contains("_")) {
+            names(rest(table), column).forEach(name -> add(byShortName, name, key));
+        }
+        if (column.contains("_") && key.equals(own) && own.column().hasDefault()) {
+            add(byShortName, column, key);
+        }
+        if (PEOPLE.matcher(table).matches()) {
+            people.add(key);
+        }
     }
 
     static void check(Migration migration, Findings findings) {
@@ -81,31 +113,29 @@ public final class LikelyReferences {
             return;
         }
         Schema schema = migration.schema();
-        Map<Place, KeyChange> changes = migration.keys().stream().collect(toMap(KeyChange::key, key -> key));
-        LikelyReferences likely = new LikelyReferences(
-                schema,
-                migration.keys().stream()
-                        .collect(toMap(
-                                KeyChange::key,
-                                key -> key.places().subList(1, key.places().size()))));
-        Map<Place, Reference> known = migration.keys().stream()
-                .flatMap(key -> key.holders().stream())
-                .collect(toMap(Reference::place, reference -> reference, (first, second) -> first));
+        Map<Place, KeyChange> changes = new HashMap<>();
+        Map<Place, Reference> known = new HashMap<>();
+        for (KeyChange key : migration.keys()) {
+            for (Reference holder : key.holders()) {
+                changes.putIfAbsent(holder.place(), key);
+                known.putIfAbsent(holder.place(), holder);
+            }
+        }
         Lookup lookup = new Lookup(schema, new Findings(migration.way()));
         Set<Place> dismissed = migration.keys().stream()
                 .flatMap(key -> key.request().unrelated().stream())
                 .flatMap(name -> lookup.column(name).stream())
                 .collect(toSet());
         boolean newValues = !migration.keys().stream().allMatch(KeyChange::keepsKeys);
+        LikelyReferences likely = new LikelyReferences(schema);
         for (Place place : likely.looseColumns()) {
-            List<Place> parents = likely.parents(place);
-            Optional<String> type = likely.typeColumn(place);
             if (dismissed.contains(place) || known.get(place) instanceof Reference.Polymorphic) {
                 continue;
             }
+            List<Place> parents = likely.guess(place).keys();
             for (Place parent : known.containsKey(place) ? List.<Place>of() : parents) {
-                if (!requireNonNull(changes.get(parent)).keepsKeys()
-                        || !place.column().elementType().equals(WideKeys.TYPE)) {
+                KeyChange change = changes.get(parent);
+                if (change != null && (!change.keepsKeys() || isNarrow(place))) {
                     findings.add(
                             Code.LIKELY_REFERENCE,
                             place,
@@ -114,11 +144,8 @@ public final class LikelyReferences {
                             "If it is one, declare it.");
                 }
             }
-            if (parents.isEmpty()
-                    && type.isPresent()
-                    && (newValues
-                            || (place.column().isInteger()
-                                    && !place.column().baseType().equals(WideKeys.TYPE)))) {
+            Optional<String> type = likely.typeColumn(place);
+            if (parents.isEmpty() && type.isPresent() && (newValues || isNarrow(place))) {
                 findings.add(
                         Code.LIKELY_POLYMORPHIC,
                         place,
@@ -131,69 +158,156 @@ public final class LikelyReferences {
         }
     }
 
+    /** Whether a column holds integers that end before {@code bigint} does. */
+    public static boolean isNarrow(Place place) {
+        return Column.INTEGER_TYPES.getOrDefault(place.column().elementType(), Long.MAX_VALUE) < Long.MAX_VALUE;
+    }
+
     /** The columns without a foreign key that could hold a key, outside Firnid's own tables. */
     public List<Place> looseColumns() {
         List<Place> loose = new ArrayList<>();
-        for (Table table : schema.parts().tables()) {
-            if (table.isTable() && !table.partition() && !table.name().startsWith("firnid_")) {
-                Set<String> tied = schema.foreignKeysFrom(table).stream()
-                        .flatMap(key -> key.columns().stream())
-                        .collect(toSet());
-                schema.columns(table).stream()
-                        .filter(column -> !column.inherited()
-                                && !tied.contains(column.name())
-                                && !NO_KEY_TYPE.matcher(column.baseType()).matches()
-                                && !column.name().startsWith("legacy_")
-                                && !column.name().endsWith("_snowflake")
-                                && !Stored.isHelperColumn(column.name()))
-                        .forEach(column -> loose.add(new Place(table, column)));
-            }
+        for (Table table : userTables()) {
+            Set<String> tied = schema.family(table).stream()
+                    .flatMap(member -> schema.foreignKeysFrom(member).stream())
+                    .flatMap(key -> key.columns().stream())
+                    .collect(toSet());
+            schema.columns(table).stream()
+                    .filter(column -> !column.inherited()
+                            && !tied.contains(column.name())
+                            && KEY_TYPE.matcher(column.elementType()).matches()
+                            && !(column.hasDefault() && table.primaryKey().equals(List.of(column.name())))
+                            && !column.name().startsWith("legacy_")
+                            && !column.name().endsWith("_snowflake")
+                            && !Stored.isHelperColumn(column.name()))
+                    .forEach(column -> loose.add(new Place(table, column)));
         }
         return loose;
     }
 
-    /** The keys that a column is likely to refer to. Of the names that match, the longest counts. */
-    public List<Place> parents(Place place) {
+    /** What a column is likely to refer to. The first rule that names any table counts. */
+    public Guess guess(Place place) {
         String words = snakeCase(place.name());
-        Set<Place> found = new LinkedHashSet<>();
-        for (String rest = words; found.isEmpty() && !rest.isEmpty(); rest = rest.replaceFirst("^[^_]*_?", "")) {
-            found.addAll(byName.getOrDefault(rest, Set.of()));
-            found.addAll(byName.getOrDefault(rest.replaceFirst("s$", ""), Set.of()));
+        List<Place> named = fitting(place, named(byName, words));
+        if (!named.isEmpty()) {
+            return new Guess(named, true);
         }
-        if (found.isEmpty() && typeColumn(place).isEmpty()) {
-            String table = snakeCase(place.table().name());
-            String original = COPY_MARK.matcher(table).replaceFirst("");
-            found.addAll(byColumn.getOrDefault(place.name(), Set.of()));
-            if (!place.column().hasDefault() && !original.equals(table)) {
-                found.addAll(byColumn.getOrDefault(original + "." + place.name(), Set.of()));
-            }
-            if ((place.column().isInteger() || words.endsWith("id"))
-                    && PARENT.matcher(words).matches()
-                    && keys.containsKey(place.table())) {
-                found.add(keys.get(place.table()));
-            }
-            if (found.isEmpty()
-                    && place.column().isInteger()
-                    && ACTOR.matcher(words).matches()) {
-                found.addAll(people);
+        boolean number = !place.column().elementType().startsWith("character")
+                && !place.column().elementType().equals("text");
+        if (!number || typeColumn(place).isPresent() || ELSEWHERE.matcher(words).find()) {
+            return new Guess(List.of(), false);
+        }
+        List<Place> found = fitting(place, habit(place.name()));
+        for (String rest = words; found.isEmpty() && !rest.isEmpty(); rest = rest(rest)) {
+            found = fitting(place, named(byName, rest));
+            if (found.isEmpty() && rest.equals(words)) {
+                found = fitting(place, named(byShortName, rest));
             }
         }
-        return found.stream()
-                .filter(key -> !key.equals(place)
-                        && key.column().isUuid() == place.column().elementType().equals("uuid"))
-                .sorted(Comparator.comparing(Place::toString))
-                .toList();
+        return new Guess(found.isEmpty() ? fitting(place, byConvention(place, words)) : found, false);
+    }
+
+    /** The keys of the tables that a polymorphic reference means by a type such as {@code ForumPost} or {@code Shop::Order}. */
+    public List<Place> ofType(Place place, String type) {
+        String words = snakeCase(type.replaceAll("::|[.\\\\/]", "_"));
+        String last = snakeCase(type.replaceFirst("(?s).*(?:::|[.\\\\/])", ""));
+        return fitting(place, byTable.getOrDefault(words, byTable.getOrDefault(last, Set.of())));
     }
 
     /** The column beside it that says which table each row refers to, as in Rails and Django. */
     public Optional<String> typeColumn(Place place) {
         String name = place.name().toLowerCase(Locale.ROOT);
+        if (name.length() <= 2 || !name.endsWith("id")) {
+            return Optional.empty();
+        }
+        String type = name.substring(0, name.length() - 2) + "type";
         return schema.columns(place.table()).stream()
                 .map(Column::name)
-                .filter(other -> name.matches("(?s).+id")
-                        && (other.equalsIgnoreCase(name.replaceFirst("id$", "type"))
-                                || (name.equals("object_id") && other.equals("content_type_id"))))
+                .filter(other ->
+                        other.equalsIgnoreCase(type) || (name.equals("object_id") && other.equals("content_type_id")))
                 .findFirst();
+    }
+
+    /** The key to which most foreign keys on columns of this name lead. */
+    private Set<Place> habit(String name) {
+        List<Place> targets = name.length() > 2 && name.toLowerCase(Locale.ROOT).endsWith("id")
+                ? byHabit.getOrDefault(name, List.of())
+                : List.of();
+        return targets.stream()
+                .distinct()
+                .filter(key -> 2 * Collections.frequency(targets, key) > targets.size())
+                .collect(toSet());
+    }
+
+    /** A copy's key, a row's parent, or the person who did something. */
+    private Set<Place> byConvention(Place place, String words) {
+        String table = snakeCase(place.table().name());
+        String original = COPY_MARK.matcher(table).replaceFirst("");
+        Set<Place> found = new HashSet<>();
+        for (Place key : original.equals(table) || place.column().hasDefault()
+                ? Set.<Place>of()
+                : byTable.getOrDefault(original, Set.of())) {
+            schema.column(key.table(), place.name())
+                    .map(this::root)
+                    .filter(copied -> copied.inPrimaryKey())
+                    .ifPresent(found::add);
+        }
+        if (PARENT.matcher(words).matches() && keys.containsKey(place.table())) {
+            found.add(keys.get(place.table()));
+        }
+        if (found.isEmpty() && ACTOR.matcher(words).matches()) {
+            Set<Place> users = byTable.getOrDefault("user", Set.of());
+            return users.isEmpty() ? people : users;
+        }
+        return found;
+    }
+
+    /** Those of the keys that the column could hold. Of several, those whose tables are nearest to its own by schema and name. */
+    private List<Place> fitting(Place place, Set<Place> candidates) {
+        List<Place> fitting = candidates.stream()
+                .filter(key -> !key.equals(place)
+                        && key.column().isUuid() == place.column().elementType().equals("uuid"))
+                .sorted(Comparator.comparing(Place::toString))
+                .toList();
+        int nearest =
+                fitting.stream().mapToInt(key -> nearness(place, key)).max().orElse(0);
+        return fitting.stream().filter(key -> nearness(place, key) == nearest).toList();
+    }
+
+    private static int nearness(Place place, Place key) {
+        String prefix = key.table().name().substring(0, key.table().name().indexOf('_') + 1);
+        return (place.table().schema().equals(key.table().schema()) ? 2 : 0)
+                + (place.table().name().startsWith(prefix) ? 1 : 0);
+    }
+
+    /** The column at the top of the foreign keys that lead up from this one. */
+    private Place root(Place place) {
+        Set<Place> seen = new HashSet<>();
+        Place top = place;
+        while (seen.add(top)) {
+            top = references.parentsOf(top).stream().findFirst().orElse(top);
+        }
+        return top;
+    }
+
+    private List<Table> userTables() {
+        return schema.parts().tables().stream()
+                .filter(table ->
+                        table.isTable() && !table.partition() && !table.name().startsWith("firnid_"))
+                .toList();
+    }
+
+    private static Set<Place> named(Map<String, Set<Place>> index, String name) {
+        return index.getOrDefault(name, index.getOrDefault(without(name, "s"), Set.of()));
+    }
+
+    private static List<String> names(String table, String column) {
+        List<String> names = new ArrayList<>();
+        for (String stem : stems(table)) {
+            for (String ending : List.of("id", "key", "no", "ref", "fk", column)) {
+                names.addAll(List.of(stem + "_" + ending, stem + ending));
+            }
+        }
+        return names;
     }
 
     private static void add(Map<String, Set<Place>> index, String name, Place key) {
@@ -202,7 +316,19 @@ public final class LikelyReferences {
 
     private static List<String> stems(String table) {
         return List.of(
-                table, table.replaceFirst("s$", ""), table.replaceFirst("es$", ""), table.replaceFirst("ies$", "y"));
+                table,
+                without(table, "s"),
+                without(table, "es"),
+                table.endsWith("ies") ? without(table, "ies") + "y" : table);
+    }
+
+    private static String without(String name, String ending) {
+        return name.endsWith(ending) ? name.substring(0, name.length() - ending.length()) : name;
+    }
+
+    /** A name without its first word. */
+    private static String rest(String words) {
+        return words.contains("_") ? words.substring(words.indexOf('_') + 1) : "";
     }
 
     private static String snakeCase(String name) {

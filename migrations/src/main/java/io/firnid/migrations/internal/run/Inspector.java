@@ -38,7 +38,7 @@ public final class Inspector {
 
     /** Names of time columns, from the most likely to hold a row's creation to the least. */
     private static final List<Pattern> TIME_NAMES = Stream.of(
-                    "^(date_?)?(creat|insert)",
+                    "^(date|time|dt|ts)?_?(creat|insert|added|regist|joined|placed)",
                     "creat|insert|added|register|joined|placed|hire|sign",
                     "^(?!.*(updat|modif|chang|last|birth|expir|delet|return|due|end|until))",
                     "updat|modif|chang")
@@ -52,7 +52,7 @@ public final class Inspector {
         List<TableRequest> requests = outline.parts().tables().stream()
                 .filter(table -> table.isTable()
                         && !table.partition()
-                        && !TOOLS.matcher(table.name()).matches()
+                        && !isToolTable(table)
                         && key(outline, table)
                                 .filter(key -> key.column().isInteger())
                                 .isPresent())
@@ -132,11 +132,7 @@ public final class Inspector {
                 sequence.filter(found -> falling || found.last() != null)
                         .map(found -> found.used(limit))
                         .orElse(0.0));
-        Optional<Column> time = TIME_NAMES.stream()
-                .flatMap(name -> schema.columns(table).stream()
-                        .filter(column ->
-                                holdsTime(column) && name.matcher(column.name()).find()))
-                .findFirst();
+        Optional<Column> time = timeColumn(schema, table, TIME_NAMES);
         return new InspectedTable(
                 table.label(),
                 new Reports(session).rows(schema, table, true),
@@ -147,7 +143,25 @@ public final class Inspector {
                 time.map(Column::name),
                 time.map(Column::baseType),
                 migrated,
+                limit < Long.MAX_VALUE || sequence.filter(Sequence::isNarrow).isPresent(),
                 findings.all().stream().filter(Found::blocks).map(Found::text).toList());
+    }
+
+    static boolean isToolTable(Table table) {
+        return TOOLS.matcher(table.name()).matches();
+    }
+
+    /** The column whose name says that it holds a row's time of creation. */
+    static Optional<Column> creationTime(Schema schema, Table table) {
+        return timeColumn(schema, table, TIME_NAMES.subList(0, 1));
+    }
+
+    private static Optional<Column> timeColumn(Schema schema, Table table, List<Pattern> names) {
+        return names.stream()
+                .flatMap(name -> schema.columns(table).stream()
+                        .filter(column ->
+                                holdsTime(column) && name.matcher(column.name()).find()))
+                .findFirst();
     }
 
     private static boolean holdsTime(Column column) {

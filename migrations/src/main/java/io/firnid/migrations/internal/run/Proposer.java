@@ -1,0 +1,373 @@
+package io.firnid.migrations.internal.run;
+
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.Text.template;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.groupingBy;
+
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.Numbering;
+import io.firnid.migrations.internal.model.Orphans;
+import io.firnid.migrations.internal.model.Reference;
+import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.RowTimes;
+import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
+import io.firnid.migrations.internal.rules.LikelyReferences;
+import io.firnid.migrations.internal.run.ReferenceSurvey.Likely;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.ColumnName;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.PolymorphicColumn;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.specfile.Proposal;
+import io.firnid.migrations.internal.specfile.TableOption;
+import io.firnid.migrations.report.Finding;
+import java.sql.SQLException;
+import java.time.OffsetDateTime;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Proposes a treatment for every table. Each starts with the most that its columns allow, and steps down, from new keys
+ * to widening to nothing, while the planner or its rows refuse that.
+ */
+public final class Proposer {
+    /** These concern the role or the moment, and say nothing of what suits a table. */
+    private static final Set<Code> PASSING = Set.of(Code.PRIVILEGE, Code.LAYOUT, Code.RUN_UNDER_WAY);
+
+    private static final Map<Option, TableOption> SPELLINGS = Map.of(
+            Option.COLUMN, TableOption.CREATED_AT,
+            Option.EPOCH_SECONDS, TableOption.CREATED_AT_EPOCH_SECONDS,
+            Option.EPOCH_MILLIS, TableOption.CREATED_AT_EPOCH_MILLIS,
+            Option.ZONE, TableOption.ZONE,
+            Option.FALLBACK, TableOption.FALLBACK_TIME,
+            Option.CLAMP, TableOption.CLAMP_TIMES,
+            Option.KEEP_ORPHANS, TableOption.KEEP_ORPHANS,
+            Option.WIDEN_ONLY, TableOption.WIDEN_ONLY);
+
+    /** As seconds this is the year 5138, and as milliseconds 1973. */
+    private static final long MILLIS_FROM = 100_000_000_000L;
+
+    /** A table with a key of its own. It is left out once it has no options. */
+    private static final class Choice {
+        final Place key;
+        final List<String> remarks = new ArrayList<>();
+        final Map<Option, String> options = new HashMap<>();
+        List<Likely> likely = List.of();
+        boolean needsZone;
+
+        Choice(Place key) {
+            this.key = key;
+        }
+
+        boolean rekeys() {
+            return !options.isEmpty() && !options.containsKey(Option.WIDEN_ONLY);
+        }
+
+        void stepDown(String reason) {
+            boolean rekeyed = rekeys();
+            remarks.add((rekeyed ? "No new keys: " : "Not widened: ") + reason);
+            options.clear();
+            if (rekeyed) {
+                widen();
+            }
+        }
+
+        /** A column that is wide already loses nothing when only the type changes. */
+        void widen() {
+            options.put(Option.WIDEN_ONLY, "");
+            likely = likely.stream()
+                    .filter(found -> LikelyReferences.isNarrow(found.reference().place()))
+                    .toList();
+        }
+    }
+
+    private final Session session;
+    private final Schema schema;
+    private final @Nullable ZoneId zone;
+    private final Map<Table, Choice> choices = new LinkedHashMap<>();
+    private final Map<Table, String> leftOut = new HashMap<>();
+
+    /** The key that each column takes its values from, as proposed. */
+    private final Map<Place, Place> leaders = new HashMap<>();
+
+    private Proposer(Session session, Schema schema, @Nullable ZoneId zone) {
+        this.session = session;
+        this.schema = schema;
+        this.zone = zone;
+    }
+
+    public static List<Proposal> propose(Session session, @Nullable ZoneId zone) throws SQLException {
+        Schema schema = session.snapshot(tables(session.snapshot(List.of())).stream()
+                .map(table -> TableRequest.of(table.sql()))
+                .toList());
+        return new Proposer(session, schema, zone).propose();
+    }
+
+    private static List<Table> tables(Schema schema) {
+        return schema.parts().tables().stream()
+                .filter(table -> table.isTable() && !table.partition())
+                .toList();
+    }
+
+    private List<Proposal> propose() throws SQLException {
+        List<Likely> likely = ReferenceSurvey.of(session, schema);
+        Set<Place> declared = Set.copyOf(likely.stream()
+                .filter(Likely::confirmed)
+                .map(found -> found.reference().place())
+                .toList());
+        Map<Place, List<Likely>> byKey = likely.stream().collect(groupingBy(Likely::key));
+        Set<List<String>> followers = Inspector.followers(schema);
+        for (Table table : tables(schema)) {
+            Optional<Place> key = ownKey(table, declared, followers);
+            if (key.isPresent()) {
+                Choice choice = new Choice(key.get());
+                choice.likely = byKey.getOrDefault(key.get(), List.of());
+                choices.put(table, choice);
+                begin(choice);
+            }
+        }
+        settle(chosen());
+        for (KeyChange key : plan(chosen()).migration().keys()) {
+            checkRows(requireNonNull(choices.get(key.table())), key);
+        }
+        settle(chosen());
+        Set<Table> changed = new HashSet<>();
+        for (KeyChange key : plan(chosen()).migration().keys()) {
+            changed.add(key.table());
+            key.references().forEach(reference -> leaders.put(reference.place(), key.key()));
+        }
+        return tables(schema).stream()
+                .map(table -> proposal(table, changed.contains(table)))
+                .toList();
+    }
+
+    private Optional<Place> ownKey(Table table, Set<Place> declared, Set<List<String>> followers) {
+        Findings findings = new Findings(Way.IN_PLACE);
+        Optional<Place> key = new Lookup(schema, findings).key(table);
+        String reason;
+        if (Inspector.isToolTable(table)) {
+            reason = "It belongs to a migration tool.";
+        } else if (schema.record(table).isPresent() || Inspector.follows(schema, table, followers)) {
+            reason = "It is migrated already.";
+        } else if (key.isEmpty()) {
+            reason = join(findings.all(), Found::message);
+        } else if (declared.contains(key.get())
+                || !new References(schema, findings).parentsOf(key.get()).isEmpty()) {
+            reason = "Its key is a reference.";
+        } else if (key.get().column().isUuid()) {
+            reason = "Its key is a uuid, which never runs out. For time-ordered keys, add it with created-at.";
+        } else {
+            return key;
+        }
+        leftOut.put(table, reason);
+        return Optional.empty();
+    }
+
+    private void begin(Choice choice) throws SQLException {
+        Table table = choice.key.table();
+        Column key = choice.key.column();
+        Column time = Inspector.creationTime(schema, table).orElse(null);
+        if (time == null) {
+            choice.remarks.add("No column seems to hold a row's time of creation.");
+        } else if (key.hasDefault()
+                && key.identity().isEmpty()
+                && !String.valueOf(key.defaultValue()).startsWith("nextval(")) {
+            choice.remarks.add("No new keys: it has a source of its own, " + key.defaultValue() + ".");
+        } else if (RowTimes.isNumber(time.baseType())) {
+            boolean millis = schema.facts(table).seesAllRows()
+                    && session.reading(() -> session.database.holds(template(
+                            "SELECT coalesce(max(<time>) >= <from>, <wide>) FROM <table>",
+                            time.sql(),
+                            MILLIS_FROM,
+                            time.baseType().equals("bigint"),
+                            table.sql())));
+            choice.options.put(millis ? Option.EPOCH_MILLIS : Option.EPOCH_SECONDS, spelling(time));
+        } else if (!RowTimes.needsZone(time.baseType())) {
+            choice.options.put(Option.COLUMN, spelling(time));
+        } else if (zone != null) {
+            choice.options.putAll(Map.of(Option.COLUMN, spelling(time), Option.ZONE, zone.getId()));
+        } else {
+            choice.remarks.add("No new keys: the zone of " + time.name() + " is not known.");
+            choice.needsZone = true;
+        }
+        if (choice.options.isEmpty()) {
+            choice.widen();
+        }
+    }
+
+    /** Steps down the tables that the planner refuses. Halving finds them in few plans. */
+    private void settle(List<Choice> group) {
+        List<Found> errors = group.isEmpty()
+                ? List.of()
+                : plan(group).findings().stream()
+                        .filter(found -> found.severity() == Finding.Severity.ERROR && !PASSING.contains(found.kind()))
+                        .toList();
+        if (!errors.isEmpty() && group.size() == 1) {
+            Choice choice = group.get(0);
+            choice.stepDown(errors.get(0).text());
+            settle(choice.options.isEmpty() ? List.of() : group);
+        } else if (!errors.isEmpty()) {
+            settle(group.subList(0, group.size() / 2));
+            settle(group.subList(group.size() / 2, group.size()));
+        }
+    }
+
+    /** Provides for times that no key can hold and for references that reach no row. */
+    private void checkRows(Choice choice, KeyChange key) throws SQLException {
+        Numbering numbering = Numbering.of(key).orElse(null);
+        if (numbering == null
+                || !key.places().stream()
+                        .allMatch(place -> schema.facts(place.table()).seesAllRows())) {
+            return;
+        }
+        List<Found> refusals =
+                session.reading(() -> session.examine(numbering.format().checks(key.key(), key.highest())));
+        record Times(long missing, long outside, @Nullable OffsetDateTime earliest) {}
+        Times times = session.reading(() -> session.database
+                .list(
+                        template("""
+                                SELECT count(*) - count(at), count(*) FILTER (WHERE NOT (<usable>)), min(at) FILTER (WHERE <usable>)
+                                FROM (<times>) times""", numbering.numberable(), numbering.times().query()),
+                        row -> new Times(row.getLong(1), row.getLong(2), row.getObject(3, OffsetDateTime.class)))
+                .get(0));
+        OffsetDateTime earliest = times.earliest();
+        if (!refusals.isEmpty() || (earliest == null && times.missing() + times.outside() > 0)) {
+            choice.stepDown(
+                    refusals.isEmpty()
+                            ? "No row has a time that a key can hold in "
+                                    + numbering.times().label() + "."
+                            : refusals.get(0).text());
+            return;
+        }
+        if (times.missing() > 0) {
+            choice.remarks.add("Rows without a time, which get the table's earliest: " + times.missing() + ".");
+            choice.options.put(
+                    Option.FALLBACK, requireNonNull(earliest).toInstant().toString());
+        }
+        if (times.outside() > 0) {
+            choice.remarks.add("Rows too early or in the future, whose times are clamped: " + times.outside() + ".");
+            choice.options.put(Option.CLAMP, "");
+        }
+        for (Reference reference : key.references()) {
+            long orphans = session.reading(
+                    () -> session.database.number("SELECT " + new Orphans(key.key(), reference).count()));
+            if (orphans > 0) {
+                choice.remarks.add(
+                        "Values of " + reference.place() + " that reach no row, and are kept: " + orphans + ".");
+                choice.options.put(Option.KEEP_ORPHANS, "");
+            }
+        }
+    }
+
+    private Proposal proposal(Table table, boolean changed) {
+        Choice choice = choices.get(table);
+        if (choice == null) {
+            List<String> parts = table.primaryKey().stream()
+                    .flatMap(name -> schema.column(table, name).stream())
+                    .flatMap(this::fate)
+                    .toList();
+            return Proposal.leftOut(spelling(table), concat(List.of(requireNonNull(leftOut.get(table))), parts), false);
+        }
+        if (choice.options.isEmpty() || (!changed && !choice.rekeys() && choice.likely.isEmpty())) {
+            return Proposal.leftOut(
+                    spelling(table),
+                    concat(
+                            choice.options.isEmpty() ? List.of() : List.of("Its key is bigint already."),
+                            choice.remarks),
+                    choice.needsZone);
+        }
+        Map<TableOption, String> options = new HashMap<>();
+        choice.options.forEach((option, value) -> options.put(requireNonNull(SPELLINGS.get(option)), value));
+        return new Proposal(
+                spelling(table),
+                concat(
+                        List.of("Key: " + choice.key.name() + " "
+                                + choice.key.column().type() + "."),
+                        choice.remarks),
+                options,
+                choice.likely.stream().map(this::guess).toList(),
+                choice.needsZone);
+    }
+
+    /** What becomes of a column of a primary key that is not migrated for itself. */
+    private Stream<String> fate(Place place) {
+        Place leader = leaders.get(schema.origin(place.table(), place.name()));
+        if (leader != null) {
+            return Stream.of(place.name() + " follows " + leader.table() + ".");
+        }
+        return LikelyReferences.isNarrow(place)
+                ? Stream.of(place.name() + " stays " + place.column().type() + ".")
+                : Stream.empty();
+    }
+
+    private Proposal.Guess guess(Likely likely) {
+        ColumnName column = spelling(likely.reference().place());
+        return likely.reference() instanceof Reference.Polymorphic typed
+                ? new Proposal.Guess(
+                        TableOption.POLYMORPHIC_REFERENCE,
+                        column + ":" + spelling(typed.typeColumn()) + "=" + typed.typeValue(),
+                        likely.confirmed(),
+                        likely.evidence())
+                : new Proposal.Guess(
+                        TableOption.REFERENCED_BY, column.toString(), likely.confirmed(), likely.evidence());
+    }
+
+    private List<Choice> chosen() {
+        return choices.values().stream()
+                .filter(choice -> !choice.options.isEmpty())
+                .toList();
+    }
+
+    private Draft plan(List<Choice> group) {
+        return InPlacePlanner.plan(schema, group.stream().map(this::request).toList(), session.options);
+    }
+
+    private TableRequest request(Choice choice) {
+        TableRequest request =
+                new TableRequest(choice.key.table().sql(), choice.options, List.of(), List.of(), List.of(), true);
+        for (Likely likely : choice.likely.stream().filter(Likely::confirmed).toList()) {
+            ColumnName column = spelling(likely.reference().place());
+            request = likely.reference() instanceof Reference.Polymorphic typed
+                    ? request.withPolymorphic(
+                            new PolymorphicColumn(column, spelling(typed.typeColumn()), typed.typeValue()))
+                    : request.withReference(column);
+        }
+        return request;
+    }
+
+    private ColumnName spelling(Place place) {
+        return new ColumnName(spelling(place.table()), spelling(place.column()));
+    }
+
+    /** The plain name where nothing in it can be misread, and otherwise the quoted one. */
+    private String spelling(Table table) {
+        return table.label().matches("[\\p{L}\\p{N}_.]+")
+                        && schema.find(table.label()).equals(Optional.of(table))
+                ? table.label()
+                : table.sql();
+    }
+
+    private static String spelling(Column column) {
+        return column.name().matches("[\\p{L}\\p{N}_]+") ? column.name() : column.sql();
+    }
+}

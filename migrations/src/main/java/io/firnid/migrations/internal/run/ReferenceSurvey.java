@@ -1,0 +1,118 @@
+package io.firnid.migrations.internal.run;
+
+import static io.firnid.migrations.internal.sql.Text.template;
+
+import io.firnid.migrations.internal.model.Reference;
+import io.firnid.migrations.internal.rules.LikelyReferences;
+import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+
+/** Tests the columns that are named like references against their rows. */
+final class ReferenceSurvey {
+    /**
+     * A column that may hold a key.
+     *
+     * @param confirmed whether the evidence is enough to declare it
+     */
+    record Likely(Place key, Reference reference, boolean confirmed, String evidence) {}
+
+    /** A type column with more values than this names no tables. */
+    private static final int MOST_TYPES = 200;
+
+    private final Session session;
+    private final Schema schema;
+    private final LikelyReferences names;
+
+    private ReferenceSurvey(Session session, Schema schema) {
+        this.session = session;
+        this.schema = schema;
+        this.names = new LikelyReferences(schema);
+    }
+
+    /** The snapshot must reach every table. */
+    static List<Likely> of(Session session, Schema schema) throws SQLException {
+        ReferenceSurvey survey = new ReferenceSurvey(session, schema);
+        List<Likely> found = new ArrayList<>();
+        for (Place place : survey.names.looseColumns()) {
+            if (Column.INTEGER_TYPES.containsKey(place.column().elementType())) {
+                found.addAll(survey.column(place));
+            }
+        }
+        return found;
+    }
+
+    private List<Likely> column(Place place) throws SQLException {
+        LikelyReferences.Guess guess = names.guess(place);
+        Optional<Place> typeColumn = names.typeColumn(place).flatMap(name -> schema.column(place.table(), name));
+        List<Likely> found = new ArrayList<>();
+        if (typeColumn.isPresent()
+                && !place.column().isArray()
+                && schema.facts(place.table()).seesAllRows()) {
+            List<String> types = session.reading(() -> session.database.texts(template(
+                    "SELECT DISTINCT <type>::text FROM <table> WHERE <type>::text <> '' ORDER BY 1 LIMIT <most>",
+                    typeColumn.get().sql(),
+                    place.table().sql(),
+                    MOST_TYPES)));
+            for (String type : types) {
+                found.addAll(among(
+                        names.ofType(place, type),
+                        new Reference.Polymorphic(place, typeColumn.get().column(), type),
+                        true));
+            }
+        }
+        return found.isEmpty()
+                ? among(
+                        guess.keys(),
+                        place.column().isArray() ? new Reference.Array(place) : new Reference.Single(place, true),
+                        guess.exact())
+                : found;
+    }
+
+    /** The one key that the rows confirm, or else all of them, unconfirmed. */
+    private List<Likely> among(List<Place> keys, Reference reference, boolean exact) throws SQLException {
+        List<Likely> all = new ArrayList<>();
+        for (Place key : keys) {
+            all.add(test(key, reference, exact));
+        }
+        List<Likely> confirmed = all.stream().filter(Likely::confirmed).toList();
+        return confirmed.size() == 1
+                ? confirmed
+                : all.stream()
+                        .map(likely -> new Likely(
+                                likely.key,
+                                reference,
+                                false,
+                                likely.evidence + (likely.confirmed ? ", but another table fits too" : "")))
+                        .toList();
+    }
+
+    /** Zero and negative values often stand for no row, and count for nothing. */
+    private Likely test(Place key, Reference reference, boolean exact) throws SQLException {
+        if (!schema.facts(key.table()).seesAllRows()
+                || !schema.facts(reference.place().table()).seesAllRows()) {
+            return new Likely(key, reference, false, "this role does not see all the rows");
+        }
+        List<Long> counts = session.reading(() -> session.database
+                .list(
+                        template("""
+                                SELECT count(*), count(parent.<key>)
+                                FROM (SELECT DISTINCT value FROM (<values>) held WHERE value > 0) held
+                                LEFT JOIN <parent> parent ON parent.<key> = held.value""", key.sql(), reference.values(), key.table().sql()),
+                        row -> List.of(row.getLong(1), row.getLong(2)))
+                .get(0));
+        long values = counts.get(0);
+        long reaching = counts.get(1);
+        return values == 0
+                ? new Likely(key, reference, exact, "by its name alone; it holds no values")
+                : new Likely(
+                        key,
+                        reference,
+                        2 * reaching > values,
+                        reaching + " of its " + values + " values are keys of " + key.table());
+    }
+}

@@ -1,0 +1,198 @@
+package io.firnid.migrations.internal.specfile;
+
+import io.firnid.ConfigurationException;
+import io.firnid.internal.SettingKeys;
+import io.firnid.internal.Typed;
+import io.firnid.migrations.Rekey;
+import java.io.IOException;
+import java.io.InputStream;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.snakeyaml.engine.v2.nodes.MappingNode;
+import org.snakeyaml.engine.v2.nodes.Node;
+import org.snakeyaml.engine.v2.nodes.NodeTuple;
+import org.snakeyaml.engine.v2.nodes.ScalarNode;
+import org.snakeyaml.engine.v2.nodes.SequenceNode;
+
+/** Reads the tables of a spec file. Every refusal is a {@link ConfigurationException} that names the file and line. */
+public final class SpecReader {
+    static final String TABLES = "tables";
+
+    /** Unquoted, YAML readers take these for no value, or for a truth value. */
+    private static final Pattern NOTHING = Pattern.compile("(?i)|~|null");
+
+    private static final Pattern TRUTH = Pattern.compile("(?i)true|false|yes|no|on|off");
+    private static final int LONGEST_LIST = 1000;
+
+    private record Entry<K>(K key, Node at, Node value) {}
+
+    private final YamlFile file;
+
+    private SpecReader(YamlFile file) {
+        this.file = file;
+    }
+
+    /** The tables, in the file's order. {@code name} stands for the file in messages. */
+    public static List<Rekey> read(String name, InputStream in) throws IOException {
+        YamlFile file = new YamlFile(name);
+        List<Rekey> tables = file.parse(in).map(new SpecReader(file)::tables).orElse(List.of());
+        if (tables.isEmpty()) {
+            throw new ConfigurationException(name + " names no table. List at least one under \"" + TABLES
+                    + ":\", or write the file with `firnid inspect --write-spec`.");
+        }
+        return tables;
+    }
+
+    /** Whether text would be read as something else if it were not in quotes. */
+    static boolean isKeyword(String text) {
+        return NOTHING.matcher(text).matches() || TRUTH.matcher(text).matches();
+    }
+
+    private List<Rekey> tables(Node root) {
+        return entries(root, "\"" + TABLES + ":\"", SpecReader::section).stream()
+                .flatMap(section ->
+                        entries(section.value(), "a table's name and a colon, such as \"orders:\"", name -> name)
+                                .stream())
+                .map(this::table)
+                .toList();
+    }
+
+    private Rekey table(Entry<String> entry) {
+        Rekey table = at(entry.at(), () -> Rekey.table(entry.key()));
+        for (Entry<TableOption> option : entries(
+                entry.value(), "an option and its value, such as \"created-at: created_at\"", SpecReader::option)) {
+            table = switch (option.key().kind()) {
+                case FLAG -> isOn(option) ? with(table, option.key(), option.at(), "") : table;
+                case VALUE -> with(table, option.key(), option.value(), value(option.key(), option.value()));
+                case LIST -> withEach(table, option);
+            };
+        }
+        return table;
+    }
+
+    private Rekey withEach(Rekey table, Entry<TableOption> option) {
+        List<Node> items = option.value() instanceof SequenceNode list
+                ? list.getValue()
+                : isEmpty(option.value()) ? List.of() : List.of(option.value());
+        if (items.size() > LONGEST_LIST) {
+            throw file.error(
+                    option.at(),
+                    option.key() + " lists " + items.size() + " values. At most " + LONGEST_LIST + " are allowed.");
+        }
+        Rekey result = table;
+        for (Node item : items) {
+            result = with(result, option.key(), item, value(option.key(), item));
+        }
+        return result;
+    }
+
+    private Rekey with(Rekey table, TableOption option, Node node, String value) {
+        return at(node, () -> option.apply(table, option.toString(), value));
+    }
+
+    private boolean isOn(Entry<TableOption> option) {
+        String text = scalar(option.value(), option.key() + " takes true or false.");
+        return at(option.value(), () -> Typed.flag(option.key().toString(), text));
+    }
+
+    /** Without this, {@code public-id: false} would add a column named "false". */
+    private String value(TableOption option, Node node) {
+        String text = scalar(node, option + " takes plain text here. If the text holds \": \", put it in quotes.");
+        if (text.isEmpty()) {
+            throw file.error(node, option + " has no value. Give one, or remove the line.");
+        }
+        if (((ScalarNode) node).isPlain() && isKeyword(text)) {
+            throw file.error(
+                    node,
+                    option + " cannot be " + text + ". Remove the line or, if that is a name, put it in quotes."
+                            + (option == TableOption.PUBLIC_ID
+                                    ? " For no public ID, write \"" + TableOption.WITHOUT_PUBLIC_ID + ": true\"."
+                                    : ""));
+        }
+        return text;
+    }
+
+    /** The entries of a mapping. Two spellings of one key count as a repeat. */
+    private <K> List<Entry<K>> entries(Node node, String expected, Function<String, K> meaning) {
+        if (isEmpty(node)) {
+            return List.of();
+        }
+        if (!(node instanceof MappingNode mapping)) {
+            throw file.error(
+                    node,
+                    "Expected " + expected + ", but found "
+                            + (node instanceof ScalarNode text
+                                    ? Typed.quote(text.getValue()) + ". A key ends with a colon and a space."
+                                    : "a list. Remove the hyphens."));
+        }
+        List<Entry<K>> entries = new ArrayList<>();
+        Map<K, Node> seen = new HashMap<>();
+        for (NodeTuple tuple : mapping.getValue()) {
+            Node at = tuple.getKeyNode();
+            String text = scalar(at, "Expected " + expected + ".");
+            K key = at(at, () -> {
+                TableOption.requireShort("This key", text);
+                return meaning.apply(text);
+            });
+            Node first = seen.put(key, at);
+            if (first != null) {
+                throw file.error(
+                        at,
+                        Typed.quote(text) + " is already given on line " + YamlFile.line(first)
+                                + ". Join the two, or remove one.");
+            }
+            entries.add(new Entry<>(key, at, tuple.getValueNode()));
+        }
+        return entries;
+    }
+
+    private static String section(String key) {
+        if (!SettingKeys.spells(key, TABLES)) {
+            throw new ConfigurationException("There is no key " + Typed.quote(key) + ". The only key at the top is "
+                    + TABLES + ": indent each table under it, and each option under its table.");
+        }
+        return TABLES;
+    }
+
+    private static TableOption option(String key) {
+        Optional<TableOption> spelt = Stream.of(TableOption.values())
+                .filter(option -> SettingKeys.spells(key, option.toString()))
+                .findFirst();
+        return spelt.orElseThrow(() -> new ConfigurationException("There is no option " + Typed.quote(key)
+                + ". The nearest is "
+                + Stream.of(TableOption.values())
+                        .min(Comparator.comparingInt(
+                                option -> SettingKeys.distance(Typed.word(key), option.toString())))
+                        .orElseThrow()
+                + "; correct or remove it."));
+    }
+
+    private String scalar(Node node, String otherwise) {
+        if (node instanceof ScalarNode scalar) {
+            return scalar.getValue();
+        }
+        throw file.error(node, otherwise);
+    }
+
+    private static boolean isEmpty(Node node) {
+        return node instanceof ScalarNode scalar
+                && scalar.isPlain()
+                && NOTHING.matcher(scalar.getValue()).matches();
+    }
+
+    private <T> T at(Node node, Supplier<T> reading) {
+        try {
+            return reading.get();
+        } catch (ConfigurationException e) {
+            throw file.error(node, String.valueOf(e.getMessage()));
+        }
+    }
+}
