@@ -1,6 +1,7 @@
 package io.firnid.cli;
 
 import io.firnid.FirnidException;
+import io.firnid.migrations.MigrationRefusedException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -23,7 +24,10 @@ final class Failures {
     }
 
     void report(Exception failure) {
-        if (failure instanceof FirnidException) {
+        if (failure instanceof MigrationRefusedException refusal) {
+            report("Refused, and nothing was changed.\n"
+                    + FindingReport.grouped(FindingReport.of(refusal.findings()), false));
+        } else if (failure instanceof FirnidException) {
             report(String.valueOf(failure.getMessage()));
         } else if (failure instanceof SQLException) {
             report("PostgreSQL said: " + failure.getMessage());

@@ -22,6 +22,10 @@ final class Figures {
         return String.format(Locale.ROOT, "%,d", count);
     }
 
+    static String count(long count, String noun) {
+        return count(count) + " " + noun + (count == 1 ? "" : "s");
+    }
+
     static String seconds(long millis) {
         return String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
     }

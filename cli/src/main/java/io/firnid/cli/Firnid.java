@@ -1,6 +1,8 @@
 package io.firnid.cli;
 
 import io.firnid.FirnidException;
+import io.firnid.migrations.MigrationRefusedException;
+import java.util.Map;
 import java.util.Objects;
 import java.util.logging.LogManager;
 import picocli.CommandLine;
@@ -18,6 +20,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         description = "Moves PostgreSQL tables onto time-ordered keys, and reads such keys.",
         subcommands = {
             InspectCommand.class,
+            PrepareCommand.class,
             MigrateCommand.class,
             VerifyCommand.class,
             RevertCommand.class,
@@ -35,6 +38,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
             "%nExamples:",
             "  firnid inspect --url postgres://app@localhost/shop",
             "  firnid migrate --table orders --created-at created_at --dry-run",
+            "  firnid prepare --table orders --widen-only",
             "  firnid decode 738529527931269425",
             "%nThe exit status is 0 if all is well, 1 after a refusal, a failure or trouble found, and 2 if the"
                     + " arguments cannot be read."
@@ -74,7 +78,8 @@ public final class Firnid {
 
     static int run(Terminal terminal, String... arguments) {
         Failures failures = new Failures(terminal, arguments);
-        int status = new CommandLine(new Firnid(terminal))
+        Firnid firnid = new Firnid(terminal);
+        int status = new CommandLine(firnid)
                 .setOut(terminal.out())
                 .setErr(terminal.err())
                 .setExpandAtFiles(false)
@@ -83,6 +88,9 @@ public final class Firnid {
                 .setUsageHelpLongOptionsMaxWidth(34)
                 .setParameterExceptionHandler((e, all) -> misused(e, failures))
                 .setExecutionExceptionHandler((e, command, parsed) -> {
+                    if (e instanceof MigrationRefusedException refusal) {
+                        firnid.print(Map.of("findings", FindingReport.of(refusal.findings())), () -> {});
+                    }
                     terminal.out().flush();
                     failures.report(e);
                     return FAILED;

@@ -14,6 +14,7 @@ final class Json {
             .serializeNulls()
             .registerTypeAdapter(Instant.class, (JsonSerializer<Instant>)
                     (time, type, context) -> new JsonPrimitive(Figures.time(time)))
+            .registerTypeAdapter(Way.class, (JsonSerializer<Way>) (way, type, context) -> new JsonPrimitive(way.label))
             .create();
 
     private Json() {}

@@ -1,28 +1,46 @@
 package io.firnid.cli;
 
+import static java.util.Comparator.comparingLong;
+
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
 import java.util.List;
+import java.util.stream.Stream;
 
-/** A plan as an operator reads it, before or after its run. */
+/** A plan as an operator reads it, before or after its run: a summary, the findings, and then the details. */
 record PlanReport(
         boolean dryRun,
         boolean changed,
+        Way way,
         List<Table> tables,
         List<Reference> references,
         List<String> locks,
         long extraDiskBytes,
+        long walBytes,
         List<String> steps,
         List<String> notes,
-        List<String> warnings) {
-    record Table(String table, long rows, long bytes, List<String> changes) {}
+        List<String> warnings,
+        List<FindingReport> findings) {
+    private static final int SHORT_LIST = 12;
 
-    record Reference(String table, String column, String parent, boolean declared) {}
+    record Table(String table, long rows, long bytes, List<String> changes) {
+        String text() {
+            return table + ", " + Figures.count(rows, "row") + ", " + Figures.bytes(bytes) + "\n"
+                    + String.join("\n", changes);
+        }
+    }
 
-    static PlanReport of(Plan plan, boolean dryRun, List<String> notes) {
+    record Reference(String table, String column, String parent, boolean declared) {
+        String text() {
+            return table + "." + column + " -> " + parent + (declared ? " (declared)" : "");
+        }
+    }
+
+    static PlanReport of(Plan plan, Way way, boolean dryRun, List<String> notes) {
         return new PlanReport(
                 dryRun,
                 !dryRun && !plan.nothingToDo(),
+                way,
                 plan.tables().stream()
                         .map(table -> new Table(table.table(), table.rows(), table.bytes(), table.changes()))
                         .toList(),
@@ -31,35 +49,61 @@ record PlanReport(
                         .toList(),
                 plan.locks(),
                 plan.extraDiskBytes(),
+                plan.walBytes(),
                 plan.steps().stream().map(Step::description).toList(),
                 notes,
-                plan.warnings());
+                plan.warnings(),
+                FindingReport.of(plan.findings()));
     }
 
-    void print(Terminal terminal) {
-        if (steps.isEmpty()) {
-            terminal.say("Nothing to do: the database is already as asked.");
-        } else {
-            terminal.say(dryRun ? "Dry run: nothing was changed." : "Done and committed.");
-            terminal.list(
-                    "Tables",
-                    tables.stream()
-                            .map(table -> table.table() + ", " + Figures.count(table.rows())
-                                    + (table.rows() == 1 ? " row, " : " rows, ") + Figures.bytes(table.bytes()) + "\n"
-                                    + String.join("\n", table.changes()))
-                            .toList());
-            terminal.list(
+    void print(Terminal terminal, boolean verbose) {
+        terminal.say(steps.isEmpty() ? "Nothing to do: the database is already as asked." : summary());
+        if (!findings.isEmpty()) {
+            terminal.say(FindingReport.grouped(findings, verbose));
+        }
+        int limit = verbose ? Integer.MAX_VALUE : SHORT_LIST;
+        if (!steps.isEmpty()) {
+            boolean many = tables.size() > limit;
+            Stream<Table> order =
+                    many ? tables.stream().sorted(comparingLong(Table::bytes).reversed()) : tables.stream();
+            list(
+                    terminal,
+                    many ? "Tables, largest first" : "Tables",
+                    order.map(Table::text).toList(),
+                    limit);
+            list(
+                    terminal,
                     "References",
-                    references.stream()
-                            .map(reference -> reference.table() + "." + reference.column() + " -> " + reference.parent()
-                                    + (reference.declared() ? " (declared)" : ""))
-                            .toList());
+                    references.stream().map(Reference::text).toList(),
+                    limit);
             if (dryRun) {
-                terminal.list("Locks, against readers and writers until the commit", locks);
-                terminal.say("\nExtra disk: about " + Figures.bytes(extraDiskBytes) + ", besides the write-ahead log.");
+                list(terminal, "Locks, against readers and writers until the commit", locks, limit);
+                list(
+                        terminal,
+                        "Steps",
+                        way == Way.IN_PLACE || way == Way.REVERT ? List.of() : steps,
+                        Math.max(limit, 40));
             }
         }
-        terminal.list("Notes", notes);
-        terminal.list("Warnings", warnings);
+        list(terminal, "Notes", notes, limit);
+    }
+
+    private String summary() {
+        String size = "Plan: " + way.label + "; " + Figures.count(tables.size(), "table") + " with "
+                + Figures.count(tables.stream().mapToLong(Table::rows).sum(), "row") + " in "
+                + Figures.bytes(tables.stream().mapToLong(Table::bytes).sum()) + "; "
+                + Figures.count(references.size(), "reference") + "; " + Figures.count(findings.size(), "finding")
+                + ".";
+        return dryRun
+                ? "Dry run: nothing was changed.\n" + size + "\nExtra disk: about " + Figures.bytes(extraDiskBytes)
+                        + ". Write-ahead log (WAL): about " + Figures.bytes(walBytes) + "."
+                : "Done and committed.\n" + size;
+    }
+
+    private static void list(Terminal terminal, String heading, List<String> items, int limit) {
+        terminal.list(heading, items.subList(0, Math.min(limit, items.size())));
+        if (items.size() > limit) {
+            terminal.say("  and " + Figures.count(items.size() - limit) + " more, which --verbose shows.");
+        }
     }
 }

@@ -3,10 +3,12 @@ package io.firnid.cli;
 import io.firnid.ConfigurationException;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.specfile.TableOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -35,6 +37,13 @@ final class RevertCommand extends Subcommand {
     List<String> references = new ArrayList<>();
 
     @Option(
+            names = "--polymorphic-reference",
+            paramLabel = "TABLE.COLUMN:TYPE_COLUMN=VALUE",
+            order = 3,
+            description = "The same, for the rows whose type column has this value. Repeatable.")
+    List<String> polymorphic = new ArrayList<>();
+
+    @Option(
             names = "--not-referenced-by",
             paramLabel = "TABLE.COLUMN",
             order = 4,
@@ -47,7 +56,7 @@ final class RevertCommand extends Subcommand {
     @Option(
             names = "--keep-orphans",
             order = 6,
-            description = "They keep their Snowflake keys, in columns that stay bigint.")
+            description = "They keep their new keys, in columns that keep the new type.")
     boolean keepOrphans;
 
     @Option(
@@ -57,6 +66,9 @@ final class RevertCommand extends Subcommand {
     boolean dropPublicIds;
 
     @Mixin
+    final SpecOption spec = new SpecOption();
+
+    @Mixin
     final RunOptions run = new RunOptions();
 
     @Mixin
@@ -64,10 +76,11 @@ final class RevertCommand extends Subcommand {
 
     @Override
     public Integer call() throws SQLException {
-        if (all != names.isEmpty()) {
-            throw new ConfigurationException("Say what to revert: either --table, once for each, or --all.");
+        Optional<List<Rekey>> inFile = spec.tables(all || !names.isEmpty());
+        if (inFile.isEmpty() && all != names.isEmpty()) {
+            throw new ConfigurationException("Say what to revert: --table, once for each, --spec or --all.");
         }
-        if (names.size() != 1 && !(references.isEmpty() && unrelated.isEmpty())) {
+        if (names.size() != 1 && !(references.isEmpty() && polymorphic.isEmpty() && unrelated.isEmpty())) {
             throw new ConfigurationException("A reference concerns one table. Revert that --table by itself.");
         }
         if (nullOrphans && keepOrphans) {
@@ -75,18 +88,26 @@ final class RevertCommand extends Subcommand {
         }
         try (Connection connection = database.connect(terminal())) {
             Migrator migrator = run.migrator(connection).dropPublicIds(dropPublicIds);
-            List<Rekey> tables = VerifyCommand.namedOrMigrated(names, migrator).stream()
+            List<Rekey> tables = inFile.orElseGet(() -> VerifyCommand.namedOrMigrated(names, migrator)).stream()
                     .map(this::described)
                     .toList();
-            return run.perform(
-                    firnid, () -> migrator.planRevert(tables), progress -> migrator.revert(tables, progress));
+            run.perform(
+                    firnid,
+                    Way.REVERT,
+                    () -> migrator.planRevert(tables),
+                    progress -> migrator.revert(tables, progress),
+                    List.of());
         }
+        return Firnid.OK;
     }
 
     private Rekey described(Rekey named) {
         Rekey table = nullOrphans ? named.nullOrphans() : keepOrphans ? named.keepOrphans() : named;
         for (String column : references) {
             table = table.referencedBy(column);
+        }
+        for (String reference : polymorphic) {
+            table = TableOption.POLYMORPHIC_REFERENCE.apply(table, "--polymorphic-reference", reference);
         }
         for (String column : unrelated) {
             table = table.notReferencedBy(column);

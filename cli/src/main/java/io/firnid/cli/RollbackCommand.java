@@ -1,5 +1,6 @@
 package io.firnid.cli;
 
+import io.firnid.internal.Typed;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Rekey;
 import java.sql.Connection;
@@ -13,7 +14,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "rollback",
-        description = "Undo an online migration, at any point before contract. Stop the new release first.",
+        description =
+                "Undo a preparation before its cutover, or an online migration before contract. For an online one, stop the new release first.",
         footer = {
             "%nExamples:",
             "  firnid rollback --url postgres://owner@localhost/shop --table orders",
@@ -24,7 +26,6 @@ final class RollbackCommand extends Subcommand {
 
     @Option(
             names = "--table",
-            required = true,
             paramLabel = "TABLE",
             order = 1,
             description = "A table of the migration, which is undone as a whole. Repeatable.")
@@ -54,24 +55,36 @@ final class RollbackCommand extends Subcommand {
     String patience;
 
     @Mixin
+    final SpecOption spec = new SpecOption();
+
+    @Mixin
     final DatabaseOptions database = new DatabaseOptions();
 
     @Override
     public Integer call() throws SQLException {
-        try (Connection connection = database.connect(terminal());
-                OnlineTicks ticks = new OnlineTicks(terminal())) {
-            Migrator migrator = Migrator.on(connection).dropPublicIds(dropPublicIds);
-            List<String> undone = OnlineOptions.waiting(migrator, lockTimeout, patience)
-                    .rollback(names.stream().map(Rekey::table).toList(), ticks);
-            firnid.print(
-                    new Report(undone),
-                    () -> terminal()
-                            .say(
-                                    undone.isEmpty()
-                                            ? "Nothing to do: no online migration of " + String.join(", ", names)
-                                                    + " is under way."
-                                            : "Rolled back the migration of " + String.join(", ", undone) + "."));
-            return Firnid.OK;
+        List<Rekey> tables = spec.tables(!names.isEmpty())
+                .orElseGet(() -> names.stream().map(Rekey::table).toList());
+        if (tables.isEmpty()) {
+            throw spec.missing();
         }
+        List<String> undone;
+        try (Connection connection = database.connect(terminal());
+                ProgressLines progress = new ProgressLines(terminal(), true)) {
+            Migrator migrator = Migrator.on(connection).dropPublicIds(dropPublicIds);
+            if (lockTimeout != null) {
+                migrator = migrator.lockTimeout(Typed.duration("--lock-timeout", lockTimeout));
+            }
+            if (patience != null) {
+                migrator = migrator.patience(Typed.duration("--patience", patience));
+            }
+            undone = migrator.rollback(tables, progress);
+        }
+        String outcome = undone.isEmpty()
+                ? "Nothing to do: no online migration or preparation of "
+                        + String.join(
+                                ", ", tables.stream().map(Rekey::tableName).toList()) + " is under way."
+                : "Rolled back the migration of " + String.join(", ", undone) + ".";
+        firnid.print(new Report(undone), () -> terminal().say(outcome));
+        return Firnid.OK;
     }
 }

@@ -1,77 +1,90 @@
 package io.firnid.cli;
 
+import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.report.Plan;
-import io.firnid.migrations.report.Step;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say whether a plan is run or only shown, and the showing and running themselves. */
 final class RunOptions {
     @Option(
             names = "--dry-run",
-            order = 20,
+            order = 21,
             description =
-                    "Check the data and show tables, rows, references, locks, extra disk and warnings. Changes nothing.")
+                    "Check the data and show findings, tables, references, locks, and the disk and write-ahead log needed. Changes nothing.")
     boolean dryRun;
 
-    @Option(names = "--print-sql", order = 21, description = "Print the plan as an SQL script. Changes nothing.")
+    @Option(names = "--print-sql", order = 22, description = "Print the plan as an SQL script. Changes nothing.")
     boolean printSql;
+
+    @Option(names = "--verbose", order = 23, description = "Show long lists in full. JSON always does.")
+    boolean verbose;
 
     @Option(
             names = "--lock-timeout",
             paramLabel = "DURATION",
-            order = 22,
-            description = "How long to wait for each lock; 30s by default. Online, for each attempt; 100ms.")
+            order = 24,
+            description =
+                    "How long to wait for each lock; 30s by default. For prepare and online, each attempt; 100ms.")
     @Nullable
     String lockTimeout;
 
+    @Mixin
+    final AcceptOption accept = new AcceptOption();
+
+    Optional<Duration> lockTimeout() {
+        return Optional.ofNullable(lockTimeout).map(text -> Typed.duration("--lock-timeout", text));
+    }
+
     Migrator migrator(Connection connection) {
-        Migrator migrator = Migrator.on(connection);
-        return lockTimeout == null ? migrator : migrator.lockTimeout(Typed.duration("--lock-timeout", lockTimeout));
+        Migrator migrator = accept.applyTo(Migrator.on(connection));
+        return lockTimeout().map(migrator::lockTimeout).orElse(migrator);
     }
 
-    /** Shows the plan, or runs it with progress on standard error. */
-    int perform(Firnid firnid, Supplier<Plan> plan, Function<Progress, Plan> run) {
-        Terminal terminal = firnid.terminal;
+    void refuseScript(String work) {
         if (printSql) {
-            String sql = plan.get().sql();
-            firnid.print(Map.of("sql", sql), () -> terminal.out().print(sql));
-            return Firnid.OK;
+            throw new ConfigurationException(work
+                    + " retries and commits as it goes, so it cannot be printed as a script. Use --dry-run to see its"
+                    + " steps.");
         }
-        Ticks ticks = new Ticks(terminal);
-        PlanReport report = PlanReport.of(dryRun ? plan.get() : run.apply(ticks), dryRun, ticks.notes);
-        firnid.print(report, () -> report.print(terminal));
-        return Firnid.OK;
     }
 
-    private static final class Ticks implements Progress {
-        private final List<String> notes = new ArrayList<>();
-        private final long start = System.nanoTime();
-        private final Terminal terminal;
-
-        Ticks(Terminal terminal) {
-            this.terminal = terminal;
+    /**
+     * Shows the plan, or runs it with progress on standard error.
+     *
+     * @param advice what to do next, once a run has changed something
+     */
+    void perform(Firnid firnid, Way way, Supplier<Plan> plan, Function<Progress, Plan> run, List<String> advice) {
+        if (printSql) {
+            printScript(firnid, plan.get().sql());
+            return;
         }
-
-        @Override
-        public void starting(int number, int total, Step step) {
-            String elapsed = Figures.seconds((System.nanoTime() - start) / 1_000_000);
-            terminal.warn(String.format(Locale.ROOT, "%8s  [%d/%d] %s", elapsed, number, total, step.description()));
+        Plan result;
+        List<String> notes = new ArrayList<>();
+        try (ProgressLines progress = new ProgressLines(firnid.terminal, way.gradual)) {
+            result = dryRun ? plan.get() : run.apply(progress);
+            notes.addAll(progress.notes());
         }
-
-        @Override
-        public void note(String text) {
-            notes.add(text);
+        if (!dryRun && !result.nothingToDo()) {
+            notes.addAll(advice);
         }
+        PlanReport report = PlanReport.of(result, result.cutover() ? Way.CUTOVER : way, dryRun, notes);
+        firnid.print(report, () -> report.print(firnid.terminal, verbose));
+    }
+
+    static void printScript(Firnid firnid, String sql) {
+        firnid.print(Map.of("sql", sql), () -> firnid.terminal.out().print(sql));
     }
 }

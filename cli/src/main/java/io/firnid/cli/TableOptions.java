@@ -1,16 +1,12 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
 import io.firnid.migrations.Rekey;
-import java.time.DateTimeException;
-import java.time.ZoneId;
+import io.firnid.migrations.internal.specfile.TableOption;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import picocli.CommandLine.Option;
 
@@ -19,23 +15,23 @@ import picocli.CommandLine.Option;
  * whole run of them; one that comes before any table concerns all. picocli calls the setters in the order typed.
  */
 final class TableOptions {
-    private record Choice(String option, UnaryOperator<Rekey> apply) {}
+    private record Choice(TableOption option, String value) {
+        String flag() {
+            return "--" + option;
+        }
+    }
 
     private record Group(List<String> tables, List<Choice> choices) {}
-
-    private static final String ZONE = "--zone";
-    private static final Set<String> REPEATABLE = Set.of("--referenced-by", "--not-referenced-by", "--new-reference");
 
     private final List<Choice> forAll = new ArrayList<>();
     private final List<Group> groups = new ArrayList<>();
 
     @Option(
             names = "--table",
-            required = true,
             paramLabel = "TABLE",
             order = 1,
             description =
-                    "A table to migrate, with its schema if need be. Repeat it for more; the options after a --table concern that table, and those before the first concern all.")
+                    "A table to migrate, with its schema if need be. Repeat it for more; options apply to the table named just before them, and those before the first table to all.")
     void table(String name) {
         if (groups.isEmpty() || !current().isEmpty()) {
             groups.add(new Group(new ArrayList<>(), new ArrayList<>()));
@@ -49,7 +45,7 @@ final class TableOptions {
             order = 2,
             description = "Derive keys from this timestamptz, timestamp or date column.")
     void createdAt(String column) {
-        choose("--created-at", table -> table.createdAt(column));
+        choose(TableOption.CREATED_AT, column);
     }
 
     @Option(
@@ -58,7 +54,7 @@ final class TableOptions {
             order = 3,
             description = "The same, from a number of seconds since 1970.")
     void createdAtEpochSeconds(String column) {
-        choose("--created-at-epoch-seconds", table -> table.createdAtEpochSeconds(column));
+        choose(TableOption.CREATED_AT_EPOCH_SECONDS, column);
     }
 
     @Option(
@@ -67,7 +63,7 @@ final class TableOptions {
             order = 4,
             description = "The same, from milliseconds.")
     void createdAtEpochMillis(String column) {
-        choose("--created-at-epoch-millis", table -> table.createdAtEpochMillis(column));
+        choose(TableOption.CREATED_AT_EPOCH_MILLIS, column);
     }
 
     @Option(
@@ -76,7 +72,7 @@ final class TableOptions {
             order = 5,
             description = "The same, from an SQL expression over the row.")
     void createdAtExpression(String sql) {
-        choose("--created-at-expression", table -> table.createdAtExpression(sql));
+        choose(TableOption.CREATED_AT_EXPRESSION, sql);
     }
 
     @Option(
@@ -86,22 +82,17 @@ final class TableOptions {
             description =
                     "Take the time of the row that this column refers to. Name that row's time column unless its table is migrated too.")
     void createdAtOfParent(String columns) {
-        String[] names = columns.split(":", 2);
-        choose(
-                "--created-at-of-parent",
-                table -> names.length == 1
-                        ? table.createdAtOfParent(columns)
-                        : table.createdAtOfParent(names[0], names[1]));
+        choose(TableOption.CREATED_AT_OF_PARENT, columns);
     }
 
     @Option(
-            names = ZONE,
+            names = "--zone",
             paramLabel = "ZONE",
             order = 7,
             description =
                     "The zone of timestamp and date values, such as UTC or Europe/Berlin. Given once, it concerns every table.")
     void zone(String name) {
-        choose(ZONE, table -> table.zone(zoneId(Typed.strip(name))));
+        choose(TableOption.ZONE, name);
     }
 
     @Option(
@@ -110,7 +101,7 @@ final class TableOptions {
             order = 8,
             description = "The time of rows whose own is NULL or out of range.")
     void fallbackTime(String time) {
-        choose("--fallback-time", table -> table.fallbackTime(Typed.instant("--fallback-time", time)));
+        choose(TableOption.FALLBACK_TIME, time);
     }
 
     @Option(
@@ -118,30 +109,57 @@ final class TableOptions {
             order = 9,
             description = "Move times before the epoch, or in the future, to the nearest usable one.")
     void clampTimes(boolean chosen) {
-        flag("--clamp-times", chosen, Rekey::clampTimes);
+        flag(TableOption.CLAMP_TIMES, chosen);
     }
 
     @Option(names = "--keep-keys", order = 10, description = "Old rows keep their keys, and so do not sort by time.")
     void keepKeys(boolean chosen) {
-        flag("--keep-keys", chosen, Rekey::keepKeys);
+        flag(TableOption.KEEP_KEYS, chosen);
+    }
+
+    @Option(
+            names = "--widen-only",
+            order = 10,
+            description = "Make the key and its references bigint, and change nothing else.")
+    void widenOnly(boolean chosen) {
+        flag(TableOption.WIDEN_ONLY, chosen);
+    }
+
+    @Option(
+            names = "--key-type",
+            paramLabel = "TYPE",
+            order = 10,
+            description = "The kind of the new keys: snowflake (the default) or uuid-v7.")
+    void keyType(String type) {
+        choose(TableOption.KEY_TYPE, type);
+    }
+
+    @Option(
+            names = "--polymorphic-reference",
+            paramLabel = "TABLE.COLUMN:TYPE_COLUMN=VALUE",
+            order = 12,
+            description =
+                    "A column that holds this table's keys in the rows whose type column has this value. Repeatable.")
+    void polymorphicReference(String reference) {
+        choose(TableOption.POLYMORPHIC_REFERENCE, reference);
     }
 
     @Option(
             names = {"--referenced-by", "--reference"},
             paramLabel = "TABLE.COLUMN",
             order = 11,
-            description = "A column that holds this table's keys without a foreign key. Repeatable.")
+            description = "A column or an array that holds this table's keys without a foreign key. Repeatable.")
     void referencedBy(String column) {
-        choose("--referenced-by", table -> table.referencedBy(column));
+        choose(TableOption.REFERENCED_BY, column);
     }
 
     @Option(
             names = "--not-referenced-by",
             paramLabel = "TABLE.COLUMN",
             order = 12,
-            description = "A column that only looks like one. Repeatable.")
+            description = "A column that only looks like a reference. Repeatable.")
     void notReferencedBy(String column) {
-        choose("--not-referenced-by", table -> table.notReferencedBy(column));
+        choose(TableOption.NOT_REFERENCED_BY, column);
     }
 
     @Option(
@@ -149,12 +167,12 @@ final class TableOptions {
             order = 13,
             description = "References to rows that do not exist keep their values.")
     void keepOrphans(boolean chosen) {
-        flag("--keep-orphans", chosen, Rekey::keepOrphans);
+        flag(TableOption.KEEP_ORPHANS, chosen);
     }
 
     @Option(names = "--null-orphans", order = 14, description = "References to rows that do not exist become NULL.")
     void nullOrphans(boolean chosen) {
-        flag("--null-orphans", chosen, Rekey::nullOrphans);
+        flag(TableOption.NULL_ORPHANS, chosen);
     }
 
     @Option(
@@ -163,17 +181,17 @@ final class TableOptions {
             order = 15,
             description = "The public ID's column; public_id by default.")
     void publicId(String column) {
-        choose("--public-id", table -> table.publicId(column));
+        choose(TableOption.PUBLIC_ID, column);
     }
 
     @Option(names = "--without-public-id", order = 16, description = "Add no public ID.")
     void withoutPublicId(boolean chosen) {
-        flag("--without-public-id", chosen, Rekey::withoutPublicId);
+        flag(TableOption.WITHOUT_PUBLIC_ID, chosen);
     }
 
     @Option(names = "--public-id-only", order = 17, description = "Add the public ID and leave the key alone.")
     void publicIdOnly(boolean chosen) {
-        flag("--public-id-only", chosen, Rekey::publicIdOnly);
+        flag(TableOption.PUBLIC_ID_ONLY, chosen);
     }
 
     @Option(
@@ -182,7 +200,7 @@ final class TableOptions {
             order = 18,
             description = "The column that keeps the old key; legacy_<key> by default.")
     void legacyKey(String column) {
-        choose("--legacy-key", table -> table.legacyKey(column));
+        choose(TableOption.LEGACY_KEY, column);
     }
 
     @Option(
@@ -190,7 +208,7 @@ final class TableOptions {
             order = 19,
             description = "Go ahead although a check, index or policy compares a key with a number.")
     void acceptKeyLiterals(boolean chosen) {
-        flag("--accept-key-literals", chosen, Rekey::acceptKeyLiterals);
+        flag(TableOption.ACCEPT_KEY_LITERALS, chosen);
     }
 
     @Option(
@@ -199,7 +217,7 @@ final class TableOptions {
             order = 41,
             description = "Online: the new key's column; snowflake_id by default.")
     void newKey(String column) {
-        choose("--new-key", table -> table.newKey(column));
+        choose(TableOption.NEW_KEY, column);
     }
 
     @Option(
@@ -209,12 +227,11 @@ final class TableOptions {
             description =
                     "Online: the column that takes over from a reference; <column>_snowflake by default. Repeatable.")
     void newReference(String choice) {
-        int split = choice.lastIndexOf('=');
-        if (split < 0) {
-            throw new ConfigurationException(
-                    "--new-reference cannot be " + Typed.quote(choice) + ". Write it as table.column=new_column.");
-        }
-        choose("--new-reference", table -> table.newReference(choice.substring(0, split), choice.substring(split + 1)));
+        choose(TableOption.NEW_REFERENCE, choice);
+    }
+
+    boolean given() {
+        return !groups.isEmpty() || !forAll.isEmpty();
     }
 
     /** The tables, in the order named. */
@@ -222,9 +239,9 @@ final class TableOptions {
         List<Choice> shared = new ArrayList<>(forAll);
         List<Choice> zones = groups.stream()
                 .flatMap(group -> group.choices.stream())
-                .filter(choice -> choice.option.equals(ZONE))
+                .filter(choice -> choice.option == TableOption.ZONE)
                 .toList();
-        if (zones.size() == 1 && shared.stream().noneMatch(choice -> choice.option.equals(ZONE))) {
+        if (zones.size() == 1 && shared.stream().noneMatch(choice -> choice.option == TableOption.ZONE)) {
             shared.addAll(zones);
         }
         check(forAll, groups.stream().flatMap(group -> group.tables.stream()).toList());
@@ -235,7 +252,7 @@ final class TableOptions {
                 Rekey table = Rekey.table(name);
                 for (Choice choice :
                         Stream.concat(shared.stream(), group.choices.stream()).toList()) {
-                    table = choice.apply.apply(table);
+                    table = choice.option.apply(table, choice.flag(), choice.value);
                 }
                 tables.add(table);
             }
@@ -244,44 +261,31 @@ final class TableOptions {
     }
 
     private static void check(List<Choice> choices, List<String> tables) {
-        Set<String> seen = new HashSet<>();
+        Set<TableOption> seen = new HashSet<>();
         for (Choice choice : choices) {
-            if (REPEATABLE.contains(choice.option) && tables.size() > 1) {
-                throw new ConfigurationException(choice.option + " could concern any of " + tables
+            boolean repeatable = choice.option.kind() == TableOption.Kind.LIST;
+            if (repeatable && tables.size() > 1) {
+                throw new ConfigurationException(choice.flag() + " could concern any of " + tables
                         + ". Put it after its own --table, apart from the others.");
             }
-            if (!REPEATABLE.contains(choice.option) && !seen.add(choice.option)) {
-                throw new ConfigurationException(choice.option + " is given twice for " + String.join(", ", tables)
+            if (!repeatable && !seen.add(choice.option)) {
+                throw new ConfigurationException(choice.flag() + " is given twice for " + String.join(", ", tables)
                         + ". Put each table's options after its own --table.");
             }
         }
     }
 
-    private void flag(String option, boolean chosen, UnaryOperator<Rekey> apply) {
+    private void flag(TableOption option, boolean chosen) {
         if (chosen) {
-            choose(option, apply);
+            choose(option, "");
         }
     }
 
-    private void choose(String option, UnaryOperator<Rekey> apply) {
-        current().add(new Choice(option, apply));
+    private void choose(TableOption option, String value) {
+        current().add(new Choice(option, value));
     }
 
     private List<Choice> current() {
         return groups.isEmpty() ? forAll : groups.get(groups.size() - 1).choices;
-    }
-
-    private static ZoneId zoneId(String typed) {
-        try {
-            return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
-                    .filter(typed::equalsIgnoreCase)
-                    .findFirst()
-                    .orElse(typed.toUpperCase(Locale.ROOT)));
-        } catch (DateTimeException e) {
-            throw new ConfigurationException(
-                    "--zone cannot be " + Typed.quote(typed)
-                            + ". Use UTC, a region such as Europe/Berlin, or an offset such as +01:00.",
-                    e);
-        }
     }
 }

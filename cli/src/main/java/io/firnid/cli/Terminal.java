@@ -53,8 +53,17 @@ record Terminal(
     void list(String heading, List<String> items) {
         if (!items.isEmpty()) {
             say("\n" + heading + ":");
-            items.forEach(item -> say("  - " + item.replace("\n", "\n    ")));
+            items.forEach(item -> say(item(item)));
         }
+    }
+
+    static String item(String text) {
+        return "  - " + text.replace("\n", "\n    ");
+    }
+
+    /** Text as a POSIX shell must be given it, for a command that the reader may paste. */
+    static String argument(String text) {
+        return text.matches("[\\w.:/@+=,-]+") ? text : "'" + text.replace("'", "'\\''") + "'";
     }
 
     /** Columns as wide as their widest cell. */

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -18,7 +19,8 @@ import picocli.CommandLine.Option;
         footer = {
             "%nExamples:",
             "  firnid verify --url postgres://owner@localhost/shop",
-            "  firnid verify --table orders --json"
+            "  firnid verify --table orders --json",
+            "  firnid verify --table visits --widen-only"
         })
 final class VerifyCommand extends Subcommand {
     record Report(boolean passed, List<String> tables, List<String> problems, List<String> notes) {}
@@ -29,14 +31,31 @@ final class VerifyCommand extends Subcommand {
             description = "A table to examine. Repeatable; every migrated table by default.")
     List<String> names = new ArrayList<>();
 
+    @Option(
+            names = "--widen-only",
+            description = "The tables were only widened. That leaves no record, so name each with --table.")
+    boolean widenOnly;
+
+    @Mixin
+    final SpecOption spec = new SpecOption();
+
+    @Mixin
+    final AcceptOption accept = new AcceptOption();
+
     @Mixin
     final DatabaseOptions database = new DatabaseOptions();
 
     @Override
     public Integer call() throws SQLException {
+        Optional<List<Rekey>> inFile = spec.tables(widenOnly || !names.isEmpty());
+        if (widenOnly && names.isEmpty()) {
+            throw spec.missing();
+        }
         try (Connection connection = database.connect(terminal())) {
-            Migrator migrator = Migrator.on(connection);
-            Verification found = migrator.verify(namedOrMigrated(names, migrator));
+            Migrator migrator = accept.applyTo(Migrator.on(connection));
+            Verification found = migrator.verify(inFile.orElseGet(() -> namedOrMigrated(names, migrator)).stream()
+                    .map(table -> widenOnly ? table.widenOnly() : table)
+                    .toList());
             firnid.print(new Report(found.passed(), found.tables(), found.problems(), found.notes()), () -> {
                 terminal()
                         .say((found.passed() ? "Verified: " : "Verification failed: ")
@@ -54,7 +73,7 @@ final class VerifyCommand extends Subcommand {
                 : names.stream().map(Rekey::table).toList();
         if (tables.isEmpty()) {
             throw new ConfigurationException(
-                    "No table in this database has been migrated, or its record is lost. Check --url, or see `firnid inspect`. An online migration counts from constrain on.");
+                    "No table in this database has been migrated, or its record is lost. Check --url, or see `firnid inspect`. An online migration counts from constrain on. Widening leaves no record: name such a table, with --widen-only.");
         }
         return tables;
     }

@@ -97,12 +97,14 @@ class OnlineTest {
     @Test
     void aTerminalGetsOneBarThatIsRedrawn() {
         StringWriter err = new StringWriter();
-        try (OnlineTicks ticks = new OnlineTicks(new Terminal(
-                InputStream.nullInputStream(),
-                new PrintWriter(new StringWriter()),
-                new PrintWriter(err),
-                Map.of(),
-                true))) {
+        try (ProgressLines ticks = new ProgressLines(
+                new Terminal(
+                        InputStream.nullInputStream(),
+                        new PrintWriter(new StringWriter()),
+                        new PrintWriter(err),
+                        Map.of(),
+                        true),
+                true)) {
             ticks.filled(1000, 4000, 10);
             ticks.filled(2000, 4000, 20);
         }

@@ -1,0 +1,55 @@
+package io.firnid.cli;
+
+import io.firnid.internal.Typed;
+import io.firnid.migrations.Migrator;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options that pace work beside a running application. */
+final class PaceOptions {
+    @Option(
+            names = "--rows-per-second",
+            paramLabel = "NUMBER",
+            order = 43,
+            description = "Prepare and online: the backfill's rate limit; none by default.")
+    @Nullable
+    String rate;
+
+    @Option(
+            names = "--max-replica-lag",
+            paramLabel = "DURATION",
+            order = 44,
+            description = "Prepare and online: pause the backfill while a replica lags by more; 10s by default.")
+    @Nullable
+    String maxLag;
+
+    @Option(
+            names = "--fire-triggers",
+            order = 45,
+            description = "Prepare and online: let the tables' update triggers fire for the backfill.")
+    boolean fireTriggers;
+
+    @Option(
+            names = "--patience",
+            paramLabel = "DURATION",
+            order = 46,
+            description =
+                    "How long to keep trying for a lock, or to wait for a replica or another runner; 10m by default, and 30s for a cutover.")
+    @Nullable
+    String patience;
+
+    boolean pacesBackfill() {
+        return fireTriggers || rate != null || maxLag != null;
+    }
+
+    Migrator applyTo(Migrator plain) {
+        Migrator migrator = plain.fireTriggers(fireTriggers);
+        if (rate != null) {
+            migrator = migrator.rowsPerSecond(Typed.number("--rows-per-second", rate));
+        }
+        if (maxLag != null) {
+            migrator = migrator.maxReplicaLag(Typed.duration("--max-replica-lag", maxLag));
+        }
+        return patience == null ? migrator : migrator.patience(Typed.duration("--patience", patience));
+    }
+}

@@ -1,0 +1,112 @@
+package io.firnid.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.google.gson.JsonObject;
+import io.firnid.testkit.TestDatabase;
+import java.util.List;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class PrepareTest {
+    private static final String REKEY = " --table orders --created-at created_at";
+    private static final String WIDEN = " --table orders --widen-only";
+
+    @AutoClose
+    private final TestDatabase database = TestDatabase.create();
+
+    @BeforeEach
+    void legacy() {
+        database.execute("""
+                CREATE TABLE orders (id serial PRIMARY KEY, created_at timestamptz DEFAULT now());
+                CREATE TABLE lines (order_id integer REFERENCES orders);
+                INSERT INTO orders (created_at) VALUES ('2021-06-01Z'), ('2020-01-01Z');
+                INSERT INTO lines VALUES (1), (2), (2)""");
+    }
+
+    private Run firnid(String arguments) {
+        return Run.on(database, arguments.split(" "));
+    }
+
+    private List<String> columns() {
+        return database.rows(
+                "SELECT column_name, data_type FROM information_schema.columns WHERE table_schema = 'public' ORDER BY 1");
+    }
+
+    @Test
+    void migrateCutsOverWhatWasPreparedWithTheRowsWrittenSince() {
+        assertThat(firnid("prepare --rows-per-second 1000" + REKEY).ok()).contains("Plan: prepare", "firnid migrate");
+        assertThat(firnid("status").ok()).containsPattern("orders .*5 of 5 .*prepare");
+        database.execute("INSERT INTO orders DEFAULT VALUES; INSERT INTO lines VALUES (3)");
+
+        assertThat(firnid("migrate --dry-run" + REKEY).ok()).contains("Plan: cutover");
+        assertThat(firnid("migrate --patience 5s" + REKEY).ok()).contains("Done", "Plan: cutover");
+        assertThat(database.rows("SELECT legacy_id FROM lines JOIN orders ON id = order_id ORDER BY id"))
+                .containsExactly("2", "2", "1", "3");
+        assertThat(firnid("migrate --patience 5s" + REKEY).ok()).contains("Nothing to do");
+        firnid("verify").ok();
+    }
+
+    @Test
+    void aWideningChangesOnlyTheTypesAndIsVerifiedByName() {
+        assertThat(firnid("verify" + WIDEN).status()).isEqualTo(Firnid.FAILED);
+        firnid("prepare" + WIDEN).ok();
+        firnid("migrate" + WIDEN).ok();
+        assertThat(columns()).containsExactly("created_at|timestamp with time zone", "id|bigint", "order_id|bigint");
+        assertThat(firnid("verify" + WIDEN).ok()).contains("Verified: orders");
+        assertThat(firnid("verify --widen-only").refusal()).contains("--table");
+    }
+
+    @Test
+    void aDryRunEstimatesDiskAndWalAndARollbackLeavesNothing() {
+        List<String> before = columns();
+        assertThat(firnid("prepare --dry-run" + REKEY).ok()).contains("Extra disk", "WAL", "Steps");
+        JsonObject plan = firnid("prepare --dry-run --json" + REKEY).json().getAsJsonObject();
+        assertThat(plan.get("walBytes").getAsLong()).isPositive();
+        assertThat(plan.get("way").getAsString()).isEqualTo("prepare");
+        assertThat(columns()).isEqualTo(before);
+
+        firnid("prepare" + REKEY).ok();
+        assertThat(firnid("rollback --table orders").ok()).contains("Rolled back");
+        assertThat(columns()).isEqualTo(before);
+    }
+
+    @Test
+    void pacingWithoutAPreparationNeverLocksTheTable() {
+        List<String> before = columns();
+        for (String option :
+                List.of("--patience 1m", "--rows-per-second 10", "--max-replica-lag 1s", "--fire-triggers")) {
+            assertThat(firnid("migrate " + option + REKEY).refusal()).contains("Add --online", "firnid prepare");
+        }
+        assertThat(firnid("prepare --print-sql" + REKEY).refusal()).contains("--dry-run");
+        assertThat(columns()).isEqualTo(before);
+    }
+
+    @Test
+    void aPublishedTableWaitsForItsSubscribers() {
+        database.execute("CREATE PUBLICATION feed FOR TABLE orders");
+        List<String> before = columns();
+        assertThat(firnid("prepare" + WIDEN).refusal()).contains("feed", "--subscribers-ready");
+        assertThat(firnid("prepare --print-subscriber-sql" + WIDEN).ok()).contains("ALTER TABLE", "orders", "bigint");
+        assertThat(columns()).isEqualTo(before);
+        firnid("prepare --subscribers-ready" + WIDEN).ok();
+        firnid("migrate --subscribers-ready" + WIDEN).ok();
+        assertThat(columns()).contains("id|bigint");
+    }
+
+    @Test
+    void uuidKeysAndAPolymorphicReferenceCanBeTyped() {
+        database.execute("CREATE TABLE notes (about_id integer, about_type text);"
+                + " INSERT INTO notes VALUES (2, 'Shop::Order'), (2, 'User')");
+        firnid("migrate" + REKEY + " --polymorphic-reference notes.about_id:about_type=Shop::Order")
+                .ok();
+        assertThat(database.rows(
+                        "SELECT about_id = (SELECT min(id) FROM orders), about_id = 2 FROM notes ORDER BY about_type"))
+                .containsExactly("t|f", "f|t");
+
+        database.execute("CREATE TABLE visits AS SELECT 1 AS id, now() AS at; ALTER TABLE visits ADD PRIMARY KEY (id)");
+        firnid("migrate --table visits --created-at at --key-type UUID_v7").ok();
+        assertThat(database.text("SELECT id FROM visits")).matches(".{8}-.{4}-7.*");
+    }
+}

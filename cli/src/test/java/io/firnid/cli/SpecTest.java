@@ -1,0 +1,203 @@
+package io.firnid.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.firnid.testkit.TestDatabase;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class SpecTest {
+    private static final String SHOP = """
+            CREATE TABLE posts (id serial PRIMARY KEY, created_at timestamp NOT NULL);
+            CREATE TABLE favorites (id serial PRIMARY KEY, post_id integer REFERENCES posts);
+            INSERT INTO posts (created_at) VALUES ('2021-06-01'), ('2020-01-01');
+            INSERT INTO favorites (post_id) VALUES (2);""";
+
+    @AutoClose
+    private final TestDatabase database = TestDatabase.create();
+
+    private Path file;
+
+    @BeforeEach
+    void name(@TempDir Path folder) {
+        file = folder.resolve("keys.yaml");
+    }
+
+    private Run firnid(String arguments) {
+        return Run.on(
+                database,
+                Stream.of(arguments.split(" "))
+                        .map(word -> word.replace("FILE", file.toString()))
+                        .toArray(String[]::new));
+    }
+
+    private String written(String schema) throws IOException {
+        database.execute(schema);
+        firnid("inspect --write-spec FILE --zone UTC").ok();
+        return Files.readString(file);
+    }
+
+    @Test
+    void theWrittenFileServesEveryCommand() throws IOException {
+        assertThat(written(SHOP))
+                .contains(
+                        "  posts:\n    created-at: created_at\n    zone: UTC\n",
+                        "  favorites:\n    widen-only: true\n");
+        firnid("prepare --spec FILE").ok();
+        assertThat(firnid("status --spec FILE").ok().lines()).hasSize(2);
+        assertThat(firnid("rollback --spec FILE --drop-public-ids").ok()).contains("Rolled back");
+
+        firnid("migrate --spec FILE").ok();
+        assertThat(firnid("verify --spec FILE").ok()).contains("posts", "favorites");
+        assertThat(database.text(
+                        "SELECT pg_typeof(f.id), f.id, legacy_id FROM favorites f JOIN posts p ON p.id = post_id"))
+                .isEqualTo("bigint|1|2");
+        firnid("revert --spec FILE").ok();
+        assertThat(database.text("SELECT post_id FROM favorites")).isEqualTo("2");
+    }
+
+    @Test
+    void aFileThatExistsIsKeptAndAMistakeInItNamesItsLine() throws IOException {
+        database.execute(SHOP);
+        Files.writeString(file, "tables:\n  posts:\n    widen-onyl: true\n");
+        assertThat(firnid("inspect --write-spec FILE").refusal()).contains("exists");
+        assertThat(firnid("migrate --spec FILE").refusal()).contains("keys.yaml, line 3", "widen-only");
+        assertThat(firnid("inspect --write-spec FILE/below").refusal()).contains("cannot be written");
+        for (String typed :
+                List.of("migrate --table posts", "prepare --zone UTC", "verify --table posts", "revert --all")) {
+            assertThat(firnid(typed + " --spec FILE").refusal()).contains("cannot be typed too");
+        }
+    }
+
+    @Test
+    void withoutAZoneNoneIsGuessed() throws IOException {
+        database.execute(SHOP);
+        assertThat(firnid("inspect --write-spec FILE").ok()).contains("Only widened: 2", "--zone");
+        assertThat(Files.readString(file)).doesNotContain("\n    created-at");
+        firnid("migrate --spec FILE").ok();
+    }
+
+    @Test
+    void aTableThatIsLeftOutHasItsReason() throws IOException {
+        String text = written(SHOP + """
+                CREATE TABLE heap (n integer);
+                CREATE TABLE pairs (post_id integer REFERENCES posts, place integer, PRIMARY KEY (post_id, place));
+                CREATE TABLE bodies (post_id integer PRIMARY KEY REFERENCES posts, created_at timestamptz);
+                CREATE TABLE codes (code text PRIMARY KEY);
+                CREATE TABLE jobs (id uuid PRIMARY KEY, created_at timestamptz);
+                CREATE TABLE wide (id bigserial PRIMARY KEY);
+                CREATE TABLE databasechangeloglock (id integer PRIMARY KEY)""");
+        assertThat(text)
+                .containsPattern("#   heap: .*no primary key")
+                .containsPattern("#   pairs: .*post_id follows posts.*place stays integer")
+                .containsPattern("#   bodies: .*follows posts")
+                .containsPattern("#   codes: .*text")
+                .containsPattern("#   jobs: .*uuid")
+                .containsPattern("#   wide: .*bigint already")
+                .containsPattern("#   databasechangeloglock: .*migration tool");
+        firnid("migrate --spec FILE").ok();
+    }
+
+    @Test
+    void timesThatAreMissingOrOutOfRangeAreProvidedFor() throws IOException {
+        assertThat(written("""
+                CREATE TABLE old (id serial PRIMARY KEY, created_at timestamptz);
+                INSERT INTO old (created_at) VALUES (NULL), ('1996-07-04Z'), ('infinity'), ('2020-01-01Z');
+                CREATE TABLE clicks (id serial PRIMARY KEY, created bigint);
+                INSERT INTO clicks (created) VALUES (1600000000000);
+                CREATE TABLE logins (id serial PRIMARY KEY, created_at integer);
+                INSERT INTO logins (created_at) VALUES (1600000000)"""))
+                .contains(
+                        "fallback-time: ",
+                        "clamp-times: true",
+                        "created-at-epoch-millis: created\n",
+                        "created-at-epoch-seconds: created_at\n");
+        firnid("migrate --spec FILE").ok();
+    }
+
+    @Test
+    void referencesThatTheRowsConfirmAreDeclaredAndFollow() throws IOException {
+        assertThat(written(SHOP + """
+                CREATE TABLE pools (post_ids integer[], subject_id integer, subject_type text);
+                INSERT INTO pools VALUES ('{2,1,2,9}', 2, 'Post'), ('{}', 2, 'User');
+                CREATE TABLE bodies (post_id integer PRIMARY KEY, created_at timestamptz);
+                INSERT INTO bodies VALUES (2, now())"""))
+                .contains(
+                        "\n      - pools.post_ids  # 2 of its 3 values",
+                        "\n      - pools.subject_id:subject_type=Post ",
+                        "keep-orphans: true")
+                .containsPattern("#   bodies: .*follows posts");
+        firnid("migrate --spec FILE").ok();
+        assertThat(database.rows("""
+                SELECT post_ids[1] = id AND post_ids[4] = 9, subject_id = id FROM pools, posts JOIN bodies ON post_id = id
+                WHERE legacy_id = 2 ORDER BY subject_type""")).containsExactly("t|t", "null|f");
+    }
+
+    @Test
+    void aDoubtfulReferenceIsACommentThatWorksOnceItsMarkIsRemoved() throws IOException {
+        String text = written(SHOP + """
+                CREATE TABLE imports (post_id integer, last_post_id integer);
+                INSERT INTO imports (post_id) VALUES (1), (70001), (70002)""");
+        assertThat(text)
+                .contains(
+                        "      # - imports.post_id  # 1 of its 3 values",
+                        "      # - imports.last_post_id  # by its name alone");
+        assertThat(firnid("migrate --spec FILE --dry-run").ok()).contains("likely-reference (2)");
+
+        Files.writeString(file, text.replace("# - imports.last", "- imports.last"));
+        assertThat(firnid("migrate --spec FILE --dry-run").ok())
+                .contains("likely-reference (1)", "imports.last_post_id -> posts");
+    }
+
+    @Test
+    void aTableStepsDownToWhatThePlannerAllowsWithTheReason() throws IOException {
+        assertThat(written("""
+                CREATE TABLE taken (id serial PRIMARY KEY, created_at timestamptz, legacy_id text);
+                CREATE TABLE timeless (id serial PRIMARY KEY, created_at timestamptz);
+                INSERT INTO timeless DEFAULT VALUES;
+                CREATE TABLE tenants (id serial PRIMARY KEY, created_at timestamptz);
+                CREATE TABLE events (tenant_id integer REFERENCES tenants) PARTITION BY HASH (tenant_id)"""))
+                .containsPattern("No new keys: .*legacy_id.*\n  taken:\n    widen-only")
+                .containsPattern("No new keys: No row has a time.*\n  timeless:\n    widen-only")
+                .containsPattern("#   tenants: .*Not widened: events.tenant_id is a partition key");
+        firnid("migrate --spec FILE").ok();
+    }
+
+    @Test
+    void oddNamesStayNames() throws IOException {
+        String text = written("""
+                CREATE SCHEMA "a.b";
+                CREATE TABLE "a.b"."no: #1" (id serial PRIMARY KEY, "created
+                  evil: {keep-keys: true}" timestamptz);
+                CREATE TABLE "null" (id serial PRIMARY KEY);
+                CREATE TABLE "Größe ""2""\" (id serial PRIMARY KEY);
+                CREATE TABLE "left
+                  out: {}" (n integer)""");
+        assertThat(text).contains("Größe");
+        assertThat(firnid("migrate --spec FILE").ok()).contains("3 tables");
+    }
+
+    @Test
+    void inspectGivesTheCommandForAKeyThatIsRunningOutInEitherDirection() {
+        database.execute("""
+                CREATE TABLE "Rising Fast" (id serial PRIMARY KEY);
+                INSERT INTO "Rising Fast" VALUES (2000000000);
+                CREATE TABLE falling (id integer GENERATED ALWAYS AS IDENTITY (START -2100000000 INCREMENT -1) PRIMARY KEY);
+                INSERT INTO falling DEFAULT VALUES;
+                CREATE TABLE roomy (id serial PRIMARY KEY)""");
+        assertThat(firnid("inspect").ok())
+                .containsSubsequence(
+                        "falling, 97.8% used",
+                        "firnid prepare --table falling --widen-only",
+                        "93.1% used",
+                        "--table 'Rising Fast' --widen-only")
+                .doesNotContain("--table roomy");
+    }
+}
