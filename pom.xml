@@ -37,6 +37,7 @@
     <module>integrations/etcd</module>
     <module>migrations</module>
     <module>cli</module>
+    <module>integrations/liquibase</module>
   </modules>
 
   <properties>
@@ -47,6 +48,7 @@
     <!-- The libraries compile against the oldest supported line; the user's own version wins at run time. -->
     <hibernate.version>6.6.53.Final</hibernate.version>
     <flyway.version>11.7.2</flyway.version>
+    <liquibase.version>4.33.0</liquibase.version>
     <spring-boot.version>3.5.16</spring-boot.version>
     <hikari.version>6.3.3</hikari.version>
     <pgjdbc.version>42.7.15</pgjdbc.version>

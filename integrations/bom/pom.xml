@@ -64,6 +64,11 @@
         <artifactId>firnid-etcd</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <dependency>
+        <groupId>io.firnid</groupId>
+        <artifactId>firnid-liquibase</artifactId>
+        <version>${project.version}</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

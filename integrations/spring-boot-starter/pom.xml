@@ -95,6 +95,12 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.liquibase</groupId>
+      <artifactId>liquibase-core</artifactId>
+      <version>${liquibase.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>io.micrometer</groupId>
       <artifactId>micrometer-core</artifactId>
       <scope>provided</scope>
@@ -221,6 +227,8 @@
             <exclude>org.springframework.boot:spring-boot-health</exclude>
             <exclude>org.springdoc:*</exclude>
             <exclude>org.springframework.data:spring-data-rest-core</exclude>
+            <!-- Boot would look for a changelog. The Liquibase module tests the starter with it. -->
+            <exclude>org.liquibase:liquibase-core</exclude>
           </classpathDependencyExcludes>
         </configuration>
       </plugin>

@@ -38,7 +38,8 @@ class ImportsTest {
     @CsvSource({
         "jdbc, org.postgresql com.zaxxer.hikari",
         "hibernate, io.firnid.jdbc org.hibernate jakarta.persistence org.eclipse.microprofile.config",
-        "migrations, io.firnid.jdbc org.flywaydb",
+        "migrations, io.firnid.jdbc org.flywaydb org.snakeyaml.engine",
+        "liquibase, io.firnid.migrations liquibase",
         "cli, io.firnid.jdbc io.firnid.migrations picocli com.google.gson",
         "micrometer, io.micrometer",
         "mybatis, org.apache.ibatis",

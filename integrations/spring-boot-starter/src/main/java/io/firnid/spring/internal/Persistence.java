@@ -14,7 +14,7 @@ import org.springframework.context.annotation.Configuration;
 import org.springframework.data.jdbc.core.convert.JdbcCustomConversions;
 import org.springframework.data.relational.core.mapping.RelationalMappingContext;
 
-/** Connects whichever of Hibernate, Flyway, Spring JDBC, Spring Data and MyBatis the application has. */
+/** Connects whichever of Hibernate, Flyway, Liquibase, Spring JDBC, Spring Data and MyBatis the application has. */
 @Configuration(proxyBeanMethods = false)
 public final class Persistence {
     @Configuration(proxyBeanMethods = false)
@@ -36,6 +36,17 @@ public final class Persistence {
         @Bean
         static FlywayHandover firnidFlywayHandover(ObjectProvider<Settings> settings) {
             return new FlywayHandover(settings);
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "liquibase.integration.spring.SpringLiquibase")
+    static final class WithLiquibase {
+        private WithLiquibase() {}
+
+        @Bean
+        static LiquibaseHandover firnidLiquibaseHandover(ObjectProvider<Settings> settings) {
+            return new LiquibaseHandover(settings);
         }
     }
 

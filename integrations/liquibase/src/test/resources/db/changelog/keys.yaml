@@ -1,0 +1,3 @@
+tables:
+  orders:
+    created-at: created_at
