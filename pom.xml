@@ -50,6 +50,7 @@
     <flyway.version>11.7.2</flyway.version>
     <liquibase.version>4.33.0</liquibase.version>
     <spring-boot.version>3.5.16</spring-boot.version>
+    <h2.version>2.3.232</h2.version>
     <hikari.version>6.3.3</hikari.version>
     <pgjdbc.version>42.7.15</pgjdbc.version>
     <java-uuid-generator.version>5.2.0</java-uuid-generator.version>

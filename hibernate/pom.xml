@@ -62,7 +62,7 @@
     <dependency>
       <groupId>com.h2database</groupId>
       <artifactId>h2</artifactId>
-      <version>2.3.232</version>
+      <version>${h2.version}</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -16,11 +16,16 @@ import java.util.StringJoiner;
 
 /** A database with a legacy schema, and short ways to migrate it. */
 final class Legacy implements AutoCloseable {
-    final TestDatabase db = TestDatabase.create();
+    final TestDatabase db;
     final Connection connection;
     final List<String> notes = new ArrayList<>();
 
     Legacy(String schema) {
+        this(TestDatabase.create(), schema);
+    }
+
+    Legacy(TestDatabase db, String schema) {
+        this.db = db;
         try {
             connection = db.connect();
         } catch (SQLException e) {

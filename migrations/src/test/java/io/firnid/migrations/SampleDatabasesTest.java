@@ -9,6 +9,7 @@ import java.nio.file.Files;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -68,6 +69,31 @@ class SampleDatabasesTest {
                             "inventory.last_update",
                             "payment.payment_date")
                     .noneMatch(name -> name.startsWith("payment_") || name.startsWith("film_actor"));
+        }
+    }
+
+    @Tag("slow")
+    @Test
+    void pagilaEndsTheSamePreparedAsInPlace() throws Exception {
+        Rekey[] tables = {
+            Rekey.table("customer").createdAt("create_date").zone(UTC),
+            Rekey.table("rental").createdAt("rental_date"),
+            Rekey.table("payment").createdAt("payment_date"),
+            Rekey.table("film").widenOnly(),
+            Rekey.table("staff").keepKeys().referencedBy("store", "manager_staff_id")
+        };
+        try (Legacy inPlace = pagila();
+                Legacy prepared = pagila()) {
+            for (Legacy pagila : List.of(inPlace, prepared)) {
+                (pagila == inPlace ? Shops.IN_PLACE : Shops.PREPARED)
+                        .migrate(pagila.migrator().accept("broken-function"), tables);
+            }
+            prepared.snapshot().assertAlike(inPlace.snapshot());
+            for (String table : inPlace.rows("SELECT tablename FROM pg_tables WHERE schemaname = 'public'")) {
+                String digest = "SELECT md5(string_agg(line, '' ORDER BY line)) FROM " + table
+                        + " t, LATERAL (SELECT (to_jsonb(t) - 'public_id')::text) lines(line)";
+                assertThat(prepared.text(digest)).as(table).isEqualTo(inPlace.text(digest));
+            }
         }
     }
 

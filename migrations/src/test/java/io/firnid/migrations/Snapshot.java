@@ -40,6 +40,9 @@ record Snapshot(List<String> catalog, List<String> data) {
         return catalog.stream()
                 .map(line -> line.replaceFirst("^(column\\|(?s).*\\|\\()\\d+,", "$1")
                         .replaceFirst("(?s)\"\\{\"\"at\"\".*", "\"firnid\"\"")
+                        // On PostgreSQL 18 a partition that is given its primary key takes an inherited NOT NULL for
+                        // its own.
+                        .replaceFirst("(?s)^(constraint\\|[^|]*\\|\\|\\|\\(\"NOT NULL .*,f),t,", "$1,f,")
                         // Before PostgreSQL 18, validating a foreign key does not mark its hidden copies.
                         .replaceFirst("(?s)^(constraint\\|[^|]*\\|\\|\\|\\(\"FOREIGN KEY.*) NOT VALID", "$1"))
                 .toList();

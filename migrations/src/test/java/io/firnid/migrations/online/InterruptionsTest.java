@@ -4,21 +4,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.firnid.migrations.MigrationException;
-import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
 import io.firnid.migrations.report.Step;
 import io.firnid.testkit.PrivateServer;
-import io.firnid.testkit.Programs;
 import io.firnid.testkit.TestDatabase;
 import java.io.BufferedReader;
-import java.io.IOException;
-import java.io.InputStreamReader;
-import java.nio.charset.StandardCharsets;
 import java.sql.Connection;
 import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,57 +20,20 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class InterruptionsTest {
-    /** A runner in a process of its own, which prints each step and then waits for a line before it goes on. */
-    static final class Runner {
-        public static void main(String[] args) throws SQLException {
-            BufferedReader in = new BufferedReader(new InputStreamReader(System.in, StandardCharsets.UTF_8));
-            try (Connection connection = DriverManager.getConnection(args[0], args[1], System.getenv("PGPASSWORD"))) {
-                Migrator.on(connection).online().migrate(Shop.TABLES, Phase.CONTRACT, new Progress() {
-                    @Override
-                    public void starting(int number, int total, Step step) {
-                        note(step.description());
-                    }
-
-                    @Override
-                    public void filled(long rows, long total, double rowsPerSecond) {
-                        note("filled");
-                    }
-
-                    @Override
-                    public void note(String text) {
-                        System.out.println(text);
-                        assertThat(in.lines().findFirst()).isPresent();
-                    }
-                });
-            }
-        }
-    }
-
     @FunctionalInterface
     private interface Moment {
         void bringAbout(Process runner) throws Exception;
     }
 
     private static void kill(Shop shop, String line, Moment moment) throws Exception {
-        ProcessBuilder builder = new ProcessBuilder(
-                        Programs.ofJdk("java"),
-                        "-Xmx64m",
-                        "-XX:TieredStopAtLevel=1",
-                        "-cp",
-                        System.getProperty("java.class.path"),
-                        Runner.class.getName(),
-                        shop.db.url(),
-                        shop.owner.getUser())
-                .redirectErrorStream(true);
-        builder.environment().put("PGPASSWORD", shop.owner.getPassword());
-        Process runner = builder.start();
+        Process runner = SteppingRunner.start(shop, "online");
         try {
             List<String> lines = new ArrayList<>();
             BufferedReader out = runner.inputReader();
             for (String read = out.readLine(); read == null || !read.startsWith(line); read = out.readLine()) {
                 assertThat(read).as("the line %s after %s", line, lines).isNotNull();
                 lines.add(read);
-                proceed(runner);
+                SteppingRunner.proceed(runner);
             }
             moment.bringAbout(runner);
         } finally {
@@ -84,12 +41,7 @@ class InterruptionsTest {
         }
     }
 
-    private static void proceed(Process runner) throws IOException {
-        runner.getOutputStream().write('\n');
-        runner.getOutputStream().flush();
-    }
-
-    private static void await(TestDatabase db, String query) throws InterruptedException {
+    static void await(TestDatabase db, String query) throws InterruptedException {
         for (int i = 0; db.rows(query).isEmpty(); i++) {
             assertThat(i).as(query).isLessThan(2400);
             Thread.sleep(50);
@@ -100,15 +52,15 @@ class InterruptionsTest {
     void aRunnerKilledInEveryPhaseIsContinuedAndNoWriterNotices() throws Exception {
         try (Shop shop = new Shop(2000);
                 Writer old = new Writer(shop, Release.OLD, 0)) {
-            kill(shop, "expand: Number the rows of orders", InterruptionsTest::proceed);
-            kill(shop, "filled", InterruptionsTest::proceed);
+            kill(shop, "expand: Number the rows of orders", SteppingRunner::proceed);
+            kill(shop, "filled", SteppingRunner::proceed);
             assertThat(shop.status().phaseDone()).contains(Phase.EXPAND);
             assertThat(shop.status().rowsDone()).isBetween(1L, 9000L);
             try (Connection reader = shop.owner.getConnection()) {
                 kill(shop, "index: Build", runner -> {
                     reader.setAutoCommit(false);
                     reader.createStatement().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1");
-                    proceed(runner);
+                    SteppingRunner.proceed(runner);
                     await(shop.db, "SELECT FROM pg_index WHERE NOT indisvalid");
                 });
                 // The server gives up the build, and with it the runner's lock, while the reader still holds it up.
@@ -122,14 +74,14 @@ class InterruptionsTest {
             assertThat(shop.status().phaseDone()).contains(Phase.INDEX);
             shop.migrate(Phase.CONSTRAIN);
             try (Writer fresh = new Writer(shop, Release.NEW, 1)) {
-                kill(shop, "switch: Move", InterruptionsTest::proceed);
+                kill(shop, "switch: Move", SteppingRunner::proceed);
                 kill(shop, "switch: Validate the constraint orders_customer_id_fkey", runner -> old.awaitWrites());
                 assertThat(shop.status().phaseDone()).contains(Phase.CONSTRAIN);
                 shop.migrate(Phase.SWITCH);
                 old.close();
                 shop.assertReferencesRight(Release.OLD);
                 shop.assertMigrated();
-                kill(shop, "contract: Validate", InterruptionsTest::proceed);
+                kill(shop, "contract: Validate", SteppingRunner::proceed);
                 fresh.awaitWrites();
                 shop.migrate(Phase.CONTRACT);
                 fresh.awaitWrites();

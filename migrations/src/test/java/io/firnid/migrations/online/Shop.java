@@ -79,8 +79,12 @@ final class Shop implements AutoCloseable {
     }
 
     <T> T online(Function<OnlineMigrator, T> work) {
+        return with(migrator -> work.apply(migrator.online()));
+    }
+
+    <T> T with(Function<Migrator, T> work) {
         try (Connection connection = owner.getConnection()) {
-            return work.apply(Migrator.on(connection).online());
+            return work.apply(Migrator.on(connection));
         } catch (SQLException e) {
             throw new IllegalStateException(e);
         }

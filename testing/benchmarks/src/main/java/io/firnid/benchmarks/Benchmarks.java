@@ -4,8 +4,11 @@ import io.firnid.benchmarks.database.HibernateInserts;
 import io.firnid.benchmarks.database.InPlaceMigration;
 import io.firnid.benchmarks.database.JdbcInserts;
 import io.firnid.benchmarks.database.KeyTypes;
+import io.firnid.benchmarks.database.Planning;
 import io.firnid.benchmarks.database.SqlKeyInserts;
 import io.firnid.benchmarks.online.OnlineMigration;
+import io.firnid.benchmarks.online.Preparation;
+import io.firnid.benchmarks.online.WriteRate;
 import io.firnid.benchmarks.process.Microbenchmarks;
 import io.firnid.benchmarks.process.Saturation;
 import io.firnid.testkit.TestDatabase;
@@ -34,6 +37,12 @@ public final class Benchmarks {
         parts.put("sql-key", SqlKeyInserts::run);
         parts.put("migration", InPlaceMigration::run);
         parts.put("online", OnlineMigration::run);
+        parts.put("uuid-migration", InPlaceMigration::uuid);
+        parts.put("cutover", Preparation::cutover);
+        parts.put("large-cutover", Preparation::largeCutover);
+        parts.put("widening", Preparation::widening);
+        parts.put("write-rate", WriteRate::run);
+        parts.put("planning", Planning::run);
         parts.put("key-types", KeyTypes::run);
 
         List<String> chosen = arguments.length == 0

@@ -3,6 +3,7 @@ package io.firnid.conventions;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 
 import com.tngtech.archunit.base.DescribedPredicate;
 import com.tngtech.archunit.core.domain.JavaClass;
@@ -56,6 +57,14 @@ class ImportsTest {
                 .resideInAPackage(own + "..")
                 .should()
                 .onlyDependOnClassesThat(EVERYWHERE.or(resideInAnyPackage(allowed)))
+                .check(PRODUCT);
+    }
+
+    @Test
+    void theMigrationEnginesPackagesFormNoCircle() {
+        slices().matching("io.firnid.migrations.internal.(**)")
+                .should()
+                .beFreeOfCycles()
                 .check(PRODUCT);
     }
 

@@ -197,13 +197,6 @@ public final class Helpers {
         return online() ? "_" + role + hash : hash + Stored.HELPER + state.mark();
     }
 
-    /** The name of the function behind a table's triggers. */
-    public String function(Table table) {
-        return online()
-                ? state.nameFor(table.name(), "firnid_" + table.name(), "sync")
-                : Text.name("firnid_" + table.name(), "_%08x_sync_%s".formatted(Text.hash(table.name()), state.mark()));
-    }
-
     /** Whether an index is one of this run's twins. */
     public boolean owns(Index index) {
         return owns(index.name(), index.uses(helperNames(index.table())));

@@ -77,19 +77,9 @@ public record OnlineResolver(Schema schema, Findings findings, RunState state) {
                 .collect(toMap(field -> field.getKey().substring(RECORD.length()), Map.Entry::getValue)));
     }
 
-    /** The table of an entry: by its name or, if it has been renamed, by the triggers that the run gave it. */
-    public static Optional<Table> locate(Schema schema, RunState state, Fields entry) {
-        String function = state.nameFor(entry.text("table"), "firnid_" + entry.text("table"), "sync");
-        return entry.table(schema)
-                .or(() -> schema.details().triggers().stream()
-                        .filter(trigger -> trigger.functionName().equals(function))
-                        .findFirst()
-                        .map(trigger -> schema.table(trigger.table())));
-    }
-
     private Optional<Place> place(Fields entry) {
         Optional<Place> place = entry.table(schema).flatMap(table -> schema.column(table, entry.text("old")));
-        if (place.isEmpty() && locate(schema, state, entry).isPresent()) {
+        if (place.isEmpty() && state.locate(schema, entry).isPresent()) {
             gone(entry.text("table") + "." + entry.text("old"));
         }
         return place;

@@ -10,6 +10,7 @@ import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Stored;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.Collection;
 import java.util.Set;
@@ -58,8 +59,25 @@ public final class Rules {
         new OnlineRules(helpers, findings).check(through);
     }
 
+    /** Refuses a table that was named for an unfinished run and has been renamed since. */
+    public static void requireNamesKept(Schema schema, Collection<Table> tables, Findings findings) {
+        for (RunState state : RunState.all(schema)) {
+            for (Fields entry : state.entries(RunState.TABLE).values()) {
+                state.locate(schema, entry)
+                        .filter(table -> tables.contains(table) && !state.names(table))
+                        .ifPresent(table -> findings.add(
+                                Code.SCHEMA_CHANGED,
+                                table,
+                                table + " was called " + entry.text("schema") + "." + entry.text("table")
+                                        + " when its migration began.",
+                                "Give it that name until the migration is over, or roll the migration back."));
+            }
+        }
+    }
+
     /** Refuses the tables that another unfinished run works on. */
     public static void requireFree(Schema schema, Collection<Table> tables, @Nullable RunState own, Findings findings) {
+        requireNamesKept(schema, tables, findings);
         for (RunState state : RunState.all(schema)) {
             Set<Table> busy = own != null && own.sql().equals(state.sql()) ? Set.of() : state.tables(schema);
             boolean online = state.way() == Way.ONLINE;

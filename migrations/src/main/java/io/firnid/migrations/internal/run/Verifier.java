@@ -26,6 +26,7 @@ import io.firnid.migrations.internal.plan.live.Agreement;
 import io.firnid.migrations.internal.plan.online.OnlinePlanner;
 import io.firnid.migrations.internal.report.Verdict;
 import io.firnid.migrations.internal.rules.PreparedRules;
+import io.firnid.migrations.internal.rules.Rules;
 import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
@@ -71,6 +72,7 @@ public final class Verifier {
         Map<Table, TableRequest> named = new LinkedHashMap<>();
         requests.forEach(request ->
                 new Lookup(schema, findings).table(request.table()).ifPresent(table -> named.put(table, request)));
+        Rules.requireNamesKept(schema, named.keySet(), findings);
         Set<List<String>> followers = Inspector.followers(schema);
         List<RunState> states = RunState.all(schema);
         for (Map.Entry<Table, TableRequest> entry : named.entrySet()) {

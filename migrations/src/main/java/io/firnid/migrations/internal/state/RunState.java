@@ -132,11 +132,29 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
                 .toList();
     }
 
+    /** The table of an entry: by its name or, if it has been renamed, by the triggers that the run gave it. */
+    public Optional<Table> locate(Schema catalog, Fields entry) {
+        String function = function(entry.text("table"));
+        return entry.table(catalog)
+                .or(() -> catalog.details().triggers().stream()
+                        .filter(trigger ->
+                                trigger.parent() == 0 && trigger.functionName().equals(function))
+                        .findFirst()
+                        .map(trigger -> catalog.table(trigger.table())));
+    }
+
+    /** The name of the function behind a table's triggers. */
+    public String function(String table) {
+        return way() == Way.ONLINE
+                ? nameFor(table, "firnid_" + table, "sync")
+                : Text.name("firnid_" + table, "_%08x_sync_%s".formatted(Text.hash(table), mark()));
+    }
+
     /** The named tables, and those that the run has changed. */
     public Set<Table> tables(Schema catalog) {
         return Stream.of(TABLE, KEY, REFERENCE, PUBLIC_ID)
                 .flatMap(kind -> entries(kind).values().stream())
-                .flatMap(entry -> entry.table(catalog).stream())
+                .flatMap(entry -> locate(catalog, entry).stream())
                 .collect(toCollection(LinkedHashSet::new));
     }
 

@@ -5,6 +5,7 @@ import static io.firnid.benchmarks.Figure.named;
 import io.firnid.benchmarks.Figure;
 import io.firnid.benchmarks.Login;
 import io.firnid.benchmarks.SmallJvm;
+import io.firnid.migrations.KeyType;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
@@ -26,12 +27,26 @@ public final class InPlaceMigration {
                 3,
                 UNIT,
                 Map.of(
-                        "migration, 1M rows", () -> migrate(database, 1),
+                        "migration, 1M rows", () -> migrate(database, 1, KeyType.SNOWFLAKE),
                         "plain UPDATE", () -> update(database)));
         named(small, "migration, 1M rows").printOver(named(small, "plain UPDATE"), "at most 0.55");
-        Map<String, Figure> large =
-                Figure.inRounds(0, 1, UNIT, Map.of("migration, 10M rows", () -> migrate(database, 10)));
+        Map<String, Figure> large = Figure.inRounds(
+                0, 1, UNIT, Map.of("migration, 10M rows", () -> migrate(database, 10, KeyType.SNOWFLAKE)));
         named(large, "migration, 10M rows").printOver(named(small, "migration, 1M rows"), "at most 1.5");
+    }
+
+    /** The same table, to UUIDv7 keys and to Snowflake keys. */
+    public static void uuid(TestDatabase database) throws Exception {
+        Map<String, Figure> times = Figure.inRounds(
+                0,
+                3,
+                UNIT,
+                Map.of(
+                        "UUIDv7",
+                        () -> migrate(database, 1, KeyType.UUID_V7),
+                        "Snowflake",
+                        () -> migrate(database, 1, KeyType.SNOWFLAKE)));
+        named(times, "UUIDv7").printOver(named(times, "Snowflake"), "at most 1.3");
     }
 
     /** Three indexes; times that follow the key only roughly, as in a table with concurrent writers. */
@@ -59,15 +74,16 @@ public final class InPlaceMigration {
         return Figure.seconds(() -> database.execute("UPDATE orders SET new_id = id"));
     }
 
-    private static double migrate(TestDatabase database, int millions) throws Exception {
+    private static double migrate(TestDatabase database, int millions, KeyType type) throws Exception {
         load(database, millions * MILLION);
-        return SmallJvm.run(database, InPlaceMigration.class).get(0) / millions;
+        return SmallJvm.run(database, InPlaceMigration.class, type.name()).get(0) / millions;
     }
 
     /** The migration itself, in a JVM with a 64 MB heap. Prints its seconds. */
     public static void main(String[] arguments) throws Exception {
         try (Connection connection = Login.dataSource().getConnection()) {
-            List<Rekey> tables = List.of(Rekey.table("orders").createdAt("created_at"));
+            List<Rekey> tables =
+                    List.of(Rekey.table("orders").createdAt("created_at").keyType(KeyType.valueOf(arguments[0])));
             System.out.println(Figure.seconds(() -> Migrator.on(connection).migrate(tables, Progress.NONE)));
         }
     }

@@ -4,6 +4,7 @@ import io.firnid.benchmarks.Figure;
 import io.firnid.benchmarks.database.InPlaceMigration;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
+import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
 import io.firnid.testkit.TestDatabase;
 import java.sql.Connection;
@@ -20,6 +21,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** The slowest write, at 200 a second, while a parent and its children migrate with a long reader in the way. */
@@ -34,29 +36,44 @@ final class Stalls {
 
     private Stalls() {}
 
-    static void run(TestDatabase database, int rows) throws Exception {
+    static void load(TestDatabase database, int rows) {
         InPlaceMigration.load(database, rows);
         database.execute(
                 "CREATE TABLE lines (id serial PRIMARY KEY, order_id integer NOT NULL REFERENCES orders); CREATE INDEX ON lines (order_id);"
                         + "INSERT INTO lines (order_id) SELECT n FROM generate_series(1, " + rows / 4
                         + ") n; ANALYZE lines");
+    }
+
+    static void run(TestDatabase database, int rows) throws Exception {
+        load(database, rows);
         List<Rekey> tables = List.of(Rekey.table("orders").createdAt("created_at"));
         long slowest = 0;
         underWrites(database, rows, "no migration", () -> Thread.sleep(5000));
         try (Connection connection = database.connect()) {
             for (Phase phase : List.of(Phase.EXPAND, Phase.FILL, Phase.INDEX, Phase.CONSTRAIN, Phase.SWITCH)) {
-                slowest = Math.max(slowest, underWrites(database, rows, phase.toString(), () -> {
-                    List<CompletableFuture<Void>> readers = new ArrayList<>();
-                    Migrator.on(connection).online().migrate(tables, phase, (number, total, step) -> {
-                        if (number == 1 || step.description().contains("Add the constraint snowflake_id")) {
-                            readers.add(longReader(database));
-                        }
-                    });
-                    readers.forEach(CompletableFuture::join);
-                }));
+                slowest = Math.max(
+                        slowest,
+                        behindReaders(
+                                database,
+                                rows,
+                                phase.toString(),
+                                progress -> Migrator.on(connection).online().migrate(tables, phase, progress)));
             }
         }
         System.out.println("  => slowest write " + slowest + " ms (target: at most 250)");
+    }
+
+    /** The slowest write during a run that meets a long reader at its start, and again at its first constraint. */
+    static long behindReaders(TestDatabase database, int rows, String name, Consumer<Progress> run) throws Exception {
+        return underWrites(database, rows, name, () -> {
+            List<CompletableFuture<Void>> readers = new ArrayList<>();
+            run.accept((number, total, step) -> {
+                if (number == 1 || (readers.size() == 1 && step.description().contains("Add the constraint"))) {
+                    readers.add(longReader(database));
+                }
+            });
+            readers.forEach(CompletableFuture::join);
+        });
     }
 
     /** Returns once a transaction has read the parent. It then keeps its lock and its snapshot for three seconds. */

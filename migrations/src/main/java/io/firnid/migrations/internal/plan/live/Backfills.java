@@ -15,6 +15,7 @@ import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Stored;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableFacts;
 import io.firnid.migrations.internal.state.Fields;
@@ -168,6 +169,7 @@ public record Backfills(Helpers helpers, Table table, List<Fill> fills, boolean 
                             && !column.domain()
                             && !indexes.isEmpty()
                             && indexes.stream().noneMatch(Index::unique)
+                            && !Stored.isHelperColumn(column.name())
                             && fills.stream().noneMatch(fill -> fill.column().equals(column.sql()));
                 })
                 .map(column -> column.sql() + " = t." + column.sql())

@@ -20,6 +20,7 @@ import io.firnid.migrations.internal.plan.Draft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.rules.PreparedRules;
+import io.firnid.migrations.internal.rules.Rules;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
@@ -68,6 +69,7 @@ public final class Phases {
 
     /** The unfinished run for which any of the tables was named. Naming only some of its tables is a finding. */
     public static Optional<RunState> underWay(Schema schema, Set<Table> named, Way way, Findings findings) {
+        Rules.requireNamesKept(schema, named, findings);
         Optional<RunState> found = RunState.all(schema).stream()
                 .filter(state -> state.way() == way && named.stream().anyMatch(state::names))
                 .findFirst();

@@ -37,7 +37,6 @@ import io.firnid.migrations.internal.state.RunState;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -91,15 +90,10 @@ public final class RollbackPlanner {
                 : new RollbackPlanner(schema, states.get(0), findings).draft(none, options);
     }
 
-    /** A named table that has been renamed is known by what the run put on it. */
-    private static Set<Table> named(Schema schema, RunState state) {
-        Set<Table> named = new HashSet<>();
-        for (Fields entry : state.entries(RunState.TABLE).values()) {
-            OnlineResolver.locate(schema, state, entry)
-                    .ifPresentOrElse(
-                            named::add, () -> marked(schema, state).forEach(place -> named.add(place.table())));
-        }
-        return named;
+    private static List<Table> named(Schema schema, RunState state) {
+        return state.entries(RunState.TABLE).values().stream()
+                .flatMap(entry -> state.locate(schema, entry).stream())
+                .toList();
     }
 
     /** A prepared run's helper columns, in whichever tables they are now. */
@@ -140,8 +134,8 @@ public final class RollbackPlanner {
                                             state.nameFor(table, "firnid_" + table, "vacant")),
                                     beside)));
             if (online) {
-                sql.add(SyncFunction.drop(beside.apply(state.nameFor(table, "firnid_" + table, "sync"))));
-                OnlineResolver.locate(schema, state, entry)
+                sql.add(SyncFunction.drop(beside.apply(state.function(table))));
+                state.locate(schema, entry)
                         .flatMap(found -> schema.column(found, entry.text("new")))
                         .ifPresent(place -> {
                             if (columns.putIfAbsent(place.table(), new ArrayList<>()) == null) {
@@ -155,7 +149,7 @@ public final class RollbackPlanner {
         boolean dropPublicIds =
                 !online || options.is(RunOptions.Setting.DROP_PUBLIC_IDS) || !state.reached(Phase.CONSTRAIN);
         for (Fields entry : state.entries(RunState.PUBLIC_ID).values()) {
-            OnlineResolver.locate(schema, state, entry)
+            state.locate(schema, entry)
                     .flatMap(table -> schema.column(table, entry.text("new")))
                     .filter(place -> dropPublicIds)
                     .ifPresent(this::add);

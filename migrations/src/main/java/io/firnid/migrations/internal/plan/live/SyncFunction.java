@@ -34,7 +34,7 @@ public record SyncFunction(Helpers helpers, Table table, boolean privileged, Str
     /** The statements that install them, or replace them if they are not as they should be. */
     public List<String> ensure() {
         Schema schema = helpers.schema();
-        String name = helpers.function(table);
+        String name = helpers.state().function(table.name());
         Set<String> wanted = calls.stream().map(Call::name).collect(toSet());
         boolean current = schema.routines(name).stream()
                         .anyMatch(routine ->
@@ -51,7 +51,16 @@ public record SyncFunction(Helpers helpers, Table table, boolean privileged, Str
             return List.of();
         }
         String function = table.beside(name);
-        List<String> sql = new ArrayList<>(List.of(
+        // A table that was renamed or moved has the triggers of a function with another name.
+        List<String> sql = new ArrayList<>(schema.family(table).stream()
+                .flatMap(member -> schema.triggers(member).stream())
+                .filter(Trigger::isFirnids)
+                .flatMap(trigger -> schema.routines(trigger.functionName()).stream()
+                        .filter(routine -> routine.oid() == trigger.function()))
+                .map(routine -> "DROP FUNCTION IF EXISTS " + routine.signature() + " CASCADE")
+                .distinct()
+                .toList());
+        sql.addAll(List.of(
                 drop(function),
                 "CREATE FUNCTION " + function + "() RETURNS trigger LANGUAGE plpgsql\n"
                         + (privileged

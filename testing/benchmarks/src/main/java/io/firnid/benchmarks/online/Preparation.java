@@ -1,0 +1,155 @@
+package io.firnid.benchmarks.online;
+
+import io.firnid.benchmarks.Figure;
+import io.firnid.benchmarks.database.InPlaceMigration;
+import io.firnid.migrations.KeyType;
+import io.firnid.migrations.Migrator;
+import io.firnid.migrations.Progress;
+import io.firnid.migrations.Rekey;
+import io.firnid.migrations.report.Plan;
+import io.firnid.testkit.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+
+/** Preparing and the cutover, against their targets. */
+public final class Preparation {
+
+    private static final int MILLION = 1_000_000;
+    private static final Rekey WIDE = Rekey.table("orders").widenOnly();
+    private static final Rekey SNOWFLAKE = Rekey.table("orders").createdAt("created_at");
+
+    private Preparation() {}
+
+    /** The slowest write while a parent and its children are prepared, and how long the cutover holds its locks. */
+    public static void cutover(TestDatabase database) throws Exception {
+        cutover(database, "widen", MILLION, WIDE);
+        cutover(database, "Snowflake", MILLION, SNOWFLAKE);
+        cutover(database, "UUIDv7", MILLION, SNOWFLAKE.keyType(KeyType.UUID_V7));
+    }
+
+    public static void largeCutover(TestDatabase database) throws Exception {
+        cutover(database, "Snowflake", 10 * MILLION, SNOWFLAKE);
+    }
+
+    private static void cutover(TestDatabase database, String name, int rows, Rekey table) throws Exception {
+        System.out.println("  " + name + ", " + rows + " rows");
+        Stalls.load(database, rows);
+        try (Connection connection = database.connect()) {
+            Migrator migrator = Migrator.on(connection);
+            Plan plan = migrator.planPrepare(List.of(table));
+            String used = "SELECT pg_database_size(current_database())";
+            String logged = "SELECT (pg_current_wal_insert_lsn() - '0/0')::bigint";
+            long disk = database.number(used);
+            long wal = database.number(logged);
+            long slowest = Stalls.behindReaders(
+                    database, rows, "prepare", progress -> migrator.prepare(List.of(table), progress));
+            System.out.println("  => slowest write " + slowest + " ms (target: at most 250)");
+            System.out.printf(
+                    Locale.ROOT,
+                    "  disk at the end %d MB, estimated peak %d; WAL %d MB, estimated %d%n",
+                    (database.number(used) - disk) >> 20,
+                    plan.extraDiskBytes() >> 20,
+                    (database.number(logged) - wal) >> 20,
+                    plan.walBytes() >> 20);
+
+            CompletableFuture<Void> over = new CompletableFuture<>();
+            CompletableFuture<Long> lock =
+                    CompletableFuture.supplyAsync(() -> longestRead(database, over), work -> new Thread(work).start());
+            double whole;
+            try {
+                whole = Figure.seconds(() -> migrator.migrate(List.of(table), Progress.NONE));
+            } finally {
+                over.complete(null);
+            }
+            System.out.printf(
+                    Locale.ROOT,
+                    "  => cutover lock %d ms (target: under 500), in a run of %.1f s%n",
+                    lock.get(),
+                    whole);
+        }
+    }
+
+    /** A reader that never pauses waits for as long as the lock is held. */
+    private static long longestRead(TestDatabase database, CompletableFuture<Void> over) {
+        long longest = 0;
+        try (Connection connection = database.connect();
+                Statement statement = connection.createStatement()) {
+            while (!over.isDone()) {
+                long start = System.nanoTime();
+                statement.execute("SELECT FROM orders, lines LIMIT 0");
+                longest = Math.max(longest, System.nanoTime() - start);
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+            }
+        } catch (SQLException e) {
+            throw new IllegalStateException(e);
+        }
+        return TimeUnit.NANOSECONDS.toMillis(longest);
+    }
+
+    /** Widening from start to end, against the column swap that people write by hand. */
+    public static void widening(TestDatabase database) throws Exception {
+        Map<String, Figure> sizes = new LinkedHashMap<>();
+        Map<String, Figure> times = Figure.inRounds(
+                0,
+                3,
+                "s",
+                Map.of(
+                        "prepare and cut over",
+                                () -> widen(database, sizes, "prepare and cut over", connection -> {
+                                    Migrator.on(connection).prepare(List.of(WIDE), Progress.NONE);
+                                    Migrator.on(connection).migrate(List.of(WIDE), Progress.NONE);
+                                }),
+                        "by hand", () -> widen(database, sizes, "by hand", Preparation::byHand)));
+        Figure.named(times, "prepare and cut over").printOver(Figure.named(times, "by hand"), "at most 0.75");
+        sizes.values().forEach(Figure::print);
+        Figure.named(sizes, "prepare and cut over").printOver(Figure.named(sizes, "by hand"), "at most 0.8");
+    }
+
+    private interface Way {
+        void widen(Connection connection) throws SQLException;
+    }
+
+    private static double widen(TestDatabase database, Map<String, Figure> sizes, String name, Way way)
+            throws Exception {
+        InPlaceMigration.load(database, 2 * MILLION);
+        try (Connection connection = database.connect()) {
+            double seconds = Figure.seconds(() -> way.widen(connection));
+            Figure.add(
+                    sizes,
+                    name,
+                    "MB with indexes",
+                    (double) database.number("SELECT pg_total_relation_size('orders')") / (1 << 20));
+            return seconds;
+        }
+    }
+
+    private static void byHand(Connection connection) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.execute("""
+                    ALTER TABLE orders ADD new_id bigint;
+                    CREATE FUNCTION copy_id() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN NEW.new_id := NEW.id; RETURN NEW; END';
+                    CREATE TRIGGER copy_id BEFORE INSERT OR UPDATE ON orders FOR EACH ROW EXECUTE FUNCTION copy_id()""");
+            for (int from = 1; from <= 2 * MILLION; from += 10_000) {
+                statement.execute("UPDATE orders SET new_id = id WHERE id BETWEEN " + from + " AND " + (from + 9_999));
+            }
+            statement.execute("CREATE UNIQUE INDEX CONCURRENTLY new_key ON orders (new_id)");
+            statement.execute("ALTER TABLE orders ADD CONSTRAINT filled CHECK (new_id IS NOT NULL) NOT VALID");
+            statement.execute("ALTER TABLE orders VALIDATE CONSTRAINT filled");
+            statement.execute("""
+                    DROP FUNCTION copy_id CASCADE;
+                    ALTER SEQUENCE orders_id_seq AS bigint OWNED BY orders.new_id;
+                    ALTER TABLE orders DROP id, ALTER new_id SET NOT NULL, ALTER new_id SET DEFAULT nextval('orders_id_seq');
+                    ALTER TABLE orders RENAME new_id TO id;
+                    ALTER TABLE orders ADD CONSTRAINT orders_pkey PRIMARY KEY USING INDEX new_key, DROP CONSTRAINT filled;
+                    ANALYZE orders""");
+        }
+    }
+}
