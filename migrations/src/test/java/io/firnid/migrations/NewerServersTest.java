@@ -8,10 +8,12 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import io.firnid.migrations.internal.sql.Database;
 import java.sql.Connection;
 import java.sql.SQLException;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** What only PostgreSQL 17 and 18 have. {@code .ci/migrations} runs it on both. */
+/** What only PostgreSQL 17 and 18 have. CI runs it on both. */
+@Tag("newer")
 class NewerServersTest {
 
     private static Legacy since(int major, String more) throws SQLException {
