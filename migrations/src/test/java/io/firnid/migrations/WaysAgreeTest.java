@@ -109,6 +109,24 @@ class WaysAgreeTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"PREPARED", "ONLINE"})
+    void runsOnTablesOfOneNameInSeveralSchemasLeaveEachOtherAlone(Shops way) throws Exception {
+        try (Legacy legacy =
+                Shops.with("CREATE SCHEMA tenant; SET search_path = tenant;" + Shops.SCHEMA + "RESET search_path")) {
+            List<String> joined = Shops.IN_PLACE.joined(legacy);
+            Rekey other = Rekey.table("tenant.shop").createdAt("created_at");
+            way.begin(legacy.migrator(), SHOP);
+            way.begin(legacy.migrator(), other);
+            legacy.execute("DROP TABLE tenant.item");
+            assertThat(legacy.migrator().rollback(List.of(other), Progress.NONE))
+                    .containsExactly("tenant.shop");
+            assertThat(way.finish(legacy.migrator(), SHOP).steps())
+                    .noneMatch(step -> step.description().contains("Build"));
+            assertThat(way.joined(legacy)).isEqualTo(joined);
+        }
+    }
+
     static class V2__Shop_keys extends SnowflakeMigration {
         @Override
         protected List<Rekey> tables() {

@@ -79,13 +79,15 @@ public final class Rules {
     public static void requireFree(Schema schema, Collection<Table> tables, @Nullable RunState own, Findings findings) {
         requireNamesKept(schema, tables, findings);
         for (RunState state : RunState.all(schema)) {
-            Set<Table> busy = own != null && own.sql().equals(state.sql()) ? Set.of() : state.tables(schema);
+            if (own != null && own.sql().equals(state.sql())) {
+                continue;
+            }
+            Set<Table> busy = state.tables(schema);
             boolean online = state.way() == Way.ONLINE;
             for (Table table : tables) {
                 if (busy.contains(table)
-                        || (!busy.isEmpty()
-                                && schema.columns(table).stream()
-                                        .anyMatch(column -> column.name().endsWith(Stored.HELPER + state.mark())))) {
+                        || schema.columns(table).stream()
+                                .anyMatch(column -> column.name().endsWith(Stored.HELPER + state.mark()))) {
                     findings.add(
                             Code.RUN_UNDER_WAY,
                             table,

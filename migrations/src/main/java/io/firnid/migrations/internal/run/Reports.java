@@ -76,7 +76,7 @@ final class Reports {
                 disk += bytes + added + map;
                 wal += bytes + added;
             } else if (!filled) {
-                disk += bytes / 4 + added + 2 * map;
+                disk += bytes / 2 + added + 2 * map;
                 wal += 2 * bytes + added + rows * UPDATE_WAL_BYTES + 2 * map;
             }
         }

@@ -13,6 +13,7 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.schema.Names;
+import io.firnid.migrations.internal.schema.Routine;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Stored;
 import io.firnid.migrations.internal.schema.Table;
@@ -31,7 +32,7 @@ import java.util.stream.Stream;
  * no right in the {@code firnid} schema, and it holds names and figures only, never SQL that is run.
  *
  * <p>Each row has a {@code kind}, a {@code name} and flat JSON {@code details}. In format 1 the kinds are
- * {@code migration} (one row: format, key space, search path, phase and progress) and the constants here.
+ * {@code migration} (one row: format, mark, key space, search path, phase and progress) and the constants here.
  */
 public record RunState(String schema, String name, Map<String, Map<String, Map<String, String>>> rows) {
     /** A table that was named, with what was asked of it. */
@@ -134,11 +135,13 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     /** The table of an entry: by its name or, if it has been renamed, by the triggers that the run gave it. */
     public Optional<Table> locate(Schema catalog, Fields entry) {
-        String function = function(entry.text("table"));
+        List<Long> functions = catalog.routines(function(entry.text("table"))).stream()
+                .filter(routine -> List.of(schema, entry.text("schema")).contains(routine.schema()))
+                .map(Routine::oid)
+                .toList();
         return entry.table(catalog)
                 .or(() -> catalog.details().triggers().stream()
-                        .filter(trigger ->
-                                trigger.parent() == 0 && trigger.functionName().equals(function))
+                        .filter(trigger -> trigger.parent() == 0 && functions.contains(trigger.function()))
                         .findFirst()
                         .map(trigger -> catalog.table(trigger.table())));
     }
@@ -170,7 +173,7 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
     /** The statements that make the table and the migration's own row. */
     public List<String> create(KeySpace space, List<String> searchPath) {
         Map<String, Object> head = Fields.of(space);
-        head.putAll(Map.of("format", FORMAT, "search_path", join(searchPath, Sql::identifier)));
+        head.putAll(Map.of("format", FORMAT, "mark", mark(), "search_path", join(searchPath, Sql::identifier)));
         return List.of(
                 "CREATE TABLE " + definition(),
                 "COMMENT ON TABLE " + sql()
@@ -215,7 +218,7 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     /** How the names of a prepared run's helper columns and functions end. */
     public String mark() {
-        return "%08x".formatted(Text.hash(name));
+        return head().find("mark").orElseGet(() -> "%08x".formatted(Text.hash(schema, name)));
     }
 
     public String drop() {
