@@ -138,11 +138,13 @@ class DependentsTest {
                             check -> assertThat(check)
                                     .startsWith("The check not_seven of lines compares lines.order_id with 7"),
                             policy -> assertThat(policy).contains("policy first_only", "orders.id with 1"));
-            assertThat(legacy.migrate(ORDERS.acceptKeyLiterals()).warnings())
+            assertThat(legacy.migrator()
+                            .migrate(List.of(ORDERS.acceptKeyLiterals()), Progress.NONE)
+                            .warnings())
                     .hasSize(5)
                     .anyMatch(warning -> warning.contains("index public.early compares"))
                     .anyMatch(warning -> warning.contains("policy own") && warning.contains("too narrow"))
-                    .anyMatch(warning -> warning.contains("newest() may still assume a narrow type"));
+                    .anyMatch(warning -> warning.contains("newest() breaks with the migration"));
         }
     }
 

@@ -19,6 +19,7 @@ final class Legacy implements AutoCloseable {
     final TestDatabase db;
     final Connection connection;
     final List<String> notes = new ArrayList<>();
+    final List<String> accepted = new ArrayList<>();
 
     Legacy(String schema) {
         this(TestDatabase.create(), schema);
@@ -63,7 +64,7 @@ final class Legacy implements AutoCloseable {
     }
 
     Migrator migrator() {
-        return Migrator.on(connection);
+        return Migrator.on(connection).accept(accepted.toArray(String[]::new));
     }
 
     /** Migrates, and requires that a later verification passes too. */

@@ -36,6 +36,7 @@ class SampleDatabasesTest {
             assertThat(pagila.migrator().plan(List.of(staff)).warnings())
                     .anyMatch(warning -> warning.startsWith("store.manager_staff_id looks like a reference to staff"));
 
+            pagila.accepted.add("broken-function");
             Plan plan = pagila.roundTrip(
                     () -> {
                         assertThat(pagila.text(joined)).isEqualTo(before);
@@ -55,6 +56,15 @@ class SampleDatabasesTest {
             assertThat(plan.warnings())
                     .anyMatch(warning -> warning.contains("inventory_in_stock(integer)"))
                     .noneMatch(warning -> warning.contains("manager_staff_id") || warning.contains("last_day"));
+            assertThat(BrokenFunctionsTest.named(plan))
+                    .containsExactly(
+                            "film_in_stock",
+                            "film_not_in_stock",
+                            "get_customer_balance",
+                            "inventory_held_by_customer",
+                            "inventory_in_stock",
+                            "rewards_report");
+            assertThat(BrokenFunctionsTest.messages(plan, "not-checked")).isEmpty();
             assertThat(plan.locks())
                     .contains("payment_p2022_07", "sales_by_store")
                     .doesNotContain("film");

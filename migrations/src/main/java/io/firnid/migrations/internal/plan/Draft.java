@@ -1,5 +1,6 @@
 package io.firnid.migrations.internal.plan;
 
+import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 
 import io.firnid.migrations.Phase;
@@ -41,6 +42,11 @@ public record Draft(
     public static Draft empty(Migration migration, Findings findings, List<Check> checks, @Nullable RunState state) {
         return new Draft(
                 migration.schema(), migration, findings.all(), checks, Map.of(), Locks.of(List.of()), List.of(), state);
+    }
+
+    /** The same, with more findings ahead of its own. */
+    public Draft with(List<Found> first) {
+        return new Draft(schema, migration, concat(first, findings), checks, changes, locks, stages, state);
     }
 
     public List<PlanStep> steps() {

@@ -114,6 +114,9 @@ public final class RecordParts {
         Map<String, Object> fields = Fields.of(
                 place.table(),
                 Map.of("column", column, "type", place.column().baseType(), "declared", reference.declared()));
+        if (!column.equals(place.name()) && !column.equals(place.name() + "_snowflake")) {
+            fields.put("old", place.name());
+        }
         if (reference instanceof Reference.Polymorphic typed) {
             fields.putAll(Map.of("type_column", typed.typeColumn().name(), "type_value", typed.typeValue()));
         }

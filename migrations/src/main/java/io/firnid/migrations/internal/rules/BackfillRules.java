@@ -17,6 +17,7 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableFacts;
 import io.firnid.migrations.internal.schema.Trigger;
+import io.firnid.migrations.internal.sql.Definitions;
 import java.util.List;
 import java.util.Set;
 
@@ -137,6 +138,17 @@ public final class BackfillRules {
                         && !(user.kind().equals("TRIGGER") && own.contains(user.oid())))
                 .map(Dependency::label)
                 .distinct()
+                .toList();
+    }
+
+    /** The labels of the trigger functions that name a column of their row. Unlike a trial, this can be asked under a lock. */
+    public static List<String> triggersUsing(Schema schema, Place place) {
+        return schema.triggers(place.table()).stream()
+                .filter(trigger -> !trigger.isFirnids()
+                        && schema.routines(trigger.functionName()).stream()
+                                .anyMatch(routine -> routine.oid() == trigger.function()
+                                        && Definitions.usesRowField(routine.source(), place.name())))
+                .map(trigger -> "function of the trigger " + trigger.name())
                 .toList();
     }
 }

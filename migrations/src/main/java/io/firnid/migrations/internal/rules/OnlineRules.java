@@ -245,7 +245,7 @@ record OnlineRules(Helpers helpers, Findings findings) {
 
     private List<String> users(Place place) {
         return concat(
-                BackfillRules.users(helpers.schema(), place), SqlTextRules.triggersUsing(helpers.schema(), place));
+                BackfillRules.users(helpers.schema(), place), BackfillRules.triggersUsing(helpers.schema(), place));
     }
 
     /** Once a run is under way the tables' names will do, but whatever else is said must be what it was begun with. */

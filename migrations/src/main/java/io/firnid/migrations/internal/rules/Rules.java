@@ -22,7 +22,7 @@ public final class Rules {
 
     /** The rules of a run that rebuilds what depends on the columns: in place, a cutover or a revert. */
     public static void ofRebuild(Migration migration, Dependents dependents, Findings findings) {
-        ofAnyRun(migration, dependents, findings);
+        ofAnyRun(migration, findings);
         RebuildRules.check(migration, dependents, findings);
     }
 
@@ -34,14 +34,13 @@ public final class Rules {
         Dependents.of(migration.schema(), migration.retyped()).problems().forEach(findings::add);
     }
 
-    private static void ofAnyRun(Migration migration, Dependents dependents, Findings findings) {
+    private static void ofAnyRun(Migration migration, Findings findings) {
         TableRules.check(migration, findings);
         ColumnRules.check(migration, findings);
         ReplicationRules.check(migration, findings);
         if (migration.way() != Way.REVERT) {
             KeyRules.check(migration, findings);
             LikelyReferences.check(migration, findings);
-            SqlTextRules.check(migration, dependents, findings);
         }
     }
 
@@ -54,7 +53,7 @@ public final class Rules {
     /** The rules of an online run that is to go as far as a phase. */
     public static void ofOnline(Helpers helpers, Phase through, Findings findings) {
         Migration migration = helpers.migration();
-        ofAnyRun(migration, Dependents.of(migration.schema(), migration.retyped()), findings);
+        ofAnyRun(migration, findings);
         BackfillRules.check(helpers, findings);
         new OnlineRules(helpers, findings).check(through);
     }

@@ -23,6 +23,7 @@ import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.trial.Trial;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
 import java.sql.Connection;
@@ -46,6 +47,7 @@ public final class Runner {
     private final RunOptions options;
     private final List<TableRequest> requests;
     private final Reports reports;
+    private List<Found> tried = List.of();
     private int number;
     private int total;
 
@@ -59,7 +61,7 @@ public final class Runner {
 
     /** A dry run: the plan, once its checks of the rows have passed. */
     public Plan plan(Function<Schema, Draft> planner) throws SQLException {
-        Draft draft = look(planner);
+        Draft draft = trial(look(planner));
         return reports.plan(draft, admit(draft, true));
     }
 
@@ -112,7 +114,7 @@ public final class Runner {
             database.execute(SessionSettings.statement(options.lockTimeout(), true));
             session.doing = "waiting for another migration";
             database.execute("SELECT pg_catalog.pg_advisory_xact_lock(1718186606, 100)");
-            Draft draft = look(planner);
+            Draft draft = trial(look(planner));
             Plan plan = reports.plan(draft, admit(draft, false));
             if (!plan.nothingToDo()) {
                 requireReadCommitted();
@@ -159,6 +161,7 @@ public final class Runner {
                 if (draft.state() == null && !draft.stages().isEmpty()) {
                     return Optional.empty();
                 }
+                draft = trial(draft);
                 List<Found> findings = admit(draft, true);
                 Plan plan = reports.plan(draft, findings);
                 if (!draft.stages().isEmpty()) {
@@ -313,7 +316,18 @@ public final class Runner {
 
     private Draft look(Function<Schema, Draft> planner) throws SQLException {
         session.doing = "reading the database";
-        return planner.apply(session.snapshot(requests));
+        return planner.apply(session.snapshot(requests)).with(tried);
+    }
+
+    /** Tries the user's SQL once, before any lock or write. Each later look keeps what that found. */
+    private Draft trial(Draft draft) throws SQLException {
+        if (draft.stages().isEmpty() && draft.findings().stream().noneMatch(Found::blocks)) {
+            return draft;
+        }
+        session.doing = "trying the functions and views on the new keys";
+        boolean contracts = draft.stages().stream().anyMatch(stage -> stage.phase() == Phase.CONTRACT);
+        tried = Trial.before(database, draft.migration(), draft.state(), contracts, Trial.LIMIT);
+        return draft.with(tried);
     }
 
     /**

@@ -4,6 +4,7 @@ import static io.firnid.jdbc.internal.Sql.literal;
 import static io.firnid.migrations.internal.sql.Text.concat;
 
 import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Found;
@@ -37,6 +38,8 @@ import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.trial.Past;
+import io.firnid.migrations.internal.trial.Trial;
 import io.firnid.migrations.report.Verification;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -57,10 +60,13 @@ public final class Verifier {
     private final List<String> problems = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
+    private final Past past;
+
     private Verifier(Session session, Schema schema) {
         this.session = session;
         this.database = session.database;
         this.schema = schema;
+        this.past = new Past(schema);
     }
 
     public static Verification verify(Session session, List<TableRequest> requests) throws SQLException {
@@ -75,6 +81,7 @@ public final class Verifier {
         Rules.requireNamesKept(schema, named.keySet(), findings);
         Set<List<String>> followers = Inspector.followers(schema);
         List<RunState> states = RunState.all(schema);
+        Acceptance accepted = session.options.accepted();
         for (Map.Entry<Table, TableRequest> entry : named.entrySet()) {
             Table table = entry.getKey();
             TableRequest request = entry.getValue();
@@ -83,6 +90,9 @@ public final class Verifier {
                     states.stream().filter(state -> state.names(table)).findFirst();
             if (record.isPresent()) {
                 key(record.get(), request);
+                past.rekeyed(record.get(), request, run.isEmpty());
+                accepted = accepted.plus(record.get().accepted().choices())
+                        .plus(run.map(state -> state.accepted().choices()).orElse(Set.of()));
             } else if (run.filter(state -> state.way() == Way.PREPARED && !state.reached(Phase.SWITCH))
                     .isPresent()) {
                 problems.add(table + " is being prepared, or waits for its cutover. Verify it once that is done.");
@@ -93,6 +103,7 @@ public final class Verifier {
                 widened(table, request);
             } else if (request.has(Option.PUBLIC_ID_ONLY) || Inspector.follows(schema, table, followers)) {
                 request.publicIdColumn().ifPresent(name -> publicId(table, name));
+                request.publicIdColumn().ifPresent(name -> past.added(table, name));
             } else {
                 problems.add(KeyRecord.lost(schema, table).map(Found::text).orElse(table + " has not been migrated."));
             }
@@ -102,6 +113,9 @@ public final class Verifier {
                     && state.reached(state.way() == Way.ONLINE ? Phase.CONSTRAIN : Phase.SWITCH)) {
                 underWay(state);
             }
+        }
+        for (Found found : accepted.apply(Trial.after(database, past))) {
+            (found.blocks() ? problems : notes).add(found.text());
         }
         findings.all().stream().filter(Found::blocks).forEach(finding -> problems.add(finding.text()));
         return new Verdict(
@@ -149,6 +163,7 @@ public final class Verifier {
                             .map(Reference::place)
                             .toList())) {
                 requireType(place, WideKeys.TYPE, table);
+
                 schema.sequence(place.column().sequence())
                         .filter(Sequence::isNarrow)
                         .ifPresent(sequence ->

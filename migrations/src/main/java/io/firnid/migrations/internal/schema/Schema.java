@@ -116,6 +116,10 @@ public final class Schema {
         return requireNonNull(tables.get(oid));
     }
 
+    public Optional<Table> relation(long oid) {
+        return Optional.ofNullable(tables.get(oid));
+    }
+
     /** The relation that a user means by a name. */
     public Optional<Table> find(String spelling) {
         return Spelling.readings(spelling).stream()

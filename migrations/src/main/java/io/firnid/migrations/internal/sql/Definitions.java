@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** Edits definitions as the server prints them, never looking inside a quoted name or a string. */
 public final class Definitions {
@@ -72,6 +73,15 @@ public final class Definitions {
 
     public static boolean uses(String definition, String column) {
         return !replaceColumns(definition, Map.of(column, "")).equals(definition);
+    }
+
+    /** Whether a trigger function's body names this column of {@code NEW} or {@code OLD}. */
+    public static boolean usesRowField(String body, String column) {
+        List<Token> tokens = Token.of(body);
+        return IntStream.range(2, tokens.size())
+                .anyMatch(i -> tokens.get(i).name().equals(column)
+                        && tokens.get(i - 1).is(".")
+                        && (tokens.get(i - 2).is("new") || tokens.get(i - 2).is("old")));
     }
 
     /** Whether two texts differ only in layout, quoting, parentheses and the casts that a wider column brings. */

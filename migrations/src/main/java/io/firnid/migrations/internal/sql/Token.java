@@ -23,7 +23,9 @@ public record Token(Kind kind, String text, int start) {
             |(?<word>[A-Za-z_\\P{ASCII}][\\w$\\P{ASCII}]*+|\\$\\d++)
             |(?<number>\\d++(?:\\.\\d++)?+)
             |(?<dollar>\\$[\\w\\P{ASCII}]*+\\$)
-            |/\\*|::|:=|<>|<=|>=|!=|=>|\\|\\||.""", Pattern.COMMENTS | Pattern.DOTALL);
+            |/\\*|::|:=|<>|<=|>=|!=|=>|\\|\\||\\.\\.|.""", Pattern.COMMENTS | Pattern.DOTALL);
+
+    private static final Pattern ESCAPE = Pattern.compile("\\\\.|''", Pattern.DOTALL);
 
     /** The tokens of any text, without its comments. A quote that is never closed runs to the end. */
     public static List<Token> of(String sql) {
@@ -62,6 +64,22 @@ public record Token(Kind kind, String text, int start) {
                 text.substring(1, Math.max(1, text.length() - 1)).replace("\"\"", "\"");
             default -> "";
         };
+    }
+
+    /** What a string holds. Of the escapes in an {@code E} string, those for white space become a line break. */
+    public String content() {
+        int quote = text.startsWith("$") ? text.indexOf('$', 1) + 1 : 1;
+        int from = Math.min(text.length(), text.startsWith("$") ? quote : text.indexOf('\'') + 1);
+        String inner = text.substring(from, Math.max(from, text.length() - quote));
+        if (text.startsWith("$")) {
+            return inner;
+        }
+        return text.startsWith("'")
+                ? inner.replace("''", "'")
+                : ESCAPE.matcher(inner)
+                        .replaceAll(found -> found.group().matches("\\\\[nrt]")
+                                ? "\n"
+                                : Matcher.quoteReplacement(found.group().substring(1)));
     }
 
     private static Kind kind(Matcher found) {

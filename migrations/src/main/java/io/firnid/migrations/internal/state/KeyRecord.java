@@ -28,7 +28,7 @@ import java.util.regex.Pattern;
  * {@code keep_orphans}, {@code legacy}, {@code legacy_index}, {@code public_id}, {@code public_id_added},
  * {@code time_source}, {@code time_kind}, {@code time_column}, {@code zone}, {@code definitions} (hashes),
  * {@code accepted} (a finding on each line), {@code references} (schema, table, column, type, declared, orphans,
- * type_column, type_value); and from the run {@code rows}, {@code highest}, {@code drawn}, {@code floor},
+ * type_column, type_value, old); and from the run {@code rows}, {@code highest}, {@code drawn}, {@code floor},
  * {@code spill}, {@code replaced}, {@code fingerprint}, {@code numbered_at} and {@code at}.
  */
 public record KeyRecord(

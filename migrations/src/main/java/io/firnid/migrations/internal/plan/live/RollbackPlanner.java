@@ -20,7 +20,6 @@ import io.firnid.migrations.internal.plan.Locks;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.rules.BackfillRules;
 import io.firnid.migrations.internal.rules.Rules;
-import io.firnid.migrations.internal.rules.SqlTextRules;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Place;
@@ -185,7 +184,7 @@ public final class RollbackPlanner {
     private void add(Place place) {
         columns.computeIfAbsent(place.table(), absent -> new ArrayList<>()).add(place);
         for (Place member : schema.family(place)) {
-            concat(BackfillRules.users(schema, member), SqlTextRules.triggersUsing(schema, member))
+            concat(BackfillRules.users(schema, member), BackfillRules.triggersUsing(schema, member))
                     .forEach(user -> findings.add(
                             Code.USES_NEW_COLUMN,
                             user,

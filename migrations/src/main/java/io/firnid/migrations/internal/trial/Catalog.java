@@ -1,0 +1,84 @@
+package io.firnid.migrations.internal.trial;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toMap;
+
+import io.firnid.jdbc.internal.Sql;
+import io.firnid.migrations.internal.schema.Routine;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.SchemaReader;
+import io.firnid.migrations.internal.sql.Database;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * What the trial needs to know besides the snapshot.
+ *
+ * @param checker the schema of the {@code plpgsql_check} extension, as SQL
+ */
+record Catalog(
+        Flow.Names names, Map<Long, Callable> callables, List<Callable.Firing> firings, Optional<String> checker) {
+    static Catalog read(Database database, Schema schema) throws SQLException {
+        Map<String, Map<Long, String>> names = new HashMap<>();
+        database.list(
+                script("names"),
+                row -> names.computeIfAbsent(row.getString(1), absent -> new HashMap<>())
+                        .put(row.getLong(2), row.getString(3)));
+        Map<Long, Routine> routines = schema.parts().routines().stream()
+                .filter(routine -> !routine.name().startsWith("firnid_"))
+                .collect(toMap(Routine::oid, routine -> routine));
+        return new Catalog(
+                new Flow.Names(
+                        requireNonNull(names.get("t")), requireNonNull(names.get("o")), requireNonNull(names.get("f"))),
+                database
+                        .list(
+                                script("callables"),
+                                row -> callable(requireNonNull(routines.get(row.getLong(1))), row),
+                                SchemaReader.array(routines.keySet()))
+                        .stream()
+                        .collect(toMap(callable -> callable.routine().oid(), callable -> callable)),
+                database.list(
+                        script("firings"),
+                        row -> new Callable.Firing(
+                                row.getLong(1), row.getLong(2), row.getString(3), texts(row, 4), texts(row, 5))),
+                database
+                        .texts("SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'plpgsql_check'")
+                        .stream()
+                        .findFirst());
+    }
+
+    static String script(String name) {
+        return Sql.resource(Catalog.class, name + ".sql");
+    }
+
+    private static Callable callable(Routine routine, ResultSet row) throws SQLException {
+        List<String> names = texts(row, 8);
+        List<String> modes = texts(row, 9);
+        List<Callable.Parameter> parameters = new ArrayList<>();
+        for (String type : texts(row, 10)) {
+            int i = parameters.size();
+            parameters.add(new Callable.Parameter(
+                    i < names.size() && !names.get(i).isEmpty() ? names.get(i) : "$" + (i + 1),
+                    modes.isEmpty() ? "i" : modes.get(i),
+                    type));
+        }
+        return new Callable(
+                routine,
+                row.getString(2),
+                row.getString(3),
+                row.getString(4),
+                row.getString(5),
+                row.getString(6),
+                row.getLong(7),
+                parameters);
+    }
+
+    private static List<String> texts(ResultSet row, int column) throws SQLException {
+        return List.of((String[]) row.getArray(column).getArray());
+    }
+}

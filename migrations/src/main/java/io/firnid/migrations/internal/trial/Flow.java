@@ -1,0 +1,409 @@
+package io.firnid.migrations.internal.trial;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import io.firnid.migrations.internal.trial.Value.Content;
+import io.firnid.migrations.internal.trial.Value.HeldKey;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.UUID;
+import java.util.function.LongFunction;
+import org.jspecify.annotations.Nullable;
+
+/** Follows keys through analysed SQL, to the places where their size or their values matter. */
+final class Flow {
+    private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=", ">", ">=", "@>", "<@", "&&");
+    private static final Set<String> PASSING = Set.of(
+            "+ - * || max min abs unnest array_agg array_append array_prepend array_cat array_remove lag lead first_value last_value to_json to_jsonb row_to_json"
+                    .split(" "));
+    private static final List<String> TYPE_FIELDS = List.of(
+            "vartype consttype paramtype aggtype wintype funcresulttype opresulttype resulttype casetype coalescetype minmaxtype array_typeid row_typeid refrestype type typeId"
+                    .split(" "));
+
+    enum Fault {
+        NARROW,
+        LITERAL,
+        ORDER,
+        SEQUENCE,
+        RETIRED
+    }
+
+    /** @param text what the SQL does, to follow its name */
+    record Problem(Fault fault, String column, String text) {}
+
+    /** The server's names by oid: of types, and of built-in operators and functions. */
+    record Names(Map<Long, String> types, Map<Long, String> operators, Map<Long, String> functions) {}
+
+    /** The tables of a query, inside those of the queries around it. */
+    private record Scope(Node query, @Nullable Scope outer) {
+        Scope up(long levels) {
+            return levels <= 0 || outer == null ? this : outer.up(levels - 1);
+        }
+    }
+
+    final Set<Problem> problems = new LinkedHashSet<>();
+
+    /** For each column that is written, its label and that of the column from which it is filled. */
+    final List<List<String>> copies = new ArrayList<>();
+
+    /** The arguments of the user's functions that are called. */
+    final List<Map.Entry<Long, List<Value>>> calls = new ArrayList<>();
+
+    /** The inputs that are used as keys, by their labels. */
+    final Map<String, HeldKey> inputs = new HashMap<>();
+
+    private final Names names;
+    private final LongFunction<Value> rows;
+    private final Map<Long, Value> results;
+    private final List<Value> parameters;
+    private final IdentityHashMap<Node, Value> known = new IdentityHashMap<>();
+    private Value subquery = Value.UNKNOWN;
+    private String destination = "";
+
+    /**
+     * @param rows gives a relation's row by its oid or that of its type; for 0, that of the table on which a check, policy or trigger hangs
+     * @param results what functions are known to return, by their oids
+     */
+    Flow(Names names, LongFunction<Value> rows, Map<Long, Value> results, List<Value> parameters) {
+        this.names = names;
+        this.rows = rows;
+        this.results = results;
+        this.parameters = parameters;
+    }
+
+    /** The tree's value, which for a query is a row of its result. */
+    Value follow(Node tree, String destination) {
+        this.destination = destination;
+        return value(tree, new Scope(Node.NONE, null));
+    }
+
+    /** Notes what is wrong with putting a value into a column or a variable. */
+    void store(Value target, Value value) {
+        HeldKey key = target.key();
+        if (key == null && value.key() != null && target.isNarrow()) {
+            narrowed(value.key(), target.type(), target.label());
+        } else if (key != null && value.content() == Content.SEQUENCE && key.own() && key.timed()) {
+            problems.add(new Problem(Fault.SEQUENCE, key.label(), "draws " + key.label() + " from a sequence"));
+        } else if (key != null) {
+            meet(key, value, "fills " + key.label() + " with ", true);
+        }
+    }
+
+    private Value value(Node node, Scope scope) {
+        if (node.fields.isEmpty() && node.items.isEmpty()) {
+            return Value.UNKNOWN;
+        }
+        if (!known.containsKey(node)) {
+            known.put(node, Value.UNKNOWN);
+            Scope inner = node.is("QUERY") ? new Scope(node, scope) : scope;
+            Value value = evaluate(node, inner);
+            known.put(node, node.is("(") || node.is("QUERY") ? value : value.typed(type(node, value)));
+            node.fields.values().forEach(child -> value(child, inner));
+        }
+        return known.getOrDefault(node, Value.UNKNOWN);
+    }
+
+    private Value evaluate(Node node, Scope scope) {
+        return switch (node.text) {
+            case "(" -> either(values(node.items, scope));
+            case "QUERY" -> query(node, scope);
+            case "VAR" -> read(column(node, scope.up(node.number("varlevelsup"))));
+            case "FIELDSELECT" -> read(value(node.get("arg"), scope).field(node.number("fieldnum")));
+            case "PARAM" ->
+                (node.number("paramkind") == 0 ? Value.UNKNOWN.with(parameters) : subquery)
+                        .field(node.number("paramid"));
+            case "CONST" -> constant(node);
+            case "TARGETENTRY" -> value(node.get("expr"), scope);
+            case "RELABELTYPE", "COERCETODOMAIN", "NAMEDARGEXPR", "COLLATEEXPR" -> value(node.get("arg"), scope);
+            case "COERCEVIAIO", "ARRAYCOERCEEXPR" -> cast(node, List.of(node.get("arg")), scope);
+            case "SUBSCRIPTINGREF" -> value(node.get("refexpr"), scope);
+            case "COALESCEEXPR", "MINMAXEXPR", "NULLIFEXPR" -> computed(values(node.list("args"), scope));
+            case "ARRAYEXPR" -> value(node.get("elements"), scope);
+            case "ROWEXPR" -> Value.UNKNOWN.with(values(node.list("args"), scope));
+            case "CASEWHEN" -> value(node.get("result"), scope);
+            case "CASEEXPR" -> computed(values(List.of(node.get("args"), node.get("defresult")), scope));
+            case "SUBLINK" -> sublink(node, scope);
+            case "OPEXPR", "SCALARARRAYOPEXPR", "DISTINCTEXPR" -> operator(node, scope);
+            case "FUNCEXPR" ->
+                node.number("funcformat") == 1 || node.number("funcformat") == 2
+                        ? cast(node, node.list("args"), scope)
+                        : call(node.number("funcid"), node, scope);
+            case "AGGREF" -> call(node.number("aggfnoid"), node, scope);
+            case "WINDOWFUNC" -> call(node.number("winfnoid"), node, scope);
+            default -> Value.UNKNOWN;
+        };
+    }
+
+    private Value query(Node query, Scope scope) {
+        String outer = destination;
+        query.list("cteList").forEach(cte -> value(cte, scope));
+        Node table = query.get("rtable").item(query.number("resultRelation"));
+        boolean writes = table.number("relid") > 0;
+        List<Node> written = new ArrayList<>(writes ? query.list("targetList") : List.of());
+        written.addAll(query.get("onConflict").list("onConflictSet"));
+        query.list("mergeActionList").forEach(action -> written.addAll(action.list("targetList")));
+        for (Node entry : written) {
+            Value target = rows.apply(table.number("relid")).field(entry.number("resno"));
+            destination = target.label();
+            Value value = value(entry, scope);
+            store(target, value);
+            copies.add(List.of(target.label(), value.label()));
+        }
+        destination = outer;
+        List<Value> result = new ArrayList<>();
+        for (Node entry : query.list(writes ? "returningList" : "targetList")) {
+            List<Value> branches = new ArrayList<>(List.of(value(entry, scope)));
+            for (Node branch : query.get("setOperations").fields.isEmpty() ? List.<Node>of() : query.list("rtable")) {
+                branches.add(value(branch.get("subquery"), scope).field(entry.number("resno")));
+            }
+            if (!entry.get("resjunk").is("true")) {
+                result.add(either(branches)
+                        .typed(branches.get(0).type())
+                        .named(entry.get("resname").text.replaceAll("(?s)\\\\(.)", "$1")));
+            }
+        }
+        return Value.UNKNOWN.with(result);
+    }
+
+    private Value column(Node variable, Scope scope) {
+        Node table = scope.query().get("rtable").item(variable.number("varno"));
+        long place = variable.number("varattno");
+        Value row = switch ((int) table.number("rtekind")) {
+            case -1, 0 -> rows.apply(Math.max(0, table.number("relid")));
+            case 1 -> value(table.get("subquery"), scope);
+            case 2 -> row(List.of(table.get("joinaliasvars")), scope);
+            case 3 -> {
+                Value result = value(table.get("functions").item(1).get("funcexpr"), scope);
+                yield result.fields().isEmpty() ? Value.UNKNOWN.with(List.of(result)) : result;
+            }
+            case 5 -> row(table.list("values_lists"), scope);
+            case 6 -> {
+                Scope owner = scope.up(table.number("ctelevelsup"));
+                yield either(owner.query().list("cteList").stream()
+                        .filter(cte -> cte.get("ctename").is(table.get("ctename").text))
+                        .map(cte -> value(cte.get("ctequery"), owner))
+                        .toList());
+            }
+            default -> row(List.of(table.get("groupexprs")), scope);
+        };
+        return place == 0 ? row : row.field(place);
+    }
+
+    /** One row for several lists of expressions. */
+    private Value row(List<Node> lists, Scope scope) {
+        List<Value> fields = new ArrayList<>();
+        for (int i = 1; i <= lists.get(0).items.size(); i++) {
+            int place = i;
+            fields.add(
+                    either(values(lists.stream().map(list -> list.item(place)).toList(), scope)));
+        }
+        return Value.UNKNOWN.with(fields);
+    }
+
+    private Value read(Value column) {
+        if (column.content() == Content.RETIRED) {
+            problems.add(new Problem(Fault.RETIRED, column.name(), "uses " + column.label()));
+        }
+        return column.content() == Content.PLAIN
+                        && column.key() == null
+                        && column.isNarrow()
+                        && !column.label().isEmpty()
+                ? column.as(Content.NARROW)
+                : column;
+    }
+
+    private Value sublink(Node node, Scope scope) {
+        Value outer = subquery;
+        Value row = value(node.get("subselect"), scope);
+        subquery = row;
+        value(node.get("testexpr"), scope);
+        subquery = outer;
+        return switch ((int) node.number("subLinkType")) {
+            case 4 -> row.field(1);
+            case 6 -> row.field(1).typed(row.field(1).type() + "[]");
+            default -> Value.UNKNOWN.typed("boolean");
+        };
+    }
+
+    private Value cast(Node node, List<Node> arguments, Scope scope) {
+        Value value = value(arguments.get(0), scope);
+        Value result = value.typed(type(node, value));
+        HeldKey key = value.key();
+        if (key == null) {
+            return node.is("COERCEVIAIO") && result.isNarrow() && value.content() != Content.LITERAL
+                    ? result.as(Content.NARROW_INPUT)
+                    : result;
+        }
+        // A length or a precision is the second argument of its cast.
+        long modifier = arguments.size() > 1 ? integer(arguments.get(1).bytes(), 0, 4) - 4 : -1;
+        long room = result.type().equals("numeric") ? (modifier >> 16) - (modifier & 0x7ff) : modifier;
+        boolean tooShort = modifier > 0 && key.timed() && room < (key.uuid() ? 36 : 19);
+        boolean rounds = key.timed()
+                && (node.number("funcformat") == 1 || !destination.isEmpty())
+                && Set.of("real", "double precision").contains(result.type());
+        boolean widens = node.number("funcformat") == 2 && value.type().equals("smallint");
+        if ((result.isNarrow() && !widens) || tooShort || rounds) {
+            narrowed(key, result.type() + (tooShort ? "(" + room + ")" : ""), destination);
+            return Value.UNKNOWN;
+        }
+        return result;
+    }
+
+    private void narrowed(HeldKey key, String type, String target) {
+        problems.add(new Problem(
+                Fault.NARROW,
+                key.label(),
+                (target.isEmpty()
+                                ? "casts " + key.label() + " to "
+                                : "puts " + key.label() + " into " + target + " as ")
+                        + type + ", which is too narrow" + when(key)));
+    }
+
+    private static String when(HeldKey key) {
+        return key.timed() ? " for the new keys" : " once the keys outgrow it";
+    }
+
+    private Value operator(Node node, Scope scope) {
+        String name = names.operators().getOrDefault(node.number("opno"), "");
+        String outer = destination;
+        destination = "";
+        List<Value> sides = values(node.list("args"), scope);
+        destination = outer;
+        if (sides.size() == 2 && COMPARISONS.contains(name)) {
+            for (int i = 0; i < 2; i++) {
+                HeldKey key = sides.get(i).key();
+                Value other = sides.get(1 - i);
+                boolean ordered = name.matches("[<>]=?");
+                boolean bare = !sides.get(i).label().isEmpty();
+                boolean positive = other.label().equals("1") && name.equals(i == 0 ? ">=" : "<=");
+                if (key != null && !positive && (bare || other.content() != Content.LITERAL)) {
+                    meet(key, other, "compares " + key.label() + " with ", !ordered);
+                }
+                if (key != null && key.translated() && ordered && other.key() != null) {
+                    problems.add(new Problem(Fault.ORDER, key.label(), "relies on the order of " + key.label()));
+                    break;
+                }
+            }
+        } else if (name.equals("->") || name.equals("->>")) {
+            byte[] text = node.get("args").item(2).bytes();
+            return text.length < 4 ? Value.UNKNOWN : sides.get(0).field(new String(text, 4, text.length - 4, UTF_8));
+        }
+        boolean distance = name.equals("-") && sides.stream().allMatch(side -> side.key() != null);
+        boolean text = name.equals("||") && !type(node, Value.UNKNOWN).endsWith("[]");
+        return PASSING.contains(name) && !distance && !text ? computed(sides) : Value.UNKNOWN;
+    }
+
+    /** Notes what is wrong with a value that stands for a key. */
+    private void meet(HeldKey key, Value other, String doing, boolean equal) {
+        if (other.key() != null || key.passed()) {
+            return;
+        }
+        if (other.content() == Content.LITERAL && key.translated()) {
+            problems.add(new Problem(
+                    Fault.LITERAL, key.label(), doing + other.label() + ", which will no longer be that row's key"));
+        } else if (other.content() == Content.NARROW_INPUT
+                || (other.content() == Content.NARROW && equal && key.translated())) {
+            problems.add(new Problem(
+                    Fault.NARROW,
+                    key.label(),
+                    doing + (other.label().isEmpty() ? "an integer" : other.label()) + ", which is too narrow"
+                            + when(key)));
+        } else if (other.content() == Content.INPUT && equal) {
+            inputs.put(other.label(), key);
+        }
+    }
+
+    private Value call(long function, Node node, Scope scope) {
+        String name = names.functions().getOrDefault(function, "");
+        String outer = destination;
+        destination = "";
+        List<Value> arguments = new ArrayList<>();
+        for (Node argument : node.list("args")) {
+            arguments.add(value(argument, scope).named(argument.is("NAMEDARGEXPR") ? argument.get("name").text : ""));
+        }
+        destination = outer;
+        if (name.isEmpty()) {
+            calls.add(Map.entry(function, arguments));
+            Value result = results.getOrDefault(function, rows.apply(node.number("funcresulttype")));
+            return result.key() == null && result.typed(type(node, result)).isNarrow()
+                    ? Value.of("", "integer", "a function's integer result").as(Content.NARROW_INPUT)
+                    : result;
+        }
+        if (name.equals("nextval")) {
+            return Value.UNKNOWN.as(Content.SEQUENCE);
+        }
+        return PASSING.contains(name) ? computed(arguments) : Value.UNKNOWN;
+    }
+
+    /** A positive number that an old key could be, or a UUID of another version than 7; of an array, its first. */
+    private Value constant(Node node) {
+        String type = type(node, Value.UNKNOWN);
+        byte[] bytes = node.bytes();
+        int at = type.endsWith("[]") ? 24 : 0;
+        int width =
+                Map.of("smallint", 2, "integer", 4, "bigint", 8, "uuid", 16).getOrDefault(type.replace("[]", ""), 0);
+        if (width == 16 && bytes.length >= at + width) {
+            ByteBuffer buffer = ByteBuffer.wrap(bytes, at, width);
+            UUID uuid = new UUID(buffer.getLong(), buffer.getLong());
+            return uuid.version() == 7 || uuid.getMostSignificantBits() == 0
+                    ? Value.UNKNOWN
+                    : Value.of("", type, uuid.toString()).as(Content.LITERAL);
+        }
+        long number = integer(bytes, at, width);
+        return number > 0 && number < 1L << 53 ? Value.of("", type, "" + number).as(Content.LITERAL) : Value.UNKNOWN;
+    }
+
+    private static long integer(byte[] bytes, int at, int width) {
+        if (width == 0 || bytes.length < at + width) {
+            return 0;
+        }
+        ByteBuffer buffer = ByteBuffer.wrap(bytes, at, width).order(ByteOrder.LITTLE_ENDIAN);
+        return width == 2 ? buffer.getShort() : width == 4 ? buffer.getInt() : buffer.getLong();
+    }
+
+    private List<Value> values(List<Node> nodes, Scope scope) {
+        List<Value> values = new ArrayList<>();
+        for (Node node : nodes) {
+            values.add(value(node, scope));
+        }
+        return values;
+    }
+
+    /** The one that matters most of several values, any of which may be the result. */
+    private static Value either(List<Value> values) {
+        return values.stream()
+                .filter(value -> value.key() != null)
+                .findFirst()
+                .or(() -> values.stream()
+                        .filter(value -> value.content() != Content.PLAIN
+                                || !value.fields().isEmpty())
+                        .findFirst())
+                .orElse(values.size() == 1 ? values.get(0) : Value.UNKNOWN);
+    }
+
+    /** What is computed from values is as large as a key among them, but is no longer a column or a constant. */
+    private static Value computed(List<Value> values) {
+        Value value = either(values.stream()
+                .filter(each -> each.content() != Content.LITERAL)
+                .toList());
+        return value.key() == null && value.content().compareTo(Content.INPUT) >= 0
+                ? value
+                : Value.UNKNOWN.holding(value.key()).with(value.fields());
+    }
+
+    private String type(Node node, Value value) {
+        for (String field : TYPE_FIELDS) {
+            if (node.number(field) > 0) {
+                return names.types().getOrDefault(node.number(field), value.type());
+            }
+        }
+        return node.text.matches("BOOLEXPR|NULLTEST|BOOLEANTEST|SCALARARRAYOPEXPR") ? "boolean" : value.type();
+    }
+}

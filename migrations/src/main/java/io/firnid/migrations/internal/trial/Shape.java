@@ -1,0 +1,179 @@
+package io.firnid.migrations.internal.trial;
+
+import io.firnid.migrations.internal.model.ColumnChange;
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.KeyChange;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.trial.Value.HeldKey;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The columns that the tables have at some point of a migration. Unless it is edited, a table is as it is today. */
+final class Shape {
+    /**
+     * A key that no longer comes from its sequence.
+     *
+     * @param dropped whether the sequence is gone too
+     */
+    record Spent(Table table, String column, @Nullable String sequence, boolean dropped) {}
+
+    final Schema schema;
+    final List<Spent> spent = new ArrayList<>();
+    private final Map<Table, List<Value>> edited = new HashMap<>();
+
+    Shape(Schema schema) {
+        this.schema = schema;
+    }
+
+    /** The tables as the user's functions know them, which is without what a prepared run has added. */
+    static Shape before(Migration migration, @Nullable Helpers helpers) {
+        Shape shape = new Shape(migration.schema());
+        if (helpers != null && !helpers.online()) {
+            migration.columns().forEach(column -> shape.drop(column.table(), helpers.name(column.place())));
+            migration.publicIds().stream()
+                    .filter(publicId -> publicId.existing() == null)
+                    .forEach(publicId -> shape.drop(publicId.table(), publicId.name()));
+        }
+        return shape;
+    }
+
+    /** The tables with the helper columns of a prepared or an online run. */
+    static Shape during(Migration migration, Helpers helpers) {
+        Shape shape = new Shape(migration.schema());
+        migration.columns().forEach(column -> shape.add(column.table(), helpers.name(column.place()), column.type()));
+        migration.publicIds().forEach(publicId -> shape.add(publicId.table(), publicId.name(), "uuid"));
+        return shape;
+    }
+
+    /** The tables once the run is over; without helpers, as a run in place leaves them. */
+    static Shape after(Migration migration, @Nullable Helpers helpers) {
+        Shape shape = helpers == null ? new Shape(migration.schema()) : during(migration, helpers);
+        boolean online = helpers != null && helpers.online();
+        for (Table table : migration.keys().stream()
+                .flatMap(key -> key.places().stream())
+                .map(Place::table)
+                .distinct()
+                .toList()) {
+            for (ColumnChange column : migration.holders(table)) {
+                Place place = column.place();
+                KeyChange key = column.links().get(0).key();
+                Optional<String> legacy = key.legacyColumn().filter(name -> column.isKey() && !key.becomesPublicId());
+                String helper = helpers == null ? place.name() : helpers.name(place);
+                if (helper.equals(place.name())) {
+                    legacy.ifPresent(
+                            name -> shape.add(table, name, place.column().baseType()));
+                } else if (online && column.isKey()) {
+                    shape.edit(table, place.name(), old -> old.as(Value.Content.RETIRED));
+                } else if (legacy.isPresent()) {
+                    shape.rename(table, place.name(), legacy.get());
+                } else {
+                    shape.drop(table, place.name());
+                }
+                String name = online ? helper : place.name();
+                shape.rename(table, helper, name);
+                HeldKey held = new HeldKey(
+                        table + "." + name,
+                        column.baseType().startsWith("uuid"),
+                        !column.translated().isEmpty(),
+                        key.timed().isPresent(),
+                        column.isKey(),
+                        false);
+                shape.edit(table, name, value -> value.typed(column.type()).holding(held));
+                if (held.own() && held.timed()) {
+                    shape.spent.add(new Spent(
+                            table,
+                            place.name(),
+                            place.column().sequence(),
+                            !place.column().identity().isEmpty()));
+                }
+            }
+        }
+        migration.publicIds().forEach(publicId -> shape.add(publicId.table(), publicId.name(), "uuid"));
+        return shape;
+    }
+
+    /** The tables that it edits, with their partitions and heirs. */
+    Set<Table> tables() {
+        return edited.keySet();
+    }
+
+    /** The table or view of a name in the first of these schemas that has one. */
+    Optional<Table> relation(List<String> schemas, String name) {
+        return schemas.stream()
+                .flatMap(each -> schema.exactly(each, name).stream())
+                .filter(table -> "rpfvm".contains(table.kind()))
+                .findFirst();
+    }
+
+    /** Gives a view the types and keys of the row that its query yields. */
+    void derive(Table view, List<Value> row) {
+        List<Value> columns = own(view);
+        for (int i = 0; i < Math.min(columns.size(), row.size()); i++) {
+            Value column = columns.get(i).holding(row.get(i).key());
+            String type = row.get(i).type();
+            columns.set(i, type.matches("(?:smallint|integer|bigint|uuid)(?:\\[])?") ? column.typed(type) : column);
+        }
+    }
+
+    /** Whether any column has another place in a later shape. */
+    boolean isReorderedIn(Shape later) {
+        return later.tables().stream().anyMatch(table -> {
+            List<String> names = columns(table).stream().map(Value::name).toList();
+            return !later.columns(table).stream()
+                    .map(Value::name)
+                    .limit(names.size())
+                    .toList()
+                    .equals(names);
+        });
+    }
+
+    List<Value> columns(Table table) {
+        return edited.containsKey(table)
+                ? edited.get(table)
+                : schema.columns(table).stream()
+                        .map(column -> Value.of(column.name(), column.type(), table + "." + column.name()))
+                        .toList();
+    }
+
+    void add(Table table, String name, String type) {
+        for (Table member : schema.family(table)) {
+            if (own(member).stream().noneMatch(column -> column.name().equals(name))) {
+                own(member).add(Value.of(name, type, member + "." + name));
+            }
+        }
+    }
+
+    void drop(Table table, String name) {
+        schema.family(table)
+                .forEach(member -> own(member).removeIf(column -> column.name().equals(name)));
+    }
+
+    void rename(Table table, String from, String to) {
+        schema.family(table)
+                .forEach(member -> replace(member, from, column -> Value.of(to, column.type(), member + "." + to)));
+    }
+
+    void edit(Table table, String name, UnaryOperator<Value> change) {
+        schema.family(table).forEach(member -> replace(member, name, change));
+    }
+
+    private void replace(Table member, String name, UnaryOperator<Value> change) {
+        own(member).replaceAll(column -> column.name().equals(name) ? change.apply(column) : column);
+    }
+
+    private List<Value> own(Table member) {
+        if (!edited.containsKey(member)) {
+            edited.put(member, new ArrayList<>(columns(member)));
+        }
+        return columns(member);
+    }
+}

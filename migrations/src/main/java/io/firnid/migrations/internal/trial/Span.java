@@ -1,0 +1,100 @@
+package io.firnid.migrations.internal.trial;
+
+import io.firnid.migrations.internal.sql.Token;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** A run of tokens. Searches look outside parentheses and brackets only, and no place is out of range. */
+record Span(List<Token> tokens) {
+    static final Span EMPTY = new Span(List.of());
+    private static final Token END = new Token(Token.Kind.SIGN, "", 0);
+
+    static Span of(String sql) {
+        return new Span(Token.of(sql));
+    }
+
+    int size() {
+        return tokens.size();
+    }
+
+    boolean isEmpty() {
+        return tokens.isEmpty();
+    }
+
+    Token at(int place) {
+        return place < 0 || place >= size() ? END : tokens.get(place);
+    }
+
+    Span from(int start) {
+        return start >= size() ? EMPTY : new Span(tokens.subList(start, size()));
+    }
+
+    Span to(int end) {
+        return end >= size() ? this : new Span(tokens.subList(0, end));
+    }
+
+    /** The place of the first of these words or signs, or else the size. */
+    int find(String... words) {
+        return find(0, words);
+    }
+
+    int find(int start, String... words) {
+        int depth = 0;
+        for (int i = start; i < size(); i++) {
+            Token token = at(i);
+            depth -= token.is(")") || token.is("]") ? 1 : 0;
+            for (String word : words) {
+                if (token.is(word)
+                        && (word.equals(";")
+                                || (depth <= 0
+                                        && !(token.kind() == Token.Kind.WORD
+                                                && at(i - 1).is("."))))) {
+                    return i;
+                }
+            }
+            depth += token.is("(") || token.is("[") ? 1 : 0;
+        }
+        return size();
+    }
+
+    boolean has(String... words) {
+        return find(words) < size();
+    }
+
+    Span before(String... words) {
+        return to(find(words));
+    }
+
+    Span after(String... words) {
+        return from(find(words) + 1);
+    }
+
+    /** What the parentheses at its start hold. */
+    Span inside() {
+        return at(0).is("(") ? before(")").from(1) : EMPTY;
+    }
+
+    List<Span> split(String sign) {
+        List<Span> parts = new ArrayList<>();
+        for (int start = 0; start < size(); ) {
+            int end = find(start, sign);
+            parts.add(new Span(tokens.subList(start, end)));
+            start = end + 1;
+        }
+        return parts;
+    }
+
+    /** Its SQL on one line, without comments. */
+    String text() {
+        return text(Token::text);
+    }
+
+    String text(Function<Token, String> spelling) {
+        StringBuilder text = new StringBuilder();
+        for (int i = 0; i < size(); i++) {
+            text.append(i > 0 && at(i - 1).end() < at(i).start() ? " " : "").append(spelling.apply(at(i)));
+        }
+        return text.toString();
+    }
+}

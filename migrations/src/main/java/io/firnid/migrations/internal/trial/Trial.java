@@ -1,0 +1,239 @@
+package io.firnid.migrations.internal.trial;
+
+import static java.util.stream.Collectors.joining;
+
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.schema.Definition;
+import io.firnid.migrations.internal.schema.Dependents;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.trial.RoutineTrial.Issue;
+import io.firnid.migrations.internal.trial.RoutineTrial.Sort;
+import io.firnid.migrations.internal.trial.Routines.Subject;
+import io.firnid.migrations.internal.trial.Routines.Verdict;
+import java.sql.SQLException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** The findings of a trial, before a run or after it. */
+public final class Trial {
+    /** How long a trial may take. What is left then is named as not checked. */
+    public static final Duration LIMIT = Duration.ofSeconds(60);
+
+    private static final int SHOWN = 3;
+
+    private final Bench bench;
+    private final Schema schema;
+    private final Findings findings;
+    private final Map<String, Set<String>> doubts = new LinkedHashMap<>();
+    private final Set<String> broken = new HashSet<>();
+
+    /** A point of the run at which functions are tried, and what follows if one breaks there. */
+    private record Stage(String breaks, String remedy, boolean blocks, Set<Long> rebuilt, boolean online) {}
+
+    private Trial(Database database, Schema schema, Way way, Duration limit) throws SQLException {
+        this.bench = new Bench(database, schema, limit);
+        this.schema = schema;
+        this.findings = new Findings(way);
+    }
+
+    /**
+     * What a run will break.
+     *
+     * @param contracts whether an online run is to go as far as dropping the old columns
+     */
+    public static List<Found> before(
+            Database database, Migration migration, @Nullable RunState state, boolean contracts, Duration limit)
+            throws SQLException {
+        if (migration.isEmpty() || migration.way() == Way.REVERT) {
+            return List.of();
+        }
+        Helpers helpers = state == null ? null : new Helpers(migration, state, new Findings(migration.way()));
+        return database.leavingNoTrace(() ->
+                new Trial(database, migration.schema(), migration.way(), limit).before(migration, helpers, contracts));
+    }
+
+    /** The functions that work with the tables as they were, and not as they are. */
+    public static List<Found> after(Database database, Past past) throws SQLException {
+        return database.leavingNoTrace(() -> {
+            Trial trial = new Trial(database, past.now.schema, Way.IN_PLACE, LIMIT);
+            List<Definition> views = Dependents.of(past.now.schema, past.places).views();
+            trial.derive(past.now, views);
+            trial.derive(past.then, views);
+            trial.functions(
+                    new Routines(trial.bench, past.then, past.now, false),
+                    new Stage(
+                            "is broken by the migration",
+                            "Change it, or accept broken-function:<function>",
+                            true,
+                            Set.of(),
+                            false));
+            return trial.all();
+        });
+    }
+
+    private List<Found> before(Migration migration, @Nullable Helpers helpers, boolean contracts) throws SQLException {
+        Dependents all = Dependents.of(schema, migration.retyped());
+        Dependents dependents = helpers == null
+                ? all
+                : all.withChecks(all.checks().stream()
+                        .filter(check -> !helpers.owns(check))
+                        .toList());
+        Shape inPlace = Shape.after(migration, null);
+        new Rebuilt(bench, migration, inPlace, findings, this::doubt).check(dependents);
+        Shape before = Shape.before(migration, helpers);
+        Shape after = helpers == null ? inPlace : Shape.after(migration, helpers);
+        boolean online = migration.way() == Way.ONLINE;
+        if (helpers != null) {
+            functions(
+                    new Routines(bench, before, Shape.during(migration, helpers), false),
+                    new Stage(
+                            "breaks as soon as columns are added",
+                            "Name the columns in it",
+                            migration.strict(),
+                            Set.of(),
+                            online));
+            derive(after, dependents.views());
+        }
+        Set<Long> rebuilt = new HashSet<>();
+        dependents.others().stream()
+                .filter(other -> !online && other.kind() == Definition.Kind.FUNCTION)
+                .forEach(function -> rebuilt.add(function.oid()));
+        functions(
+                new Routines(bench, before, after, true),
+                new Stage(
+                        online ? "breaks at contract" : "breaks with the migration",
+                        online ? "Before contract, move it to the new columns" : "Change it first",
+                        migration.strict() && (contracts || !online),
+                        rebuilt,
+                        false));
+        return all();
+    }
+
+    private void derive(Shape shape, List<Definition> views) {
+        for (Definition view : views) {
+            try {
+                bench.refusal(shape, Bench.deriving(shape, view));
+            } catch (SQLException e) {
+                doubt("the " + view.label(), Database.reason(e));
+            }
+        }
+    }
+
+    private void functions(Routines routines, Stage stage) throws SQLException {
+        Map<Callable, Map<Subject, Verdict>> byFunction = new LinkedHashMap<>();
+        routines.judge()
+                .forEach((subject, verdict) -> byFunction
+                        .computeIfAbsent(subject.callable(), absent -> new LinkedHashMap<>())
+                        .put(subject, verdict));
+        byFunction.forEach((callable, verdicts) -> report(callable, verdicts, stage));
+    }
+
+    private void report(Callable callable, Map<Subject, Verdict> verdicts, Stage stage) {
+        String signature = callable.routine().signature();
+        List<Issue> issues = new ArrayList<>();
+        List<String> triggers = new ArrayList<>();
+        List<Issue> retired = new ArrayList<>();
+        verdicts.forEach((subject, verdict) -> {
+            int known = issues.size();
+            verdict.issues().forEach(issue -> (issue.sort() == Sort.RETIRED ? retired : issues).add(issue));
+            Callable.Firing firing = subject.firing();
+            if (firing != null && issues.size() > known) {
+                triggers.add("trigger " + firing.name() + " of " + schema.table(firing.table()));
+            }
+            if (!verdict.doubt().isEmpty()) {
+                doubt("the function " + signature, verdict.doubt());
+            }
+        });
+        if (issues.isEmpty() && !retired.isEmpty()) {
+            findings.add(Code.USES_OLD_COLUMN
+                    .of(
+                            signature,
+                            "The function " + signature + " " + retired.get(0).text()
+                                    + ", which is NULL in rows added after contract.",
+                            "Move it to the new key.")
+                    .blockingIf(false));
+        }
+        if (issues.isEmpty() || !broken.add(signature)) {
+            return;
+        }
+        String message = "The function " + signature
+                + (triggers.isEmpty() ? " " : ", which the " + some(triggers, " and the ") + " runs, ") + stage.breaks()
+                + ": "
+                + some(
+                        issues.stream()
+                                .sorted(Comparator.comparingInt(
+                                        issue -> issue.statement().line()))
+                                .map(issue -> "line " + issue.statement().line()
+                                        + (issue.sort() == Sort.WRONG ? " " : " fails, since ") + issue.text())
+                                .toList(),
+                        "; ")
+                + ".";
+        List<Issue> rejected =
+                issues.stream().filter(issue -> issue.sort() == Sort.REJECTED).toList();
+        if (!rejected.isEmpty()
+                && callable.routine().source().isEmpty()
+                && stage.rebuilt().contains(callable.routine().oid())) {
+            findings.add(Code.CANNOT_REBUILD, signature, message, "Drop it first, and write it anew afterwards.");
+        } else if (stage.online() && !triggers.isEmpty() && rejected.stream().anyMatch(Trial::insertsWholeRow)) {
+            findings.add(
+                    Code.NOT_ONLINE,
+                    signature,
+                    message + " The " + triggers.get(0)
+                            + " inserts whole rows (NEW.* or OLD.*), so every write would fail.",
+                    stage.remedy() + ".");
+        } else {
+            findings.add(Code.BROKEN_FUNCTION
+                    .of(signature, message, stage.remedy().replace("<function>", signature) + ".")
+                    .blockingIf(stage.blocks()));
+        }
+    }
+
+    private static boolean insertsWholeRow(Issue issue) {
+        return issue.statement().sql().matches("(?is)insert into .*\\b(?:new|old)\\)?\\.\\*.*");
+    }
+
+    private static String some(List<String> texts, String separator) {
+        List<String> distinct = texts.stream().distinct().toList();
+        return distinct.stream().limit(SHOWN).collect(joining(separator))
+                + (distinct.size() > SHOWN ? " (and " + (distinct.size() - SHOWN) + " more)" : "");
+    }
+
+    private void doubt(String subject, String reason) {
+        doubts.computeIfAbsent(reason, absent -> new LinkedHashSet<>()).add(subject);
+    }
+
+    /** Broken functions come first. What could not be judged is one finding for each cause. */
+    private List<Found> all() {
+        Set<String> named = new HashSet<>();
+        broken.forEach(signature -> named.add("the function " + signature));
+        doubts.forEach((reason, subjects) -> {
+            List<String> open = subjects.stream().filter(named::add).toList();
+            if (!open.isEmpty()) {
+                findings.add(
+                        Code.NOT_CHECKED,
+                        open.get(0).substring("the ".length()),
+                        "Firnid cannot tell whether the migration breaks " + String.join(", ", open) + ": " + reason
+                                + ".",
+                        "Test that on a migrated copy of the database.");
+            }
+        });
+        return findings.all().stream()
+                .sorted(Comparator.comparing(finding -> finding.kind() != Code.BROKEN_FUNCTION))
+                .toList();
+    }
+}

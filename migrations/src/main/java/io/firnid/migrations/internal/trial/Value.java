@@ -1,0 +1,90 @@
+package io.firnid.migrations.internal.trial;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A column, a variable or the result of an expression, and what is known of its content.
+ *
+ * @param name that of the column or variable; empty for an expression
+ * @param label the column, variable or constant from which the content comes, for messages
+ * @param fields those of a row
+ */
+record Value(
+        String name,
+        String type,
+        String label,
+        Content content,
+        @Nullable HeldKey key,
+        List<Value> fields) {
+    static final Value UNKNOWN = of("", "text", "");
+
+    enum Content {
+        PLAIN,
+        /** A column that an online migration stops filling. */
+        RETIRED,
+        /** A column that is too narrow for a key. */
+        NARROW,
+        /** What a caller supplies: an argument, or a number that is read from text. */
+        INPUT,
+        /** The same, in a type that is too narrow for a key. */
+        NARROW_INPUT,
+        /** A constant that could be an old key. */
+        LITERAL,
+        SEQUENCE
+    }
+
+    /**
+     * That a column holds keys which change.
+     *
+     * @param translated whether old rows get other values
+     * @param timed whether the keys are long from the start, and not only once they outgrow {@code integer}
+     * @param own whether it is the key itself, and no reference
+     * @param passed whether it is only what some caller gives to a function
+     */
+    record HeldKey(String label, boolean uuid, boolean translated, boolean timed, boolean own, boolean passed) {
+        HeldKey asArgument() {
+            return new HeldKey(label, uuid, false, timed, false, true);
+        }
+    }
+
+    static Value of(String name, String type, String label) {
+        return new Value(name, type, label, Content.PLAIN, null, List.of());
+    }
+
+    Value named(String other) {
+        return new Value(other, type, label, content, key, fields);
+    }
+
+    Value typed(String other) {
+        return new Value(name, other, label, content, key, fields);
+    }
+
+    Value as(Content other) {
+        return new Value(name, type, label, other, key, fields);
+    }
+
+    Value holding(@Nullable HeldKey other) {
+        return new Value(name, type, label, content, other, fields);
+    }
+
+    Value with(List<Value> others) {
+        return new Value(name, type, label, content, key, others);
+    }
+
+    /** The field at a place that is counted from 1. */
+    Value field(long place) {
+        return place < 1 || place > fields.size() ? UNKNOWN : fields.get((int) place - 1);
+    }
+
+    Value field(String wanted) {
+        return fields.stream()
+                .filter(field -> field.name.equals(wanted))
+                .findFirst()
+                .orElse(UNKNOWN);
+    }
+
+    boolean isNarrow() {
+        return type.startsWith("integer") || type.startsWith("smallint");
+    }
+}

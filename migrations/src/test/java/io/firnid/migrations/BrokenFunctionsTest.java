@@ -1,0 +1,239 @@
+package io.firnid.migrations;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.firnid.migrations.report.Finding;
+import io.firnid.migrations.report.Plan;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** The functions that a migration breaks are named beforehand, and no others. Running them afterwards is the judge. */
+class BrokenFunctionsTest {
+    static final Rekey SHOP = Rekey.table("shop").createdAt("created_at");
+    static final String TABLES = """
+            CREATE TABLE shop (id serial PRIMARY KEY, created_at timestamptz NOT NULL DEFAULT now(), name text);
+            CREATE TABLE item (id serial PRIMARY KEY, shop_id int NOT NULL REFERENCES shop ON DELETE CASCADE, stock int, code text);
+            CREATE TABLE queue (ref int, wide bigint, short varchar(10), note text);
+            INSERT INTO shop (name) SELECT 's' || n FROM generate_series(1, 10) n;
+            INSERT INTO item (shop_id, stock, code) SELECT n % 10 + 1, 7, 'c' || n FROM generate_series(1, 30) n;
+            CREATE FUNCTION helper(integer) RETURNS int LANGUAGE sql IMMUTABLE AS 'SELECT 1';
+            """;
+    static final String ENQUEUE = """
+            CREATE FUNCTION enqueue() RETURNS trigger LANGUAGE plpgsql AS $$
+            BEGIN
+              INSERT INTO queue (ref) VALUES (NEW.id);
+              RETURN NEW;
+            END $$;
+            CREATE TRIGGER queued AFTER INSERT ON shop FOR EACH ROW EXECUTE FUNCTION enqueue();
+            """;
+
+    @AutoClose
+    private final Legacy legacy = new Legacy(TABLES);
+
+    /** For each function, the statement that exercises it. */
+    private final Map<String, String> calls = new TreeMap<>();
+
+    private void samples() throws Exception {
+        legacy.execute(
+                new String(getClass().getResourceAsStream("functions.sql").readAllBytes(), UTF_8));
+        for (String row : legacy.rows("""
+                SELECT proname, coalesce(obj_description(oid), format('SELECT count(*) FROM %I() f', proname))
+                FROM pg_proc WHERE pronamespace = 'public'::regnamespace AND proname ~ '^[ft]_'""")) {
+            calls.put(row.split("\\|", 2)[0], row.split("\\|", 2)[1]);
+        }
+        assertThat(failing()).isEmpty();
+    }
+
+    @Test
+    void inPlaceTheFunctionsThatAreNamedAreThoseThatFailAndVerificationNamesThemAgain() throws Exception {
+        samples();
+        Plan plan = legacy.migrator().migrate(List.of(SHOP), Progress.NONE);
+
+        assertThat(named(plan)).hasSizeGreaterThan(35).containsExactlyElementsOf(failing());
+        assertThat(messages(plan, "not-checked")).isEmpty();
+        assertThat(plan.findings().get(0).code()).isEqualTo("broken-function");
+        assertThat(legacy.migrator().verify(List.of(SHOP)).problems())
+                .map(problem -> problem.replaceFirst("(?s)The function public.(\\w+).*", "$1"))
+                .containsExactlyInAnyOrderElementsOf(named(plan));
+    }
+
+    @Test
+    void widenedKeysBreakTheNamedFunctionsByTheTimeTheyOutgrowAnInteger() throws Exception {
+        samples();
+        Plan plan = legacy.migrator()
+                .accept("all")
+                .migrate(List.of(Rekey.table("shop").widenOnly()), Progress.NONE);
+        legacy.execute("""
+                SELECT setval('shop_id_seq', 3000000000); INSERT INTO shop (name) VALUES ('large');
+                INSERT INTO item (shop_id) VALUES (3000000001)""");
+
+        assertThat(named(plan)).containsExactlyElementsOf(failing());
+        assertThat(messages(plan, "broken-function")).anyMatch(text -> text.contains("once the keys outgrow it"));
+    }
+
+    @Test
+    void afterACutoverToUuidsTheNamedFunctionsAreThoseThatFail() throws Exception {
+        samples();
+        List<Rekey> shop = List.of(SHOP.keyType(KeyType.UUID_V7));
+        Plan plan = legacy.migrator().accept("broken-function").prepare(shop, Progress.NONE);
+        legacy.migrator().migrate(shop, Progress.NONE);
+
+        assertThat(named(plan)).containsExactlyElementsOf(failing());
+        assertThat(legacy.migrator().verify(shop).problems()).isEmpty();
+    }
+
+    @Test
+    void aCutoverBreaksWhatReliesOnTheOrderOfColumnsToo() throws Exception {
+        samples();
+        Plan plan = legacy.migrator().accept("all").prepare(List.of(SHOP), Progress.NONE);
+        legacy.migrator().migrate(List.of(SHOP), Progress.NONE);
+
+        assertThat(named(plan)).contains("f_positional").containsExactlyElementsOf(failing());
+    }
+
+    @Test
+    void aRunThatTheFirstReleaseMadeGoesAheadAndVerificationFailsUntilTheFunctionIsMended() {
+        legacy.execute(ENQUEUE);
+        assertThat(legacy.migrator().migrate(List.of(SHOP), Progress.NONE).warnings())
+                .first()
+                .isEqualTo(
+                        "The function public.enqueue(), which the trigger queued of shop runs, breaks with the migration:"
+                                + " line 3 puts shop.id into queue.ref as integer, which is too narrow for the new keys."
+                                + " Change it first.");
+        assertThat(problems(legacy.migrator())).singleElement().asString().contains("trigger queued", "queue.ref");
+        assertThat(problems(legacy.migrator().accept("broken-function:public.enqueue()")))
+                .isEmpty();
+
+        legacy.execute("ALTER TABLE queue ALTER ref TYPE bigint");
+        assertThat(problems(legacy.migrator())).isEmpty();
+    }
+
+    @Test
+    void aStrictRunIsRefusedUnlessTheFunctionIsAcceptedWhichVerificationRemembers() {
+        legacy.execute(ENQUEUE);
+        assertThat(legacy.refusal(SHOP.strict())).singleElement().asString().contains("public.enqueue()");
+        Snapshot before = legacy.snapshot();
+        assertThatThrownBy(() -> legacy.migrator()
+                        .accept("broken-function:public.other()")
+                        .prepare(List.of(SHOP), Progress.NONE))
+                .isInstanceOf(MigrationRefusedException.class)
+                .hasMessageContaining("public.enqueue()");
+        legacy.snapshot().assertSameAs(before);
+
+        legacy.migrator().accept("broken-function:public.enqueue()").migrate(List.of(SHOP.strict()), Progress.NONE);
+        assertThat(problems(legacy.migrator())).isEmpty();
+    }
+
+    @Test
+    void aTriggerThatComesWhileTheTablesArePreparedStopsTheCutover() {
+        legacy.migrator().prepare(List.of(SHOP), Progress.NONE);
+        legacy.execute(ENQUEUE);
+        assertThat(legacy.refusal(SHOP)).singleElement().asString().contains("trigger queued");
+
+        legacy.execute("ALTER TABLE queue ALTER ref TYPE bigint");
+        legacy.migrate(SHOP);
+    }
+
+    @Test
+    void helperColumnsBreakAWholeRowCopyAlthoughWideningInPlaceWouldNot() {
+        legacy.execute("""
+                CREATE TABLE history (id bigint, created_at timestamptz, name text);
+                CREATE FUNCTION keep() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN INSERT INTO history SELECT OLD.*; RETURN NULL; END';
+                CREATE TRIGGER kept AFTER DELETE ON shop FOR EACH ROW EXECUTE FUNCTION keep()""");
+        List<Rekey> shop = List.of(Rekey.table("shop").widenOnly());
+        assertThat(named(legacy.migrator().plan(shop))).isEmpty();
+        assertThatThrownBy(() -> legacy.migrator().planPrepare(shop))
+                .hasMessageContaining("trigger kept of shop runs, breaks as soon as columns are added");
+    }
+
+    @Test
+    void onlineWhatReadsAnOldColumnIsNamedFromTheStartAndFailsVerificationAfterContract() throws Exception {
+        legacy.execute("""
+                CREATE FUNCTION f_reads() RETURNS bigint LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT max(shop_id) FROM item); END';
+                CREATE FUNCTION f_counts() RETURNS bigint LANGUAGE plpgsql AS 'BEGIN RETURN (SELECT count(i.*) FROM item i); END';
+                CREATE FUNCTION f_newest() RETURNS int LANGUAGE sql AS 'SELECT max(id) FROM shop'""");
+        List.of("f_reads", "f_counts", "f_newest").forEach(name -> calls.put(name, "SELECT " + name + "()"));
+        Rekey shop = SHOP.newReference("item.shop_id", "shop_key");
+        OnlineMigrator online = legacy.migrator().online();
+        Plan plan = online.migrate(List.of(shop.strict()), Phase.SWITCH, Progress.NONE);
+        assertThat(messages(plan, "broken-function"))
+                .singleElement()
+                .asString()
+                .contains("f_reads() breaks at contract");
+        assertThat(messages(plan, "uses-old-column")).singleElement().asString().contains("f_newest() uses shop.id");
+        assertThat(problems(legacy.migrator())).isEmpty();
+        assertThatThrownBy(() -> online.migrate(List.of(shop.strict()), Phase.CONTRACT, Progress.NONE))
+                .hasMessageContaining("f_reads()");
+
+        online.migrate(List.of(shop), Phase.CONTRACT, Progress.NONE);
+        assertThat(failing()).containsExactly("f_reads");
+        assertThat(problems(legacy.migrator())).singleElement().asString().contains("f_reads()");
+        legacy.execute(
+                "CREATE OR REPLACE FUNCTION f_reads() RETURNS bigint LANGUAGE sql AS 'SELECT max(shop_key) FROM item'");
+        assertThat(problems(legacy.migrator())).isEmpty();
+    }
+
+    @Test
+    void theSequenceOfAnIdentityIsGoneForEveryCaller() throws Exception {
+        legacy.execute("""
+                CREATE TABLE tag (id int GENERATED BY DEFAULT AS IDENTITY PRIMARY KEY, at timestamptz);
+                CREATE FUNCTION f_draws() RETURNS bigint LANGUAGE plpgsql AS $$BEGIN RETURN nextval('public.tag_id_seq'); END$$;
+                CREATE FUNCTION f_other() RETURNS bigint LANGUAGE plpgsql AS $$BEGIN RETURN nextval('shop_id_seq'); END$$""");
+        List.of("f_draws", "f_other").forEach(name -> calls.put(name, "SELECT " + name + "()"));
+        List<Rekey> tables = List.of(SHOP, Rekey.table("tag").createdAt("at"));
+
+        assertThat(named(legacy.migrator().migrate(tables, Progress.NONE)))
+                .containsExactly("f_draws")
+                .containsExactlyElementsOf(failing());
+        assertThat(legacy.migrator().verify(tables).problems())
+                .singleElement()
+                .asString()
+                .contains("is dropped");
+    }
+
+    private List<String> problems(Migrator migrator) {
+        return migrator.verify(List.of(SHOP)).problems();
+    }
+
+    static List<String> messages(Plan plan, String code) {
+        return plan.findings().stream()
+                .filter(finding -> finding.code().equals(code))
+                .map(Finding::message)
+                .toList();
+    }
+
+    static List<String> named(Plan plan) {
+        return messages(plan, "broken-function").stream()
+                .map(message -> message.replaceFirst("(?s)The function \\w+.(\\w+).*", "$1"))
+                .sorted()
+                .toList();
+    }
+
+    /** The calls are made in a new session, which has compiled no function yet, and are rolled back. */
+    private List<String> failing() throws SQLException {
+        List<String> failing = new ArrayList<>();
+        try (Connection connection = legacy.db.connect();
+                Statement statement = connection.createStatement()) {
+            connection.setAutoCommit(false);
+            for (String name : calls.keySet()) {
+                statement.execute("DISCARD SEQUENCES; SET LOCAL test.trigger = '" + name + "'");
+                try {
+                    statement.execute(calls.get(name));
+                } catch (SQLException e) {
+                    failing.add(name);
+                }
+                connection.rollback();
+            }
+        }
+        return failing;
+    }
+}
