@@ -113,8 +113,11 @@ final class InspectCommand extends Subcommand {
             terminal().say("Wrote " + file + ".");
             summary.forEach(terminal()::say);
             terminal()
-                    .say("Review it, then run: firnid migrate --spec " + Terminal.argument(file.toString())
-                            + " --dry-run");
+                    .say(
+                            text.lines().anyMatch(line -> line.matches("  [^#].*"))
+                                    ? "Review it, then run: firnid migrate --spec " + Terminal.argument(file.toString())
+                                            + " --dry-run"
+                                    : "It proposes no change, and gives the reason for each table.");
         });
     }
 

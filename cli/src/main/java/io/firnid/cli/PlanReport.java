@@ -66,26 +66,18 @@ record PlanReport(
             boolean many = tables.size() > limit;
             Stream<Table> order =
                     many ? tables.stream().sorted(comparingLong(Table::bytes).reversed()) : tables.stream();
-            list(
-                    terminal,
+            terminal.list(
                     many ? "Tables, largest first" : "Tables",
                     order.map(Table::text).toList(),
                     limit);
-            list(
-                    terminal,
-                    "References",
-                    references.stream().map(Reference::text).toList(),
-                    limit);
+            terminal.list("References", references.stream().map(Reference::text).toList(), limit);
             if (dryRun) {
-                list(terminal, "Locks, against readers and writers until the commit", locks, limit);
-                list(
-                        terminal,
-                        "Steps",
-                        way == Way.IN_PLACE || way == Way.REVERT ? List.of() : steps,
-                        Math.max(limit, 40));
+                terminal.list("Locks, against readers and writers until the commit", locks, limit);
+                terminal.list(
+                        "Steps", way == Way.IN_PLACE || way == Way.REVERT ? List.of() : steps, Math.max(limit, 40));
             }
         }
-        list(terminal, "Notes", notes, limit);
+        terminal.list("Notes", notes, limit);
     }
 
     private String summary() {
@@ -98,12 +90,5 @@ record PlanReport(
                 ? "Dry run: nothing was changed.\n" + size + "\nExtra disk: about " + Figures.bytes(extraDiskBytes)
                         + ". Write-ahead log (WAL): about " + Figures.bytes(walBytes) + "."
                 : "Done and committed.\n" + size;
-    }
-
-    private static void list(Terminal terminal, String heading, List<String> items, int limit) {
-        terminal.list(heading, items.subList(0, Math.min(limit, items.size())));
-        if (items.size() > limit) {
-            terminal.say("  and " + Figures.count(items.size() - limit) + " more, which --verbose shows.");
-        }
     }
 }

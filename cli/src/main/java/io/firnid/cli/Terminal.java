@@ -57,6 +57,14 @@ record Terminal(
         }
     }
 
+    /** The same, cut short after a number of items. */
+    void list(String heading, List<String> items, int limit) {
+        list(heading, items.subList(0, Math.min(limit, items.size())));
+        if (items.size() > limit) {
+            say("  and " + Figures.count(items.size() - limit) + " more, which --verbose shows.");
+        }
+    }
+
     static String item(String text) {
         return "  - " + text.replace("\n", "\n    ");
     }

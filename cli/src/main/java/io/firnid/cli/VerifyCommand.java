@@ -23,6 +23,8 @@ import picocli.CommandLine.Option;
             "  firnid verify --table visits --widen-only"
         })
 final class VerifyCommand extends Subcommand {
+    private static final int SHORT_LIST = 40;
+
     record Report(boolean passed, List<String> tables, List<String> problems, List<String> notes) {}
 
     @Option(
@@ -35,6 +37,9 @@ final class VerifyCommand extends Subcommand {
             names = "--widen-only",
             description = "The tables were only widened. That leaves no record, so name each with --table.")
     boolean widenOnly;
+
+    @Option(names = "--verbose", description = "Show every note. JSON always does.")
+    boolean verbose;
 
     @Mixin
     final SpecOption spec = new SpecOption();
@@ -60,7 +65,7 @@ final class VerifyCommand extends Subcommand {
                 terminal()
                         .say((found.passed() ? "Verified: " : "Verification failed: ")
                                 + String.join(", ", found.tables()));
-                terminal().list("Notes", found.notes());
+                terminal().list("Notes", found.notes(), verbose ? Integer.MAX_VALUE : SHORT_LIST);
                 terminal().list("Problems", found.problems());
             });
             return found.passed() ? Firnid.OK : Firnid.FAILED;

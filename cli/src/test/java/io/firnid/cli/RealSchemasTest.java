@@ -10,6 +10,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
@@ -50,6 +51,12 @@ class RealSchemasTest {
             SELECT conrelid::regclass FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND attnum = ANY (conkey)
             WHERE contype = 'p' AND connamespace = 'public'::regnamespace AND atttypid IN ('int2'::regtype, 'int4'::regtype)""";
 
+    /** For each array or polymorphic reference that has no foreign key, how many different old keys its rows lead to. */
+    private static final Map<String, String> UNDECLARED = Map.of("openstreetmap", """
+            SELECT count(DISTINCT legacy_id) FROM notes WHERE id IN (SELECT reportable_id FROM issues)""", "danbooru", """
+            SELECT count(DISTINCT p.legacy_id) FROM posts p JOIN pools ON p.id = post_ids[3]
+            UNION ALL SELECT count(DISTINCT legacy_id) FROM notes WHERE id IN (SELECT subject_id FROM mod_actions)""");
+
     @ParameterizedTest
     @CsvSource({"openstreetmap, 56", "danbooru, 66"})
     void theUneditedFileMigratesItWholeAndBothWaysAgree(String name, int tables, @TempDir Path folder)
@@ -78,6 +85,7 @@ class RealSchemasTest {
                 assertThat(database.rows(PARENTS_REACHED))
                         .hasSizeGreaterThan(50)
                         .containsOnly("12");
+                assertThat(database.rows(UNDECLARED.get(name))).containsOnly("12");
                 assertThat(database.rows(NARROW_KEYS))
                         .allSatisfy(table -> assertThat(text).contains("#   " + table + ": "));
             }

@@ -162,12 +162,58 @@ class SpecTest {
                 CREATE TABLE taken (id serial PRIMARY KEY, created_at timestamptz, legacy_id text);
                 CREATE TABLE timeless (id serial PRIMARY KEY, created_at timestamptz);
                 INSERT INTO timeless DEFAULT VALUES;
+                CREATE TABLE people (id serial PRIMARY KEY, created_at timestamptz);
+                INSERT INTO people VALUES (-1, now());
+                CREATE TABLE single (id serial PRIMARY KEY CHECK (id = 1), created_at timestamptz);
+                CREATE TABLE base (person_id integer REFERENCES people); CREATE TABLE heir () INHERITS (base);
                 CREATE TABLE tenants (id serial PRIMARY KEY, created_at timestamptz);
                 CREATE TABLE events (tenant_id integer REFERENCES tenants) PARTITION BY HASH (tenant_id)"""))
                 .containsPattern("No new keys: .*legacy_id.*\n  taken:\n    widen-only")
                 .containsPattern("No new keys: No row has a time.*\n  timeless:\n    widen-only")
+                .containsPattern("No new keys: .*0 or less.*\n  people:\n    widen-only")
+                .containsPattern("No new keys: .*compares single.id with 1.*\n  single:\n    widen-only")
+                .contains("`firnid prepare` would refuse this file: base ")
                 .containsPattern("#   tenants: .*Not widened: events.tenant_id is a partition key");
         firnid("migrate --spec FILE").ok();
+    }
+
+    @Test
+    void whatTheRowsCannotSettleIsLeftToTheReader() throws IOException {
+        assertThat(written("""
+                CREATE TABLE reactions (id serial PRIMARY KEY, created_at timestamptz, reaction_id integer,
+                                        model_id integer, model_type text);
+                INSERT INTO reactions VALUES (1, now(), 1, 1, 'Commit')"""))
+                .contains("      # - reactions.reaction_id ")
+                .containsPattern("#   reactions.model_id:model_type=TYPE.*\"Commit\"");
+    }
+
+    @Test
+    void aGuessThatCannotBeWidenedDoesNotKeepItsKeyNarrow() throws IOException {
+        assertThat(written(SHOP + """
+                CREATE TABLE visits (post_id integer);
+                CREATE INDEX ON visits USING brin (post_id int4_minmax_multi_ops)"""))
+                .containsPattern("references are not widened: The index .*\n  posts:\n    widen-only")
+                .contains("      # - visits.post_id ");
+        firnid("migrate --spec FILE").ok();
+    }
+
+    @Test
+    void aDatabaseThatNeedsNothingIsToldSo() {
+        database.execute("CREATE TABLE wide (id bigserial PRIMARY KEY)");
+        assertThat(firnid("inspect --write-spec FILE").ok())
+                .contains("proposes no change")
+                .doesNotContain("migrate --spec");
+    }
+
+    @Test
+    void aFunctionThatWouldBreakRefusesARunFromTheFileButNotOneThatIsTyped() throws IOException {
+        written(SHOP
+                + "; CREATE FUNCTION last_post() RETURNS bigint LANGUAGE sql AS $$ SELECT currval('posts_id_seq') $$");
+        Files.writeString(file, "tables: {posts: {created-at: created_at, zone: UTC}}");
+        assertThat(firnid("migrate --spec FILE").refusal()).contains("Blocker broken-function", "last_post");
+        assertThat(firnid("migrate --table posts --created-at created_at --zone UTC --dry-run")
+                        .ok())
+                .contains("Going ahead despite broken-function");
     }
 
     @Test
@@ -191,13 +237,14 @@ class SpecTest {
                 INSERT INTO "Rising Fast" VALUES (2000000000);
                 CREATE TABLE falling (id integer GENERATED ALWAYS AS IDENTITY (START -2100000000 INCREMENT -1) PRIMARY KEY);
                 INSERT INTO falling DEFAULT VALUES;
-                CREATE TABLE roomy (id serial PRIMARY KEY)""");
+                CREATE TABLE roomy (id serial PRIMARY KEY);
+                CREATE TABLE databasechangeloglock (id integer PRIMARY KEY)""");
         assertThat(firnid("inspect").ok())
                 .containsSubsequence(
                         "falling, 97.8% used",
                         "firnid prepare --table falling --widen-only",
                         "93.1% used",
                         "--table 'Rising Fast' --widen-only")
-                .doesNotContain("--table roomy");
+                .doesNotContain("--table roomy", "databasechangeloglock");
     }
 }

@@ -1,4 +1,5 @@
 -- Gives every table of any schema twelve rows. Row n holds n in every column, so it refers to row n of each parent.
+-- Polymorphic references lead to notes.
 -- Times fall as n rises, from a different start in each table, so the new keys change the order and no two tables share one.
 SET session_replication_role = replica;
 DO $$
@@ -9,6 +10,7 @@ BEGIN
     SELECT c.oid::regclass AS name,
            string_agg(quote_ident(a.attname), ', ' ORDER BY a.attnum) AS columns,
            string_agg(format('(%s)::%s', CASE
+             WHEN t.typcategory = 'S' AND a.attname LIKE '%\_type' THEN '''Note'''
              WHEN t.typcategory = 'N' OR t.typcategory = 'S' THEN 'n'
              WHEN t.typcategory = 'D' THEN format('date ''2020-01-01'' + %s - n', abs(hashtext(c.relname) % 1000))
              WHEN t.typcategory = 'E' THEN format('enum_first(NULL::%s)', t.oid::regtype)

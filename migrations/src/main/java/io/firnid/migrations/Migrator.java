@@ -16,7 +16,6 @@ import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.RunOptions.Setting;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.specfile.SpecWriter;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.report.Candidate;
 import io.firnid.migrations.report.Finding;
@@ -267,7 +266,7 @@ public final class Migrator {
      * @param zone that of {@code timestamp} and {@code date} columns; without one, their tables are only widened
      */
     public String proposeSpec(@Nullable ZoneId zone) {
-        return call(Progress.NONE, session -> SpecWriter.write(Proposer.propose(session, zone)));
+        return call(Progress.NONE, session -> Proposer.propose(session, zone));
     }
 
     /** The online mode, with this migrator's settings. It has its own lock timeout. */

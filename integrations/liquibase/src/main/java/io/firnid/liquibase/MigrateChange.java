@@ -13,6 +13,7 @@ import java.sql.Connection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -209,7 +210,7 @@ public final class MigrateChange extends AbstractChange {
         return "The tables of " + path + " are migrated";
     }
 
-    private SqlStatement[] statements(Database database, Function<Migrator, Plan> plan, Function<Migrator, Plan> run) {
+    private SqlStatement[] statements(Database database, Function<Migrator, Plan> plan, Consumer<Migrator> run) {
         if (!Scope.getCurrentScope().get(SHOULD_EXECUTE, true)) {
             // Liquibase asks once more only for its log, and a plan reads every row.
             return SqlStatement.EMPTY_SQL_STATEMENT;
@@ -220,7 +221,7 @@ public final class MigrateChange extends AbstractChange {
         return new SqlStatement[] {
             writesScript(database)
                     ? new RawParameterizedSqlStatement(plan.apply(migrator).sql())
-                    : new RunStatement(getDescription(), connection, alone, () -> run.apply(migrator))
+                    : new RunStatement(getDescription(), connection, alone, () -> run.accept(migrator))
         };
     }
 

@@ -124,6 +124,7 @@ class SpecReaderTest {
     @ValueSource(
             strings = {
                 "\uFEFF" + CLEAN,
+                "tables:\n  orders\u00a0:\n    created-at: \u00a0at\u00a0\n    zone: UTC\n    clamp-times: true\n",
                 "---\r\ntables:\r\n\r\n  orders:  \r\n    created-at: at # when\r\n    zone: UTC\r\n    clamp-times: true",
                 "Tables:\n orders:\n  CLAMP_TIMES: Yes\n  createdAt: 'at'\n  Zone: utc\n  referenced-by:\n",
                 "{\"tables\": {\"orders\": {\"created-at\": \"at\", \"zone\": \"UTC\", \"clamp-times\": true}}}"

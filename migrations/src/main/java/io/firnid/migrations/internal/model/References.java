@@ -27,6 +27,11 @@ import java.util.Set;
 public record References(Schema schema, Findings findings) {
     /** The references to a key. One of a type that cannot follow, or that has a second parent, is a finding. */
     public List<Reference> to(Place key, List<Reference> declared) {
+        return to(key, declared, false);
+    }
+
+    /** The same. A reference that is only widened keeps its values, and so may have other parents. */
+    public List<Reference> to(Place key, List<Reference> declared, boolean onlyWidened) {
         Map<Place, List<Reference>> found = new LinkedHashMap<>(Map.of(key, List.of()));
         follow(key, found);
         for (Reference reference : declared) {
@@ -64,7 +69,7 @@ public record References(Schema schema, Findings findings) {
         List<Reference> references = new ArrayList<>();
         found.forEach((place, its) -> {
             parentsOf(place).stream()
-                    .filter(parent -> !found.containsKey(parent))
+                    .filter(parent -> !found.containsKey(parent) && (!onlyWidened || place.equals(key)))
                     .forEach(parent -> secondParent(key, place, parent));
             String type = place.column().elementType();
             if (key.column().isUuid() ? type.equals("uuid") : Column.INTEGER_TYPES.containsKey(type)) {

@@ -100,7 +100,8 @@ public final class Resolver {
             }
             return Optional.empty();
         }
-        KeyChange change = new KeyChange(request, key, format, references.to(key, lookup.declared(request)), null);
+        KeyChange change = new KeyChange(
+                request, key, format, references.to(key, lookup.declared(request), format instanceof WideKeys), null);
         if (change.keepsKeys() && key.column().isUuid()) {
             return findings.refuse(
                     Code.UNSUPPORTED_KEY,

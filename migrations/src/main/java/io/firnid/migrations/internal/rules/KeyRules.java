@@ -215,6 +215,9 @@ final class KeyRules {
     }
 
     private static void oneParent(ColumnChange column, Findings findings) {
+        if (column.links().stream().allMatch(link -> link.key().timed().isEmpty())) {
+            return;
+        }
         Set<String> types = new HashSet<>();
         for (ColumnChange.Link link : column.links()) {
             boolean apart = link.reference() instanceof Reference.Polymorphic typed

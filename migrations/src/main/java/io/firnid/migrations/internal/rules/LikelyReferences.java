@@ -2,13 +2,9 @@ package io.firnid.migrations.internal.rules;
 
 import static java.util.stream.Collectors.toSet;
 
-import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Lookup;
-import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Constraint;
@@ -30,22 +26,30 @@ import java.util.Set;
 import java.util.regex.Pattern;
 
 /**
- * Points out columns that are named like a reference to a key but have no foreign key. Every key of the schema competes
+ * Guesses from names which key a column without a foreign key refers to. Every key of the schema competes
  * for a column, so {@code forum_post_id} is not put down to {@code posts} when only that table is migrated.
  */
 public final class LikelyReferences {
-    /**
-     * The keys that a column may refer to.
-     *
-     * @param exact whether its whole name is that of a reference to the table, and not only a part or a habit
-     */
-    public record Guess(List<Place> keys, boolean exact) {}
+    /** How much a name says. */
+    public enum Confidence {
+        /** Such a name often means something else: {@code order_id} for {@code shop_orders}, or a bare {@code queue}. */
+        DOUBTFUL,
+        /** {@code last_post_id}, {@code creator_id}, or a name that has a foreign key in other tables. */
+        LIKELY,
+        /** {@code post_id} for {@code posts}. */
+        EXACT
+    }
+
+    /** The keys that a column may refer to. */
+    public record Guess(List<Place> keys, Confidence confidence) {}
 
     private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[ -]");
     private static final Pattern PARENT = Pattern.compile("(?:.*_)?parent(?:_?id)?");
     private static final Pattern PEOPLE = Pattern.compile("(?:.*_)?(user|account|member|employee|staff)s?");
-    private static final Pattern ACTOR =
-            Pattern.compile(".*_by(?:_id)?|(?:.*_)?(?:author|owner|creator|assignee)(?:_?id)?");
+    private static final Pattern ACTOR = Pattern.compile(
+            ".*(?:_|ed)by(?:_?id)?|(?:.*_)?(?:author|owner|creator|updater|editor|assignee|uploader|approver|reviewer)(?:_?id)?");
+    private static final Pattern MEASURE = Pattern.compile(
+            "version|revision|position|level|status|state|type|order|rank|rating|score|year|day|page|line|.*s");
     private static final Pattern ELSEWHERE = Pattern.compile(
             "(?:^|_)(?:external|ext|remote|upstream|third_party|provider|stripe|paypal|github|google|facebook|twitter|slack|jira)_");
     private static final Pattern COPY_MARK =
@@ -108,56 +112,6 @@ public final class LikelyReferences {
         }
     }
 
-    static void check(Migration migration, Findings findings) {
-        if (migration.keys().isEmpty()) {
-            return;
-        }
-        Schema schema = migration.schema();
-        Map<Place, KeyChange> changes = new HashMap<>();
-        Map<Place, Reference> known = new HashMap<>();
-        for (KeyChange key : migration.keys()) {
-            for (Reference holder : key.holders()) {
-                changes.putIfAbsent(holder.place(), key);
-                known.putIfAbsent(holder.place(), holder);
-            }
-        }
-        Lookup lookup = new Lookup(schema, new Findings(migration.way()));
-        Set<Place> dismissed = migration.keys().stream()
-                .flatMap(key -> key.request().unrelated().stream())
-                .flatMap(name -> lookup.column(name).stream())
-                .collect(toSet());
-        boolean newValues = !migration.keys().stream().allMatch(KeyChange::keepsKeys);
-        LikelyReferences likely = new LikelyReferences(schema);
-        for (Place place : likely.looseColumns()) {
-            if (dismissed.contains(place) || known.get(place) instanceof Reference.Polymorphic) {
-                continue;
-            }
-            List<Place> parents = likely.guess(place).keys();
-            for (Place parent : known.containsKey(place) ? List.<Place>of() : parents) {
-                KeyChange change = changes.get(parent);
-                if (change != null && (!change.keepsKeys() || isNarrow(place))) {
-                    findings.add(
-                            Code.LIKELY_REFERENCE,
-                            place,
-                            place + " looks like a reference to " + parent.table()
-                                    + " but has no foreign key, so it is left as it is.",
-                            "If it is one, declare it.");
-                }
-            }
-            Optional<String> type = likely.typeColumn(place);
-            if (parents.isEmpty() && type.isPresent() && (newValues || isNarrow(place))) {
-                findings.add(
-                        Code.LIKELY_POLYMORPHIC,
-                        place,
-                        place + " may hold the keys of several tables, told apart by " + type.get()
-                                + (known.containsKey(place)
-                                        ? ", but every row of it is translated."
-                                        : ", and is left as it is."),
-                        "If it holds those of a migrated table, declare it as a polymorphic reference.");
-            }
-        }
-    }
-
     /** Whether a column holds integers that end before {@code bigint} does. */
     public static boolean isNarrow(Place place) {
         return Column.INTEGER_TYPES.getOrDefault(place.column().elementType(), Long.MAX_VALUE) < Long.MAX_VALUE;
@@ -175,7 +129,6 @@ public final class LikelyReferences {
                     .filter(column -> !column.inherited()
                             && !tied.contains(column.name())
                             && KEY_TYPE.matcher(column.elementType()).matches()
-                            && !(column.hasDefault() && table.primaryKey().equals(List.of(column.name())))
                             && !column.name().startsWith("legacy_")
                             && !column.name().endsWith("_snowflake")
                             && !Stored.isHelperColumn(column.name()))
@@ -187,23 +140,30 @@ public final class LikelyReferences {
     /** What a column is likely to refer to. The first rule that names any table counts. */
     public Guess guess(Place place) {
         String words = snakeCase(place.name());
-        List<Place> named = fitting(place, named(byName, words));
-        if (!named.isEmpty()) {
-            return new Guess(named, true);
+        boolean text = place.column().elementType().startsWith("character")
+                || place.column().elementType().equals("text");
+        List<Place> found = fitting(place, named(byName, words));
+        if (!found.isEmpty()) {
+            boolean ownName = found.contains(keys.get(place.table())) && !place.inPrimaryKey();
+            return new Guess(found, text || ownName ? Confidence.DOUBTFUL : Confidence.EXACT);
         }
-        boolean number = !place.column().elementType().startsWith("character")
-                && !place.column().elementType().equals("text");
-        if (!number || typeColumn(place).isPresent() || ELSEWHERE.matcher(words).find()) {
-            return new Guess(List.of(), false);
+        boolean ownKey = place.column().hasDefault() && place.equals(keys.get(place.table()));
+        if (text
+                || ownKey
+                || typeColumn(place).isPresent()
+                || ELSEWHERE.matcher(words).find()) {
+            return new Guess(List.of(), Confidence.DOUBTFUL);
         }
-        List<Place> found = fitting(place, habit(place.name()));
+        String prefix = prefix(snakeCase(place.table().name()));
+        found = fitting(place, habit(place.name()));
         for (String rest = words; found.isEmpty() && !rest.isEmpty(); rest = rest(rest)) {
-            found = fitting(place, named(byName, rest));
-            if (found.isEmpty() && rest.equals(words)) {
-                found = fitting(place, named(byShortName, rest));
-            }
+            found = fitting(place, named(byName, prefix + rest));
+            found = found.isEmpty() ? fitting(place, named(byName, rest)) : found;
         }
-        return new Guess(found.isEmpty() ? fitting(place, byConvention(place, words)) : found, false);
+        found = found.isEmpty() ? fitting(place, byConvention(place, words)) : found;
+        return found.isEmpty()
+                ? new Guess(fitting(place, byHint(place, words)), Confidence.DOUBTFUL)
+                : new Guess(found, Confidence.LIKELY);
     }
 
     /** The keys of the tables that a polymorphic reference means by a type such as {@code ForumPost} or {@code Shop::Order}. */
@@ -251,7 +211,7 @@ public final class LikelyReferences {
                     .filter(copied -> copied.inPrimaryKey())
                     .ifPresent(found::add);
         }
-        if (PARENT.matcher(words).matches() && keys.containsKey(place.table())) {
+        if (found.isEmpty() && words.matches("parent(?:_?id)?") && keys.containsKey(place.table())) {
             found.add(keys.get(place.table()));
         }
         if (found.isEmpty() && ACTOR.matcher(words).matches()) {
@@ -259,6 +219,15 @@ public final class LikelyReferences {
             return users.isEmpty() ? people : users;
         }
         return found;
+    }
+
+    private Set<Place> byHint(Place place, String words) {
+        if (PARENT.matcher(words).matches() && keys.containsKey(place.table())) {
+            return Set.of(keys.get(place.table()));
+        }
+        return place.column().isInteger() && !MEASURE.matcher(words).matches() && byTable.containsKey(words)
+                ? byTable.get(words)
+                : named(byShortName, words);
     }
 
     /** Those of the keys that the column could hold. Of several, those whose tables are nearest to its own by schema and name. */
@@ -274,9 +243,8 @@ public final class LikelyReferences {
     }
 
     private static int nearness(Place place, Place key) {
-        String prefix = key.table().name().substring(0, key.table().name().indexOf('_') + 1);
         return (place.table().schema().equals(key.table().schema()) ? 2 : 0)
-                + (place.table().name().startsWith(prefix) ? 1 : 0);
+                + (place.table().name().startsWith(prefix(key.table().name())) ? 1 : 0);
     }
 
     /** The column at the top of the foreign keys that lead up from this one. */
@@ -324,6 +292,11 @@ public final class LikelyReferences {
 
     private static String without(String name, String ending) {
         return name.endsWith(ending) ? name.substring(0, name.length() - ending.length()) : name;
+    }
+
+    /** The first of several words, with its underscore. */
+    private static String prefix(String words) {
+        return words.substring(0, words.indexOf('_') + 1);
     }
 
     /** A name without its first word. */

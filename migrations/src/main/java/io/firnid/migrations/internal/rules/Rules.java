@@ -40,7 +40,6 @@ public final class Rules {
         ReplicationRules.check(migration, findings);
         if (migration.way() != Way.REVERT) {
             KeyRules.check(migration, findings);
-            LikelyReferences.check(migration, findings);
         }
     }
 
@@ -91,7 +90,7 @@ public final class Rules {
                             Code.RUN_UNDER_WAY,
                             table,
                             table + " is part of an unfinished " + (online ? "online" : "prepared") + " migration of "
-                                    + String.join(", ", state.labels(schema)) + " (" + state.name() + ").",
+                                    + state.summary(schema) + " (" + state.name() + ").",
                             (online ? "Take that through contract" : "Cut that over with `firnid migrate`")
                                     + ", or roll it back, first.");
                 }

@@ -36,9 +36,13 @@ public final class Inspector {
     private static final Pattern TOOLS =
             Pattern.compile("(?i)flyway_schema_history|databasechangelog(?:lock)?|firnid_(?:map|online|prepare)_.*");
 
+    private static final Pattern CREATION = Pattern.compile(
+            "(?i)^(date|time|dt|ts|gmt|sys)?_?(created?|creation|insert(ed|ion)?|added|registered|joined|placed)"
+                    + "(_?(at|on|date|time|timestamp|dt|ts|utc|ms|millis|epoch))*$");
+
     /** Names of time columns, from the most likely to hold a row's creation to the least. */
     private static final List<Pattern> TIME_NAMES = Stream.of(
-                    "^(date|time|dt|ts)?_?(creat|insert|added|regist|joined|placed)",
+                    "^(date_?)?(creat|insert)",
                     "creat|insert|added|register|joined|placed|hire|sign",
                     "^(?!.*(updat|modif|chang|last|birth|expir|delet|return|due|end|until))",
                     "updat|modif|chang")
@@ -132,7 +136,7 @@ public final class Inspector {
                 sequence.filter(found -> falling || found.last() != null)
                         .map(found -> found.used(limit))
                         .orElse(0.0));
-        Optional<Column> time = timeColumn(schema, table, TIME_NAMES);
+        Optional<Column> time = anyTime(schema, table);
         return new InspectedTable(
                 table.label(),
                 new Reports(session).rows(schema, table, true),
@@ -151,9 +155,18 @@ public final class Inspector {
         return TOOLS.matcher(table.name()).matches();
     }
 
-    /** The column whose name says that it holds a row's time of creation. */
+    /** The column whose name says that it holds a row's time of creation, as {@code invoice.invoice_date} does too. */
     static Optional<Column> creationTime(Schema schema, Table table) {
-        return timeColumn(schema, table, TIME_NAMES.subList(0, 1));
+        String noun = Pattern.quote(table.name().replaceFirst("(?i)s$", ""));
+        return timeColumn(
+                schema,
+                table,
+                List.of(CREATION, Pattern.compile("(?iu)^" + noun + "(e?d)?_?(date|time|timestamp|at|on)$")));
+    }
+
+    /** That column, or else the likeliest of the others. */
+    static Optional<Column> anyTime(Schema schema, Table table) {
+        return creationTime(schema, table).or(() -> timeColumn(schema, table, TIME_NAMES));
     }
 
     private static Optional<Column> timeColumn(Schema schema, Table table, List<Pattern> names) {

@@ -19,6 +19,7 @@ import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.plan.Draft;
 import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
+import io.firnid.migrations.internal.plan.prepared.PreparedPlanner;
 import io.firnid.migrations.internal.rules.LikelyReferences;
 import io.firnid.migrations.internal.run.ReferenceSurvey.Likely;
 import io.firnid.migrations.internal.schema.Column;
@@ -30,7 +31,9 @@ import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.PolymorphicColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.specfile.Proposal;
+import io.firnid.migrations.internal.specfile.SpecWriter;
 import io.firnid.migrations.internal.specfile.TableOption;
+import io.firnid.migrations.internal.trial.Trial;
 import io.firnid.migrations.report.Finding;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
@@ -64,6 +67,8 @@ public final class Proposer {
             Option.KEEP_ORPHANS, TableOption.KEEP_ORPHANS,
             Option.WIDEN_ONLY, TableOption.WIDEN_ONLY);
 
+    private static final String NO_NEW_KEYS = "No new keys: ";
+
     /** As seconds this is the year 5138, and as milliseconds 1973. */
     private static final long MILLIS_FROM = 100_000_000_000L;
 
@@ -85,7 +90,15 @@ public final class Proposer {
 
         void stepDown(String reason) {
             boolean rekeyed = rekeys();
-            remarks.add((rekeyed ? "No new keys: " : "Not widened: ") + reason);
+            if (!rekeyed && likely.stream().anyMatch(Likely::confirmed)) {
+                // A column that no foreign key ties to the key can be widened later, by hand.
+                remarks.add("Its undeclared references are not widened: " + reason);
+                likely =
+                        likely.stream().map(found -> found.doubted("see above")).toList();
+                return;
+            }
+            remarks.removeIf(remark -> remark.endsWith(reason));
+            remarks.add((rekeyed ? NO_NEW_KEYS : "Not widened: ") + reason);
             options.clear();
             if (rekeyed) {
                 widen();
@@ -116,7 +129,7 @@ public final class Proposer {
         this.zone = zone;
     }
 
-    public static List<Proposal> propose(Session session, @Nullable ZoneId zone) throws SQLException {
+    public static String propose(Session session, @Nullable ZoneId zone) throws SQLException {
         Schema schema = session.snapshot(tables(session.snapshot(List.of())).stream()
                 .map(table -> TableRequest.of(table.sql()))
                 .toList());
@@ -129,8 +142,9 @@ public final class Proposer {
                 .toList();
     }
 
-    private List<Proposal> propose() throws SQLException {
-        List<Likely> likely = ReferenceSurvey.of(session, schema);
+    private String propose() throws SQLException {
+        ReferenceSurvey.Result survey = ReferenceSurvey.of(session, schema);
+        List<Likely> likely = survey.likely();
         Set<Place> declared = Set.copyOf(likely.stream()
                 .filter(Likely::confirmed)
                 .map(found -> found.reference().place())
@@ -156,9 +170,17 @@ public final class Proposer {
             changed.add(key.table());
             key.references().forEach(reference -> leaders.put(reference.place(), key.key()));
         }
-        return tables(schema).stream()
-                .map(table -> proposal(table, changed.contains(table)))
-                .toList();
+        List<String> unprepared =
+                PreparedPlanner.plan(schema, requests(chosen()), session.options, false).findings().stream()
+                        .filter(found -> found.kind() == Code.BLOCKS_BACKFILL)
+                        .map(Found::text)
+                        .toList();
+        return SpecWriter.write(
+                tables(schema).stream()
+                        .map(table -> proposal(table, changed.contains(table)))
+                        .toList(),
+                survey.open(),
+                unprepared);
     }
 
     private Optional<Place> ownKey(Table table, Set<Place> declared, Set<List<String>> followers) {
@@ -173,7 +195,7 @@ public final class Proposer {
             reason = join(findings.all(), Found::message);
         } else if (declared.contains(key.get())
                 || !new References(schema, findings).parentsOf(key.get()).isEmpty()) {
-            reason = "Its key is a reference.";
+            reason = "Its key holds the keys of another table, and changes only with them.";
         } else if (key.get().column().isUuid()) {
             reason = "Its key is a uuid, which never runs out. For time-ordered keys, add it with created-at.";
         } else {
@@ -188,11 +210,14 @@ public final class Proposer {
         Column key = choice.key.column();
         Column time = Inspector.creationTime(schema, table).orElse(null);
         if (time == null) {
-            choice.remarks.add("No column seems to hold a row's time of creation.");
+            choice.remarks.add("No column seems to hold a row's time of creation."
+                    + Inspector.anyTime(schema, table)
+                            .map(other -> " The nearest is " + other.name() + ".")
+                            .orElse(""));
         } else if (key.hasDefault()
                 && key.identity().isEmpty()
                 && !String.valueOf(key.defaultValue()).startsWith("nextval(")) {
-            choice.remarks.add("No new keys: it has a source of its own, " + key.defaultValue() + ".");
+            choice.remarks.add(NO_NEW_KEYS + "it has a source of its own, " + key.defaultValue() + ".");
         } else if (RowTimes.isNumber(time.baseType())) {
             boolean millis = schema.facts(table).seesAllRows()
                     && session.reading(() -> session.database.holds(template(
@@ -207,7 +232,7 @@ public final class Proposer {
         } else if (zone != null) {
             choice.options.putAll(Map.of(Option.COLUMN, spelling(time), Option.ZONE, zone.getId()));
         } else {
-            choice.remarks.add("No new keys: the zone of " + time.name() + " is not known.");
+            choice.remarks.add(NO_NEW_KEYS + "the zone of " + time.name() + " is not known.");
             choice.needsZone = true;
         }
         if (choice.options.isEmpty()) {
@@ -216,12 +241,18 @@ public final class Proposer {
     }
 
     /** Steps down the tables that the planner refuses. Halving finds them in few plans. */
-    private void settle(List<Choice> group) {
-        List<Found> errors = group.isEmpty()
-                ? List.of()
-                : plan(group).findings().stream()
-                        .filter(found -> found.severity() == Finding.Severity.ERROR && !PASSING.contains(found.kind()))
-                        .toList();
+    private void settle(List<Choice> group) throws SQLException {
+        if (group.isEmpty()) {
+            return;
+        }
+        Draft draft = plan(group);
+        List<Found> errors =
+                draft.findings().stream().filter(Proposer::rulesOut).toList();
+        if (errors.isEmpty()) {
+            errors = Trial.ofRebuilt(session.database, draft.migration()).stream()
+                    .filter(Proposer::rulesOut)
+                    .toList();
+        }
         if (!errors.isEmpty() && group.size() == 1) {
             Choice choice = group.get(0);
             choice.stepDown(errors.get(0).text());
@@ -230,6 +261,12 @@ public final class Proposer {
             settle(group.subList(0, group.size() / 2));
             settle(group.subList(group.size() / 2, group.size()));
         }
+    }
+
+    /** A check that names a key by its number could be accepted, but the new keys would then break it. */
+    private static boolean rulesOut(Found finding) {
+        return (finding.severity() == Finding.Severity.ERROR && !PASSING.contains(finding.kind()))
+                || (finding.kind() == Code.KEY_LITERAL && finding.blocks());
     }
 
     /** Provides for times that no key can hold and for references that reach no row. */
@@ -242,21 +279,30 @@ public final class Proposer {
         }
         List<Found> refusals =
                 session.reading(() -> session.examine(numbering.format().checks(key.key(), key.highest())));
-        record Times(long missing, long outside, @Nullable OffsetDateTime earliest) {}
+        record Times(
+                long missing,
+                long outside,
+                long special,
+                @Nullable OffsetDateTime earliest) {}
         Times times = session.reading(() -> session.database
                 .list(
                         template("""
-                                SELECT count(*) - count(at), count(*) FILTER (WHERE NOT (<usable>)), min(at) FILTER (WHERE <usable>)
+                                SELECT count(*) - count(at), count(*) FILTER (WHERE NOT (<usable>)),
+                                       count(*) FILTER (WHERE key <= 0), min(at) FILTER (WHERE <usable>)
                                 FROM (<times>) times""", numbering.numberable(), numbering.times().query()),
-                        row -> new Times(row.getLong(1), row.getLong(2), row.getObject(3, OffsetDateTime.class)))
+                        row -> new Times(
+                                row.getLong(1), row.getLong(2), row.getLong(3), row.getObject(4, OffsetDateTime.class)))
                 .get(0));
         OffsetDateTime earliest = times.earliest();
-        if (!refusals.isEmpty() || (earliest == null && times.missing() + times.outside() > 0)) {
-            choice.stepDown(
-                    refusals.isEmpty()
-                            ? "No row has a time that a key can hold in "
-                                    + numbering.times().label() + "."
-                            : refusals.get(0).text());
+        if (!refusals.isEmpty()) {
+            choice.stepDown(refusals.get(0).text());
+        } else if (times.special() > 0) {
+            choice.stepDown("It has rows with a key of 0 or less, which an application usually knows by that number.");
+        } else if (earliest == null && times.missing() + times.outside() > 0) {
+            choice.stepDown("No row has a time that a key can hold in "
+                    + numbering.times().label() + ".");
+        }
+        if (!choice.rekeys()) {
             return;
         }
         if (times.missing() > 0) {
@@ -339,7 +385,11 @@ public final class Proposer {
     }
 
     private Draft plan(List<Choice> group) {
-        return InPlacePlanner.plan(schema, group.stream().map(this::request).toList(), session.options);
+        return InPlacePlanner.plan(schema, requests(group), session.options);
+    }
+
+    private List<TableRequest> requests(List<Choice> group) {
+        return group.stream().map(this::request).toList();
     }
 
     private TableRequest request(Choice choice) {

@@ -1,9 +1,12 @@
 package io.firnid.migrations.internal.run;
 
+import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 
+import io.firnid.internal.Typed;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.rules.LikelyReferences;
+import io.firnid.migrations.internal.rules.LikelyReferences.Confidence;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
@@ -19,7 +22,18 @@ final class ReferenceSurvey {
      *
      * @param confirmed whether the evidence is enough to declare it
      */
-    record Likely(Place key, Reference reference, boolean confirmed, String evidence) {}
+    record Likely(Place key, Reference reference, boolean confirmed, String evidence) {
+        Likely doubted(String why) {
+            return confirmed ? new Likely(key, reference, false, evidence + ", but " + why) : this;
+        }
+    }
+
+    /**
+     * What the survey found.
+     *
+     * @param open the polymorphic columns that no table could be found for, in all their rows or some, each with a remark
+     */
+    record Result(List<Likely> likely, List<String> open) {}
 
     /** A type column with more values than this names no tables. */
     private static final int MOST_TYPES = 200;
@@ -27,6 +41,7 @@ final class ReferenceSurvey {
     private final Session session;
     private final Schema schema;
     private final LikelyReferences names;
+    private final List<String> open = new ArrayList<>();
 
     private ReferenceSurvey(Session session, Schema schema) {
         this.session = session;
@@ -35,7 +50,7 @@ final class ReferenceSurvey {
     }
 
     /** The snapshot must reach every table. */
-    static List<Likely> of(Session session, Schema schema) throws SQLException {
+    static Result of(Session session, Schema schema) throws SQLException {
         ReferenceSurvey survey = new ReferenceSurvey(session, schema);
         List<Likely> found = new ArrayList<>();
         for (Place place : survey.names.looseColumns()) {
@@ -43,7 +58,7 @@ final class ReferenceSurvey {
                 found.addAll(survey.column(place));
             }
         }
-        return found;
+        return new Result(found, survey.open);
     }
 
     private List<Likely> column(Place place) throws SQLException {
@@ -58,41 +73,49 @@ final class ReferenceSurvey {
                     typeColumn.get().sql(),
                     place.table().sql(),
                     MOST_TYPES)));
+            List<String> unknown = types.stream()
+                    .filter(type -> names.ofType(place, type).isEmpty())
+                    .toList();
+            if (guess.keys().isEmpty() && (types.isEmpty() || !unknown.isEmpty())) {
+                open.add(place + ":" + typeColumn.get().name() + "=TYPE, of type "
+                        + place.column().type() + ". "
+                        + (types.isEmpty()
+                                ? "It has no rows."
+                                : "No table is named like "
+                                        + join(unknown.stream().limit(10).toList(), Typed::quote)
+                                        + (unknown.size() > 10 ? " and others." : ".")));
+            }
             for (String type : types) {
                 found.addAll(among(
                         names.ofType(place, type),
                         new Reference.Polymorphic(place, typeColumn.get().column(), type),
-                        true));
+                        Confidence.EXACT));
             }
         }
         return found.isEmpty()
                 ? among(
                         guess.keys(),
                         place.column().isArray() ? new Reference.Array(place) : new Reference.Single(place, true),
-                        guess.exact())
+                        guess.confidence())
                 : found;
     }
 
     /** The one key that the rows confirm, or else all of them, unconfirmed. */
-    private List<Likely> among(List<Place> keys, Reference reference, boolean exact) throws SQLException {
+    private List<Likely> among(List<Place> keys, Reference reference, Confidence confidence) throws SQLException {
         List<Likely> all = new ArrayList<>();
         for (Place key : keys) {
-            all.add(test(key, reference, exact));
+            all.add(test(key, reference, confidence));
         }
         List<Likely> confirmed = all.stream().filter(Likely::confirmed).toList();
         return confirmed.size() == 1
                 ? confirmed
                 : all.stream()
-                        .map(likely -> new Likely(
-                                likely.key,
-                                reference,
-                                false,
-                                likely.evidence + (likely.confirmed ? ", but another table fits too" : "")))
+                        .map(likely -> likely.doubted("another table fits too"))
                         .toList();
     }
 
-    /** Zero and negative values often stand for no row, and count for nothing. */
-    private Likely test(Place key, Reference reference, boolean exact) throws SQLException {
+    /** Zero and negative values often stand for no row, and count for nothing. A type that names the table needs little more proof. */
+    private Likely test(Place key, Reference reference, Confidence confidence) throws SQLException {
         if (!schema.facts(key.table()).seesAllRows()
                 || !schema.facts(reference.place().table()).seesAllRows()) {
             return new Likely(key, reference, false, "this role does not see all the rows");
@@ -108,11 +131,13 @@ final class ReferenceSurvey {
         long values = counts.get(0);
         long reaching = counts.get(1);
         return values == 0
-                ? new Likely(key, reference, exact, "by its name alone; it holds no values")
+                ? new Likely(key, reference, confidence == Confidence.EXACT, "by its name alone; it holds no values")
                 : new Likely(
                         key,
                         reference,
-                        2 * reaching > values,
-                        reaching + " of its " + values + " values are keys of " + key.table());
+                        confidence != Confidence.DOUBTFUL
+                                && (reference instanceof Reference.Polymorphic ? reaching > 0 : 2 * reaching > values),
+                        reaching + " of its " + values + " values are keys of " + key.table()
+                                + (confidence == Confidence.DOUBTFUL ? ", but its name says little" : ""));
     }
 }

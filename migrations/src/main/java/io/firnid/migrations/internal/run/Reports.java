@@ -29,6 +29,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** Turns a draft into the plan that users see: with its rows counted, its costs estimated, and as a script. */
 final class Reports {
@@ -45,6 +46,9 @@ final class Reports {
 
     private final Session session;
     private final Map<Table, Long> counts = new HashMap<>();
+
+    /** Found for the first plan alone, since a later one is made under locks. */
+    private @Nullable List<Found> likelyReferences;
 
     Reports(Session session) {
         this.session = session;
@@ -93,13 +97,16 @@ final class Reports {
         List<Step> steps = draft.stages().stream()
                 .flatMap(stage -> stage.steps().stream().map(step -> shown(draft, stage, step)))
                 .toList();
+        if (likelyReferences == null) {
+            likelyReferences = tables.isEmpty() ? List.of() : ReferenceWarnings.of(session, migration);
+        }
         return new SqlPlan(
                 tables,
                 references,
                 draft.locks().all().stream().map(Table::label).toList(),
                 disk,
                 wal,
-                List.copyOf(findings),
+                concat(findings, likelyReferences),
                 steps,
                 draft.cutsOver(),
                 () -> script(draft));

@@ -127,7 +127,7 @@ public final class Verifier {
     /** A run that is not over is planned once more, to see whether its helper objects still match the schema. */
     private void underWay(RunState state) throws SQLException {
         if (state.way() == Way.PREPARED) {
-            problems.add("The cutover of " + String.join(", ", state.labels(schema))
+            problems.add("The cutover of " + state.summary(schema)
                     + " has committed, but what follows it is not done. Run `firnid migrate` again.");
             return;
         }
@@ -142,7 +142,7 @@ public final class Verifier {
         draft.steps().stream()
                 .filter(step -> !step.routine())
                 .findFirst()
-                .ifPresent(step -> problems.add("The online migration of " + String.join(", ", state.labels(schema))
+                .ifPresent(step -> problems.add("The online migration of " + state.summary(schema)
                         + " no longer matches the schema, and needs the step \"" + step.description()
                         + "\". Run it again through " + state.done().orElseThrow() + "."));
         if (problems.isEmpty()) {

@@ -177,7 +177,8 @@ public final class SpecReader {
 
     private String scalar(Node node, String otherwise) {
         if (node instanceof ScalarNode scalar) {
-            return scalar.getValue();
+            // YAML keeps a no-break space at either end, where nobody sees it.
+            return scalar.isPlain() ? Typed.strip(scalar.getValue()) : scalar.getValue();
         }
         throw file.error(node, otherwise);
     }

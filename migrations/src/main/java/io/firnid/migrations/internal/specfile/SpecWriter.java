@@ -17,15 +17,35 @@ public final class SpecWriter {
 
     private SpecWriter() {}
 
-    public static String write(List<Proposal> proposals) {
+    /**
+     * The file's text.
+     *
+     * @param open the polymorphic references that the reader has to assign to tables
+     * @param unprepared why the file could not be prepared; empty if it can
+     */
+    public static String write(List<Proposal> proposals, List<String> open, List<String> unprepared) {
         List<Proposal> treated =
                 proposals.stream().filter(table -> !table.options().isEmpty()).toList();
         List<Proposal> leftOut =
                 proposals.stream().filter(table -> table.options().isEmpty()).toList();
         SpecWriter writer = new SpecWriter();
         writer.summary(proposals, treated);
+        if (!open.isEmpty()) {
+            writer.comment(
+                    "",
+                    "Polymorphic references that no table was found for: " + open.size() + ". They are listed below.");
+        }
+        unprepared.forEach(reason -> writer.comment("", "`firnid prepare` would refuse this file: " + reason));
         writer.text.append('\n').append(SpecReader.TABLES).append(":\n");
         treated.forEach(writer::table);
+        if (!open.isEmpty()) {
+            writer.comment(
+                    "",
+                    "Add each of these as a " + TableOption.POLYMORPHIC_REFERENCE
+                            + " to every table whose keys it holds, or will hold:");
+            open.forEach(reference -> writer.comment("", "  " + reference));
+            writer.text.append('\n');
+        }
         if (!leftOut.isEmpty()) {
             writer.comment("", "Left out:");
             leftOut.forEach(

@@ -133,6 +133,14 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
                 .toList();
     }
 
+    /** The named tables in a few words, for a message that may be repeated for each of them. */
+    public String summary(Schema catalog) {
+        List<String> labels = labels(catalog);
+        return labels.size() <= 5
+                ? String.join(", ", labels)
+                : String.join(", ", labels.subList(0, 3)) + " and " + (labels.size() - 3) + " other tables";
+    }
+
     /** The table of an entry: by its name or, if it has been renamed, by the triggers that the run gave it. */
     public Optional<Table> locate(Schema catalog, Fields entry) {
         List<Long> functions = catalog.routines(function(entry.text("table"))).stream()

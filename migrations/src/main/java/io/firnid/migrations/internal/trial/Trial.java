@@ -67,6 +67,16 @@ public final class Trial {
                 new Trial(database, migration.schema(), migration.way(), limit).before(migration, helpers, contracts));
     }
 
+    /** What a run in place would find of views, checks, indexes and the like. It tries no functions. */
+    public static List<Found> ofRebuilt(Database database, Migration migration) throws SQLException {
+        return database.leavingNoTrace(() -> {
+            Trial trial = new Trial(database, migration.schema(), migration.way(), LIMIT);
+            new Rebuilt(trial.bench, migration, Shape.after(migration, null), trial.findings, trial::doubt)
+                    .check(Dependents.of(migration.schema(), migration.retyped()));
+            return trial.all();
+        });
+    }
+
     /** The functions that work with the tables as they were, and not as they are. */
     public static List<Found> after(Database database, Past past) throws SQLException {
         return database.leavingNoTrace(() -> {

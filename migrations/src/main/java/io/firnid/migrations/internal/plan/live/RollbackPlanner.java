@@ -168,7 +168,7 @@ public final class RollbackPlanner {
                     "Check that the old references are complete",
                     Agreement.oldSuffices(new Helpers(migration, state, findings))));
         }
-        String description = "Drop what the migration of " + String.join(", ", state.labels(schema)) + " added";
+        String description = "Drop what the migration of " + state.summary(schema) + " added";
         steps.add(new PlanStep.Locked(description, Locks.of(tables), sql, true));
         return new Draft(
                 schema,

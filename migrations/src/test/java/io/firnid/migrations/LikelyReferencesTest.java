@@ -1,0 +1,102 @@
+package io.firnid.migrations;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.firnid.migrations.report.Finding;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+
+class LikelyReferencesTest {
+    private static final Rekey POSTS = Rekey.table("posts").createdAt("created_at");
+    private static final String SCHEMA = """
+            CREATE TABLE posts (id serial PRIMARY KEY, created_at timestamptz DEFAULT now());
+            CREATE TABLE forum_posts (id serial PRIMARY KEY);
+            INSERT INTO posts SELECT FROM generate_series(1, 3);
+            """;
+
+    private static List<String> suspects(Legacy legacy, Rekey table) {
+        return legacy.migrator().plan(List.of(table)).findings().stream()
+                .filter(finding -> finding.code().startsWith("likely-"))
+                .map(Finding::subject)
+                .toList();
+    }
+
+    @Test
+    void aNameThatHasAForeignKeyInAnotherTableIsALikelyReference() throws Exception {
+        try (Legacy legacy = new Legacy("""
+                CREATE TABLE shop (id serial PRIMARY KEY, created_at timestamptz);
+                CREATE TABLE item (seller_id integer REFERENCES shop);
+                CREATE TABLE note (seller_id integer)""")) {
+            assertThat(legacy.migrator()
+                            .plan(List.of(Rekey.table("shop").createdAt("created_at")))
+                            .warnings())
+                    .singleElement()
+                    .asString()
+                    .startsWith("note.seller_id looks like a reference to shop");
+        }
+    }
+
+    @Test
+    void aColumnThatAnotherTableFitsBetterOrWhoseValuesAreNoKeysRaisesNoWarning() throws Exception {
+        try (Legacy legacy = new Legacy(SCHEMA + """
+                CREATE TABLE votes (forum_post_id integer, external_post_id integer, blog_post_id bigint, post_key text,
+                                    last_post_id integer, post_id integer, post_ref text, post_ids bigint[]);
+                INSERT INTO votes VALUES (1, 1, 900, 'abc', 2, 900, '3', '{1}')""")) {
+            assertThat(suspects(legacy, POSTS))
+                    .containsExactly("votes.last_post_id", "votes.post_id", "votes.post_ref", "votes.post_ids");
+            assertThat(suspects(legacy, Rekey.table("posts").widenOnly()))
+                    .containsExactly("votes.last_post_id", "votes.post_id");
+        }
+    }
+
+    @Test
+    void aPolymorphicColumnIsNamedUnlessItsTypesAreDeclaredOrNameOtherTables() throws Exception {
+        try (Legacy legacy = new Legacy(SCHEMA + """
+                CREATE TABLE links (ours_id bigint, ours_type text, theirs_id bigint, theirs_type text,
+                                    coded_id bigint, coded_type smallint, narrow_id integer, narrow_type text,
+                                    unused_id bigint, unused_type text);
+                INSERT INTO links VALUES (1, 'Post', 1, 'ForumPost', 1, 7), (2, 'Blog::Post', 1, 'ForumPost', 1, 7)""")) {
+            assertThat(suspects(legacy, POSTS)).containsExactly("links.ours_id", "links.coded_id", "links.narrow_id");
+
+            Rekey half = POSTS.polymorphicReference("links.ours_id", "ours_type", "Post");
+            assertThat(legacy.migrator().plan(List.of(half)).warnings())
+                    .anyMatch(warning -> warning.contains("rows of type \"Blog::Post\" name a migrated table"));
+            assertThat(suspects(legacy, half.polymorphicReference("links.ours_id", "ours_type", "Blog::Post")))
+                    .doesNotContain("links.ours_id");
+        }
+    }
+
+    @Test
+    void aColumnWhoseRowsCannotBeReadStaysSuspect() throws Exception {
+        try (Legacy legacy = new Legacy(SCHEMA + """
+                CREATE TABLE links (about_id bigint, about_type text);
+                INSERT INTO links VALUES (1, 'ForumPost')""");
+                var other = legacy.db.connect()) {
+            assertThat(suspects(legacy, POSTS)).isEmpty();
+            other.setAutoCommit(false);
+            other.createStatement().execute("LOCK links");
+            assertThat(suspects(legacy, POSTS)).containsExactly("links.about_id");
+        }
+    }
+
+    @Test
+    void aColumnWithSeveralParentsIsWidenedEitherWay() throws Exception {
+        String schema = SCHEMA + """
+                CREATE TABLE both_ways (n integer REFERENCES posts REFERENCES forum_posts);
+                INSERT INTO forum_posts VALUES (1); INSERT INTO both_ways VALUES (1)""";
+        Rekey posts = Rekey.table("posts").widenOnly();
+        for (List<Rekey> tables : List.of(
+                List.of(posts), List.of(posts, Rekey.table("forum_posts").widenOnly()))) {
+            try (Legacy inPlace = new Legacy(schema);
+                    Legacy prepared = new Legacy(schema)) {
+                prepared.migrator().prepare(tables, Progress.NONE);
+                for (Legacy legacy : List.of(inPlace, prepared)) {
+                    legacy.migrate(tables.toArray(Rekey[]::new));
+                    assertThat(legacy.text("SELECT pg_typeof(n), n FROM both_ways"))
+                            .isEqualTo("bigint|1");
+                }
+                prepared.snapshot().assertAlike(inPlace.snapshot());
+            }
+        }
+    }
+}
