@@ -2,10 +2,14 @@ package io.firnid.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.firnid.migrations.Migrator;
 import io.firnid.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.time.ZoneOffset;
 import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -91,6 +95,7 @@ class SpecTest {
                 CREATE TABLE pairs (post_id integer REFERENCES posts, place integer, PRIMARY KEY (post_id, place));
                 CREATE TABLE bodies (post_id integer PRIMARY KEY REFERENCES posts, created_at timestamptz);
                 CREATE TABLE codes (code text PRIMARY KEY);
+                CREATE TABLE kinds (id smallint PRIMARY KEY);
                 CREATE TABLE jobs (id uuid PRIMARY KEY, created_at timestamptz);
                 CREATE TABLE wide (id bigserial PRIMARY KEY);
                 CREATE TABLE databasechangeloglock (id integer PRIMARY KEY)""");
@@ -99,6 +104,7 @@ class SpecTest {
                 .containsPattern("#   pairs: .*post_id follows posts.*place stays integer")
                 .containsPattern("#   bodies: .*follows posts")
                 .containsPattern("#   codes: .*text")
+                .containsPattern("#   kinds: .*list of codes")
                 .containsPattern("#   jobs: .*uuid")
                 .containsPattern("#   wide: .*bigint already")
                 .containsPattern("#   databasechangeloglock: .*migration tool");
@@ -195,6 +201,14 @@ class SpecTest {
                 .containsPattern("references are not widened: The index .*\n  posts:\n    widen-only")
                 .contains("      # - visits.post_id ");
         firnid("migrate --spec FILE").ok();
+    }
+
+    @Test
+    void aRoleThatCannotReadTheRowsIsToldWhatWasNotChecked() throws SQLException {
+        database.execute(SHOP);
+        try (Connection stranger = database.createRole().getConnection()) {
+            assertThat(Migrator.on(stranger).proposeSpec(ZoneOffset.UTC)).contains("were not checked: 2", "  posts:\n");
+        }
     }
 
     @Test

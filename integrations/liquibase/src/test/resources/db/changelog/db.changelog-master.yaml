@@ -1,4 +1,7 @@
 databaseChangeLog:
+  - property:
+      name: rows
+      value: 1000
   - changeSet:
       id: orders
       author: shop
@@ -13,3 +16,6 @@ databaseChangeLog:
       changes:
         - firnidMigrate:
             path: db/changelog/keys.yaml
+            maxRows: ${rows}
+            subscribersReady: false
+            accept: [key-literal, broken-function]

@@ -10,12 +10,15 @@ import io.firnid.migrations.report.Plan;
 import java.io.IOException;
 import java.io.InputStream;
 import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Collection;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import liquibase.Scope;
 import liquibase.change.AbstractChange;
@@ -29,6 +32,7 @@ import liquibase.database.jvm.JdbcConnection;
 import liquibase.exception.DatabaseException;
 import liquibase.exception.DatabaseHistoryException;
 import liquibase.exception.RollbackImpossibleException;
+import liquibase.exception.UnexpectedLiquibaseException;
 import liquibase.exception.ValidationErrors;
 import liquibase.executor.ExecutorService;
 import liquibase.parser.core.ParsedNode;
@@ -138,7 +142,7 @@ public final class MigrateChange extends AbstractChange {
         this.dropPublicIds = dropPublicIds;
     }
 
-    /** Liquibase passes over an attribute that it does not know. */
+    /** Liquibase passes over an attribute that it does not know, and makes one text of a list. */
     @Override
     protected void customLoadLogic(ParsedNode node, ResourceAccessor resources) throws ParsedNodeException {
         Set<String> known = new TreeSet<>(getSerializableFields());
@@ -146,6 +150,9 @@ public final class MigrateChange extends AbstractChange {
             if (!known.contains(attribute.getName())) {
                 throw new ParsedNodeException(
                         NAME + " has no attribute " + Typed.quote(attribute.getName()) + ". It has " + known + ".");
+            }
+            if (attribute.getName().equals("accept") && attribute.getValue() instanceof Collection<?> findings) {
+                accept = findings.stream().map(String::valueOf).collect(Collectors.joining(";"));
             }
         }
     }
@@ -210,6 +217,7 @@ public final class MigrateChange extends AbstractChange {
         return "The tables of " + path + " are migrated";
     }
 
+    @SuppressWarnings("try") // the search path is only held
     private SqlStatement[] statements(Database database, Function<Migrator, Plan> plan, Consumer<Migrator> run) {
         if (!Scope.getCurrentScope().get(SHOULD_EXECUTE, true)) {
             // Liquibase asks once more only for its log, and a plan reads every row.
@@ -217,12 +225,19 @@ public final class MigrateChange extends AbstractChange {
         }
         Connection connection = connection(database);
         Migrator migrator = migrator(connection);
-        boolean alone = getChangeSet().getChanges().size() == 1;
-        return new SqlStatement[] {
-            writesScript(database)
-                    ? new RawParameterizedSqlStatement(plan.apply(migrator).sql())
-                    : new RunStatement(getDescription(), connection, alone, () -> run.accept(migrator))
-        };
+        if (!writesScript(database)) {
+            boolean alone = getChangeSet().getChanges().size() == 1;
+            return new SqlStatement[] {
+                new RunStatement(getDescription(), database, connection, alone, () -> run.accept(migrator))
+            };
+        }
+        try (DefaultSchema unusedPath = new DefaultSchema(connection, database)) {
+            return new SqlStatement[] {
+                new RawParameterizedSqlStatement(plan.apply(migrator).sql())
+            };
+        } catch (SQLException e) {
+            throw new UnexpectedLiquibaseException(e);
+        }
     }
 
     private Migrator migrator(Connection connection) {

@@ -217,7 +217,14 @@ class MigrateChangeTest {
 
     @Test
     void tablesAreFoundInLiquibasesDefaultSchema() throws Exception {
-        database.execute("CREATE SCHEMA sales; ALTER TABLE orders SET SCHEMA sales");
+        database.execute(
+                "CREATE SCHEMA sales; ALTER TABLE orders SET SCHEMA sales; CREATE TABLE public.orders (LIKE sales.orders INCLUDING ALL)");
+        liquibase(liquibase -> {
+            liquibase.getDatabase().setDefaultSchemaName("sales");
+            StringWriter script = new StringWriter();
+            liquibase.update("", script);
+            assertThat(script.toString()).contains("\"sales\".\"orders\"").doesNotContain("\"public\".\"orders\"");
+        });
         liquibase(liquibase -> {
             liquibase.getDatabase().setDefaultSchemaName("sales");
             liquibase.update("");

@@ -6,7 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.firnid.IdParts;
 import io.firnid.Layout;
 import io.firnid.Snowflake;
+import io.firnid.migrations.Migrator;
+import io.firnid.migrations.Progress;
+import io.firnid.migrations.Rekey;
 import io.firnid.testkit.TestDatabase;
+import java.sql.Connection;
+import java.sql.SQLException;
 import java.time.Instant;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -48,6 +53,21 @@ class SpringBootTest {
                     .contains("'shop'");
             assertThat(shop.getBean(Snowflake.class).nextId()).isGreaterThan(key);
         }
+    }
+
+    @Test
+    void aStartCutsOverWhatWasPreparedUnderTheReleaseBefore() throws SQLException {
+        assertThatThrownBy(() -> start("spring.liquibase.parameters.rows=0")).hasStackTraceContaining("firnid prepare");
+        try (Connection connection = database.connect()) {
+            Migrator.on(connection)
+                    .layout(Layout.DATACENTERS)
+                    .namespace("shop")
+                    .datacenter(3)
+                    .prepare(Rekey.fromClasspath(getClass(), "db/changelog/keys.yaml"), Progress.NONE);
+        }
+        start("spring.liquibase.parameters.rows=0").close();
+        assertThat(Layout.DATACENTERS.decode(database.number("SELECT id FROM orders")))
+                .isEqualTo(new IdParts(Instant.parse("2021-06-01T00:00:00Z"), 3, 31, 0));
     }
 
     @Test

@@ -42,6 +42,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -120,6 +121,8 @@ public final class Proposer {
     private final Map<Table, Choice> choices = new LinkedHashMap<>();
     private final Map<Table, String> leftOut = new HashMap<>();
 
+    private final Set<String> cautions = new LinkedHashSet<>();
+
     /** The key that each column takes its values from, as proposed. */
     private final Map<Place, Place> leaders = new HashMap<>();
 
@@ -170,17 +173,23 @@ public final class Proposer {
             changed.add(key.table());
             key.references().forEach(reference -> leaders.put(reference.place(), key.key()));
         }
-        List<String> unprepared =
-                PreparedPlanner.plan(schema, requests(chosen()), session.options, false).findings().stream()
-                        .filter(found -> found.kind() == Code.BLOCKS_BACKFILL)
-                        .map(Found::text)
-                        .toList();
+        PreparedPlanner.plan(schema, requests(chosen()), session.options, false).findings().stream()
+                .filter(found -> found.kind() == Code.BLOCKS_BACKFILL)
+                .forEach(found -> cautions.add("`firnid prepare` would refuse this file: " + found.text()));
+        long unseen = tables(schema).stream()
+                .filter(table -> !schema.facts(table).seesAllRows())
+                .count();
+        if (unseen > 0) {
+            cautions.add(
+                    "Tables whose rows this role does not all see, so that their times and references were not checked: "
+                            + unseen + ". Write the file again as their owner.");
+        }
         return SpecWriter.write(
                 tables(schema).stream()
                         .map(table -> proposal(table, changed.contains(table)))
                         .toList(),
                 survey.open(),
-                unprepared);
+                List.copyOf(cautions));
     }
 
     private Optional<Place> ownKey(Table table, Set<Place> declared, Set<List<String>> followers) {
@@ -198,6 +207,9 @@ public final class Proposer {
             reason = "Its key holds the keys of another table, and changes only with them.";
         } else if (key.get().column().isUuid()) {
             reason = "Its key is a uuid, which never runs out. For time-ordered keys, add it with created-at.";
+        } else if (key.get().column().baseType().equals("smallint")
+                && !key.get().column().hasDefault()) {
+            reason = "Its smallint key has no sequence, so it seems to be a fixed list of codes.";
         } else {
             return key;
         }
@@ -249,9 +261,12 @@ public final class Proposer {
         List<Found> errors =
                 draft.findings().stream().filter(Proposer::rulesOut).toList();
         if (errors.isEmpty()) {
-            errors = Trial.ofRebuilt(session.database, draft.migration()).stream()
-                    .filter(Proposer::rulesOut)
-                    .toList();
+            List<Found> tried = Trial.ofRebuilt(session.database, draft.migration());
+            errors = tried.stream().filter(Proposer::rulesOut).toList();
+            if (tried.stream().anyMatch(found -> found.kind() == Code.NOT_CHECKED)) {
+                cautions.add(
+                        "Some views, checks or indexes could not be tried on the new keys. A dry run as the tables' owner says more.");
+            }
         }
         if (!errors.isEmpty() && group.size() == 1) {
             Choice choice = group.get(0);

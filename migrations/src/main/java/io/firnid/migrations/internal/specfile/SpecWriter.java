@@ -21,9 +21,9 @@ public final class SpecWriter {
      * The file's text.
      *
      * @param open the polymorphic references that the reader has to assign to tables
-     * @param unprepared why the file could not be prepared; empty if it can
+     * @param cautions what the summary says of the file as a whole
      */
-    public static String write(List<Proposal> proposals, List<String> open, List<String> unprepared) {
+    public static String write(List<Proposal> proposals, List<String> open, List<String> cautions) {
         List<Proposal> treated =
                 proposals.stream().filter(table -> !table.options().isEmpty()).toList();
         List<Proposal> leftOut =
@@ -35,7 +35,7 @@ public final class SpecWriter {
                     "",
                     "Polymorphic references that no table was found for: " + open.size() + ". They are listed below.");
         }
-        unprepared.forEach(reason -> writer.comment("", "`firnid prepare` would refuse this file: " + reason));
+        cautions.forEach(caution -> writer.comment("", caution));
         writer.text.append('\n').append(SpecReader.TABLES).append(":\n");
         treated.forEach(writer::table);
         if (!open.isEmpty()) {
