@@ -101,7 +101,7 @@
         <forkCount>2</forkCount>
       </properties>
     </profile>
-    <!-- The property is the number of seconds for which SpecFuzzTest lets Jazzer work. -->
+    <!-- The property is the number of seconds for which SpecFuzzTest and SqlTextTest let Jazzer work. -->
     <profile>
       <id>fuzz</id>
       <activation>

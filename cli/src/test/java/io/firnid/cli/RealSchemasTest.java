@@ -73,7 +73,9 @@ class RealSchemasTest {
                     .allSatisfy(table ->
                             assertThat(text).containsPattern("(?m)^(  " + table + ":$|#   " + table + ": \\w)"));
 
-            assertThat(Run.on(inPlace, "migrate", spec, "--accept", "all").ok()).contains("Plan: in place");
+            assertThat(Run.on(inPlace, "migrate", spec, "--accept", "all").ok())
+                    .contains("Plan: in place")
+                    .doesNotContain("broken-function", "not-checked");
             Run.on(prepared, "prepare", spec, "--accept", "all").ok();
             assertThat(Run.on(prepared, "migrate", spec, "--accept", "all").ok())
                     .contains("Plan: cutover");

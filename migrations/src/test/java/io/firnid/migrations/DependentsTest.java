@@ -153,11 +153,13 @@ class DependentsTest {
         try (Legacy legacy = new Legacy(SCHEMA + """
                 CREATE FUNCTION in_stock(int) RETURNS boolean IMMUTABLE LANGUAGE sql AS 'SELECT true';
                 CREATE VIEW stock AS SELECT in_stock(o.id) FROM orders o;
+                CREATE RECURSIVE VIEW counted (id) AS SELECT 0 UNION SELECT o.id FROM counted, orders o;
                 CREATE INDEX stocked ON lines (in_stock(order_id));
                 CREATE INDEX ranges ON lines USING brin (order_id int4_minmax_multi_ops)""")) {
             assertThat(legacy.refusal(ORDERS))
                     .satisfiesExactlyInAnyOrder(
                             view -> assertThat(view).contains("view public.stock", "in_stock(integer)"),
+                            view -> assertThat(view).contains("view public.counted", "recursive query"),
                             index -> assertThat(index).contains("index public.stocked", "in_stock(integer)"),
                             index -> assertThat(index).contains("index public.ranges", "int4_minmax_multi_ops"));
         }

@@ -1,7 +1,7 @@
 -- Functions as applications have them. Each f_ one is called bare, unless its comment holds the call.
 -- Each t_ one is a trigger's, which fires only when it is asked to.
 CREATE SCHEMA audit;
-CREATE TABLE audit.shop (ref int);
+CREATE TABLE audit.shop (ref int CONSTRAINT once UNIQUE);
 CREATE TABLE history (LIKE shop);
 CREATE TYPE pair AS (id int, name text);
 CREATE DOMAIN small AS int;
@@ -28,6 +28,8 @@ END $p$;
 CALL sample('t_narrow_column', 'INSERT INTO queue (ref) VALUES (NEW.id)');
 CALL sample('t_qualified', 'INSERT INTO public.queue (note, ref) SELECT ''x'', coalesce(NEW.id, OLD.id)');
 CALL sample('t_same_name', 'INSERT INTO audit.shop SELECT NEW.id FROM shop LIMIT 1');
+CALL sample('t_chosen', 'v := (ARRAY[CASE WHEN NEW.name <> '''' THEN greatest(NEW.id, NEW.id) END])[1]', 'v int;');
+CALL sample('t_built_row', 'p := ROW(NEW.id, NEW.name)', 'p pair;');
 CALL sample('t_rows', 'INSERT INTO queue (ref) VALUES (0), (NEW.id)');
 CALL sample('t_wide_column', 'INSERT INTO queue (wide) VALUES (NEW.id)');
 CALL sample('t_text', 'INSERT INTO queue (note) VALUES (NEW.id); PERFORM pg_notify(''shops'', NEW.id::text)');
@@ -52,7 +54,15 @@ CALL sample('t_dynamic', 'EXECUTE format(''INSERT INTO %I (ref) VALUES ($1)'', T
 CALL sample('t_dynamic_text', 'q := ''INSERT INTO queue (ref) VALUES ('' || NEW.id; q := q || '')''; EXECUTE q', 'q text;');
 CALL sample('t_own_sequence', 'NEW.id := nextval(''shop_id_seq'')');
 CALL sample('t_handler', 'BEGIN PERFORM 1 / 0; EXCEPTION WHEN division_by_zero THEN PERFORM helper(NEW.id); END');
+CALL sample('t_shared', 'IF TG_TABLE_NAME = ''item'' THEN BEGIN v := NEW.id; EXCEPTION WHEN others THEN NULL; END; END IF;
+  CASE TG_TABLE_NAME WHEN ''tag'', ''shop'' THEN NULL; ELSE v := NEW.id; END CASE', 'v int;');
+CALL sample('t_shared_narrow', 'IF TG_TABLE_NAME <> ''shop'' THEN NULL; ELSIF TG_TABLE_NAME = ''shop'' AND false THEN NULL; ELSE v := NEW.id; END IF', 'v int;');
+CALL sample('t_padded', 'NEW.name := lpad(NEW.id::text, 12, ''0''); ASSERT strpos(NEW.name, NEW.id::text) > 0');
+CALL sample('t_raise', 'RAISE NOTICE USING MESSAGE = helper(NEW.id)');
+CALL sample('t_upsert', 'INSERT INTO audit.shop VALUES (NEW.id) ON CONFLICT ON CONSTRAINT once DO NOTHING');
+CALL sample('t_record', 'r := NEW; INSERT INTO queue (ref) VALUES (r.id)', 'r record;');
 
+CALL sample('f_several', 'INSERT INTO queue DEFAULT VALUES; UPDATE queue SET (note, ref) = (SELECT name, id FROM shop ORDER BY id DESC LIMIT 1)');
 CALL sample('f_into', 'SELECT name, id INTO STRICT n, v FROM shop ORDER BY id DESC LIMIT 1', 'v int; n text;');
 CALL sample('f_into_last', 'SELECT max(shop_id) + 1 FROM item INTO v', 'v int4;');
 CALL sample('f_count', 'SELECT count(id), count(DISTINCT id) INTO v, w FROM shop', 'v int; w int;');
@@ -100,6 +110,8 @@ COMMENT ON FUNCTION f_takes IS 'SELECT f_takes(id) FROM shop';
 CREATE FUNCTION f_takes_wide(bigint, most int) RETURNS bigint LANGUAGE plpgsql
   AS 'DECLARE k ALIAS FOR $1; BEGIN RETURN (SELECT count(*) FROM item WHERE shop_id = k AND stock < most); END';
 COMMENT ON FUNCTION f_takes_wide IS 'SELECT f_takes_wide(id, 5) FROM shop';
+CREATE FUNCTION f_passes_on(key int) RETURNS bigint LANGUAGE sql AS 'SELECT f_takes_wide(key, 5)';
+COMMENT ON FUNCTION f_passes_on IS 'SELECT f_passes_on(id) FROM shop';
 CREATE FUNCTION f_inserts(owner int) RETURNS void LANGUAGE sql AS 'INSERT INTO item (shop_id) VALUES (owner)';
 COMMENT ON FUNCTION f_inserts IS 'SELECT f_inserts(id) FROM shop';
 CREATE FUNCTION f_given(key text) RETURNS void LANGUAGE sql AS 'INSERT INTO queue (ref) VALUES (key::int)';

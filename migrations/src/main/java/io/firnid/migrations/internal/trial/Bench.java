@@ -34,13 +34,13 @@ final class Bench {
         this.database = database;
         this.limit = limit;
         database.execute("""
-                SET LOCAL search_path = pg_catalog; SET LOCAL lock_timeout = '1s'; SET LOCAL statement_timeout = '10s';
+                SET LOCAL search_path = pg_catalog; SET LOCAL statement_timeout = '10s';
                 SET LOCAL check_function_bodies = off; SET LOCAL standard_conforming_strings = on;
                 SET LOCAL client_min_messages = error; SET LOCAL jit = off""");
-        if (schema.server().superuser()) {
-            database.set("session_replication_role", "replica");
-        }
-        this.catalog = Catalog.read(database, schema);
+
+        // Spelling a function's body locks its tables against DDL, until the rollback.
+        this.catalog = database.leavingNoTrace(() -> Catalog.read(database, schema));
+        database.set("lock_timeout", "1s");
     }
 
     /** Each attempt has stand-ins of its own, so that their locks never add up. */
@@ -82,15 +82,27 @@ final class Bench {
         }
     }
 
+    private boolean mayPassTriggersBy() {
+        try {
+            database.atomically(() -> database.execute("SET LOCAL session_replication_role = replica"));
+            return true;
+        } catch (SQLException e) {
+            return false;
+        }
+    }
+
     private Optional<String> obstacle() throws SQLException {
         List<String> listeners = database.texts(Catalog.script("event-triggers"));
+        if (!listeners.isEmpty() && mayPassTriggersBy()) {
+            listeners = database.texts(Catalog.script("event-triggers"));
+        }
         if (!listeners.isEmpty()) {
             return Optional.of(
                     "the event trigger " + String.join(", ", listeners)
-                            + " might log the trial's temporary tables; a superuser's trial passes it by unless it is enabled ALWAYS");
+                            + " might log the trial's temporary tables; a role that may set session_replication_role passes it by, unless it is enabled ALWAYS");
         }
         try {
-            database.leavingNoTrace(() -> database.execute("CREATE TABLE pg_temp.firnid_trial ()"));
+            database.atomically(() -> database.execute(Catalog.script("try")));
             return Optional.empty();
         } catch (SQLException e) {
             return Optional.of("the trial needs temporary tables, and so a primary server and the TEMPORARY right ("

@@ -10,12 +10,13 @@ import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** Takes the body of a PL/pgSQL or SQL function apart into the plain SQL that it runs, whichever branch that is in. */
+/** Takes the body of a PL/pgSQL or SQL function apart into the plain SQL that it runs, in every branch that can be reached. */
 final class Body {
     private static final Set<String> QUERIES =
             Set.of("select", "with", "insert", "update", "delete", "merge", "values", "table");
     private static final Pattern PLACEHOLDER = Pattern.compile("%(?:(\\d{1,3})\\$)?([sIL%])");
-    private static final int MAX_TEXT = 100_000;
+    /** How many characters of dynamic SQL are put together for one function. */
+    private static final int MAX_TEXT = 1_000_000;
 
     enum Kind {
         /** Its target is the variable, and its SQL the type. */
@@ -40,12 +41,15 @@ final class Body {
     private final List<Statement> statements = new ArrayList<>();
     private final Map<String, String> texts;
     private final Map<String, Statement> cursors = new HashMap<>();
+    private final Branches branches;
     private boolean declaring;
     private boolean dynamic;
     private int line = 1;
+    private long spelt;
 
     private Body(Map<String, String> texts) {
         this.texts = new HashMap<>(texts);
+        this.branches = new Branches(texts.get("tg_table_name"));
     }
 
     /** @param texts the variables whose text is known, from which dynamic SQL may be built */
@@ -66,6 +70,7 @@ final class Body {
     private Span next(Span s) {
         String word =
                 s.at(0).kind() == Token.Kind.WORD ? s.at(0).name() : s.at(0).text();
+        branches.follow(word, s);
         if (word.equals("begin") || word.equals("declare")) {
             declaring = word.equals("declare");
             return s.from(s.at(1).is("atomic") ? 2 : 1);
@@ -93,7 +98,10 @@ final class Body {
             }
             case "exit", "continue" -> select(Kind.QUERY, List.of(), s.after("when"));
             case "perform", "assert" -> select(Kind.QUERY, List.of(), s.from(1));
-            case "raise" -> select(Kind.QUERY, List.of(), s.before("using").after(","));
+            case "raise" -> {
+                select(Kind.QUERY, List.of(), s.before("using").after(","));
+                s.after("using").split(",").forEach(option -> select(Kind.QUERY, List.of(), option.from(2)));
+            }
             case "return" -> {
                 if (s.at(1).is("query")) {
                     query(Kind.RETURN_QUERY, List.of(), s.from(2));
@@ -241,16 +249,16 @@ final class Body {
             add(kind, targets, s.text());
         } else if (s.at(0).is("execute") && !dynamic) {
             List<Span> using = s.after("using").split(",");
-            Span spelt = Span.of(spell(s.from(1).before("using"), 0));
+            Span text = Span.of(spell(s.from(1).before("using"), 0));
             dynamic = true;
-            for (Span part : spelt.split(";")) {
+            for (Span part : text.split(";")) {
                 Span bound = Span.of(part.text(token -> {
                     int place = token.text().matches("\\$\\d{1,3}")
                             ? Integer.parseInt(token.text().substring(1))
                             : 0;
-                    return place < 1 || place > using.size()
+                    return place < 1 || place > using.size() || spelt > MAX_TEXT
                             ? token.text()
-                            : "(" + using.get(place - 1).text() + ")";
+                            : counted("(" + using.get(place - 1).text() + ")");
                 }));
                 if (bound.at(0).is("create")) {
                     createTable(bound);
@@ -268,17 +276,22 @@ final class Body {
     private String spell(Span expression, int depth) {
         StringBuilder text = new StringBuilder();
         for (Span part : expression.split("||")) {
+            if (spelt > MAX_TEXT) {
+                return "()";
+            }
             Token first = part.at(0);
-            String name = part.size() == 1 ? first.name() : part.text().toLowerCase(Locale.ROOT);
+            String name = part.before("::").size() == 1
+                    ? first.name()
+                    : part.before("::").text().toLowerCase(Locale.ROOT);
             List<Span> arguments = depth < 10 ? part.from(1).inside().split(",") : List.of();
             if (part.size() == 1 && first.kind() == Token.Kind.STRING) {
-                text.append(first.content());
+                text.append(counted(first.content()));
             } else if (texts.containsKey(name)) {
-                text.append(texts.get(name));
+                text.append(counted(texts.getOrDefault(name, "")));
             } else if (first.is("format") && !arguments.isEmpty()) {
                 int next = 1;
                 Matcher found = PLACEHOLDER.matcher(spell(arguments.get(0), depth + 1));
-                while (found.find() && text.length() <= MAX_TEXT) {
+                while (found.find() && spelt <= MAX_TEXT) {
                     String style = found.group(2);
                     next = found.group(1) == null ? next : Integer.parseInt(found.group(1));
                     Span argument = style.equals("%") || next < 1 || next >= arguments.size()
@@ -287,7 +300,7 @@ final class Body {
                     String value = argument.isEmpty()
                             ? "%"
                             : style.equals("L") ? "(" + argument.text() + ")" : spell(argument, depth + 5);
-                    found.appendReplacement(text, Matcher.quoteReplacement(value));
+                    found.appendReplacement(text, Matcher.quoteReplacement(counted(value)));
                 }
                 found.appendTail(text);
             } else if (arguments.size() == 1 && first.name().startsWith("quote_")) {
@@ -298,11 +311,13 @@ final class Body {
             } else {
                 text.append('(').append(part.text()).append(')');
             }
-            if (text.length() > MAX_TEXT) {
-                return "()";
-            }
         }
         return text.toString();
+    }
+
+    private String counted(String text) {
+        spelt += text.length() + 1;
+        return text;
     }
 
     private static List<List<String>> targets(Span s) {
@@ -315,11 +330,8 @@ final class Body {
     }
 
     private void add(Kind kind, List<List<String>> targets, String sql) {
-        if (!targets.isEmpty()
-                || kind == Kind.QUERY
-                || kind == Kind.RETURN
-                || kind == Kind.RETURN_QUERY
-                || kind == Kind.UNREADABLE) {
+        boolean needsTarget = kind == Kind.DECLARE || kind == Kind.CALL || kind == Kind.CREATE_TABLE;
+        if (branches.isLive() && !(needsTarget && targets.isEmpty())) {
             statements.add(new Statement(kind, line, targets, sql));
         }
     }

@@ -20,9 +20,14 @@ import java.util.Optional;
  * What the trial needs to know besides the snapshot.
  *
  * @param checker the schema of the {@code plpgsql_check} extension, as SQL
+ * @param types the types that have been looked up so far, by search path and name
  */
 record Catalog(
-        Flow.Names names, Map<Long, Callable> callables, List<Callable.Firing> firings, Optional<String> checker) {
+        Flow.Names names,
+        Map<Long, Callable> callables,
+        List<Callable.Firing> firings,
+        Optional<String> checker,
+        Map<List<String>, List<Value>> types) {
     static Catalog read(Database database, Schema schema) throws SQLException {
         Map<String, Map<Long, String>> names = new HashMap<>();
         database.list(
@@ -49,7 +54,8 @@ record Catalog(
                 database
                         .texts("SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'plpgsql_check'")
                         .stream()
-                        .findFirst());
+                        .findFirst(),
+                new HashMap<>());
     }
 
     static String script(String name) {
@@ -78,7 +84,7 @@ record Catalog(
                 parameters);
     }
 
-    private static List<String> texts(ResultSet row, int column) throws SQLException {
+    static List<String> texts(ResultSet row, int column) throws SQLException {
         return List.of((String[]) row.getArray(column).getArray());
     }
 }

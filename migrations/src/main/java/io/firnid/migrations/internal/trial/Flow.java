@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Follows keys through analysed SQL, to the places where their size or their values matter. */
 final class Flow {
+    private static final int INSERT = 3;
     private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=", ">", ">=", "@>", "<@", "&&");
     private static final Set<String> PASSING = Set.of(
             "+ - * || max min abs unnest array_agg array_append array_prepend array_cat array_remove lag lead first_value last_value to_json to_jsonb row_to_json"
@@ -58,6 +59,9 @@ final class Flow {
 
     /** The inputs that are used as keys, by their labels. */
     final Map<String, HeldKey> inputs = new HashMap<>();
+
+    /** The table into which it inserts, if any. */
+    String inserted = "";
 
     private final Names names;
     private final LongFunction<Value> rows;
@@ -110,25 +114,26 @@ final class Flow {
         return known.getOrDefault(node, Value.UNKNOWN);
     }
 
+    /** Where a node has two names, the shorter one is that of PostgreSQL 14. */
     private Value evaluate(Node node, Scope scope) {
         return switch (node.text) {
             case "(" -> either(values(node.items, scope));
             case "QUERY" -> query(node, scope);
             case "VAR" -> read(column(node, scope.up(node.number("varlevelsup"))));
             case "FIELDSELECT" -> read(value(node.get("arg"), scope).field(node.number("fieldnum")));
-            case "PARAM" ->
-                (node.number("paramkind") == 0 ? Value.UNKNOWN.with(parameters) : subquery)
-                        .field(node.number("paramid"));
+            case "PARAM" -> parameter(node, scope);
             case "CONST" -> constant(node);
             case "TARGETENTRY" -> value(node.get("expr"), scope);
-            case "RELABELTYPE", "COERCETODOMAIN", "NAMEDARGEXPR", "COLLATEEXPR" -> value(node.get("arg"), scope);
+            case "RELABELTYPE", "COERCETODOMAIN", "NAMEDARGEXPR", "COLLATEEXPR", "COLLATE" ->
+                value(node.get("arg"), scope);
             case "COERCEVIAIO", "ARRAYCOERCEEXPR" -> cast(node, List.of(node.get("arg")), scope);
             case "SUBSCRIPTINGREF" -> value(node.get("refexpr"), scope);
-            case "COALESCEEXPR", "MINMAXEXPR", "NULLIFEXPR" -> computed(values(node.list("args"), scope));
-            case "ARRAYEXPR" -> value(node.get("elements"), scope);
-            case "ROWEXPR" -> Value.UNKNOWN.with(values(node.list("args"), scope));
-            case "CASEWHEN" -> value(node.get("result"), scope);
-            case "CASEEXPR" -> computed(values(List.of(node.get("args"), node.get("defresult")), scope));
+            case "COALESCEEXPR", "COALESCE", "MINMAXEXPR", "MINMAX", "NULLIFEXPR" ->
+                computed(values(node.list("args"), scope));
+            case "ARRAYEXPR", "ARRAY" -> value(node.get("elements"), scope);
+            case "ROWEXPR", "ROW" -> Value.UNKNOWN.with(values(node.list("args"), scope));
+            case "CASEWHEN", "WHEN" -> value(node.get("result"), scope);
+            case "CASEEXPR", "CASE" -> computed(values(List.of(node.get("args"), node.get("defresult")), scope));
             case "SUBLINK" -> sublink(node, scope);
             case "OPEXPR", "SCALARARRAYOPEXPR", "DISTINCTEXPR" -> operator(node, scope);
             case "FUNCEXPR" ->
@@ -146,6 +151,9 @@ final class Flow {
         query.list("cteList").forEach(cte -> value(cte, scope));
         Node table = query.get("rtable").item(query.number("resultRelation"));
         boolean writes = table.number("relid") > 0;
+        if (query.number("commandType") == INSERT) {
+            inserted = rows.apply(table.number("relid")).label();
+        }
         List<Node> written = new ArrayList<>(writes ? query.list("targetList") : List.of());
         written.addAll(query.get("onConflict").list("onConflictSet"));
         query.list("mergeActionList").forEach(action -> written.addAll(action.list("targetList")));
@@ -196,6 +204,19 @@ final class Flow {
         return place == 0 ? row : row.field(place);
     }
 
+    /** A variable, a column of the subquery after {@code IN}, or one of that in {@code SET (a, b) = (SELECT ...)}. */
+    private Value parameter(Node node, Scope scope) {
+        long id = node.number("paramid");
+        if (node.number("paramkind") != 3) {
+            return (node.number("paramkind") == 0 ? Value.UNKNOWN.with(parameters) : subquery).field(id);
+        }
+        return either(scope.query().list("targetList").stream()
+                .map(entry -> entry.get("expr"))
+                .filter(sublink -> sublink.number("subLinkId") == id >> 16)
+                .map(sublink -> value(sublink.get("subselect"), scope).field(id & 0xffff))
+                .toList());
+    }
+
     /** One row for several lists of expressions. */
     private Value row(List<Node> lists, Scope scope) {
         List<Value> fields = new ArrayList<>();
@@ -244,7 +265,7 @@ final class Flow {
         // A length or a precision is the second argument of its cast.
         long modifier = arguments.size() > 1 ? integer(arguments.get(1).bytes(), 0, 4) - 4 : -1;
         long room = result.type().equals("numeric") ? (modifier >> 16) - (modifier & 0x7ff) : modifier;
-        boolean tooShort = modifier > 0 && key.timed() && room < (key.uuid() ? 36 : 19);
+        boolean tooShort = modifier > 0 && key.timed() && room < key.digits();
         boolean rounds = key.timed()
                 && (node.number("funcformat") == 1 || !destination.isEmpty())
                 && Set.of("real", "double precision").contains(result.type());
@@ -292,8 +313,7 @@ final class Flow {
                 }
             }
         } else if (name.equals("->") || name.equals("->>")) {
-            byte[] text = node.get("args").item(2).bytes();
-            return text.length < 4 ? Value.UNKNOWN : sides.get(0).field(new String(text, 4, text.length - 4, UTF_8));
+            return sides.get(0).field(text(node.get("args").item(2)));
         }
         boolean distance = name.equals("-") && sides.stream().allMatch(side -> side.key() != null);
         boolean text = name.equals("||") && !type(node, Value.UNKNOWN).endsWith("[]");
@@ -301,7 +321,7 @@ final class Flow {
     }
 
     /** Notes what is wrong with a value that stands for a key. */
-    private void meet(HeldKey key, Value other, String doing, boolean equal) {
+    void meet(HeldKey key, Value other, String doing, boolean equal) {
         if (other.key() != null || key.passed()) {
             return;
         }
@@ -336,6 +356,20 @@ final class Flow {
                     ? Value.of("", "integer", "a function's integer result").as(Content.NARROW_INPUT)
                     : result;
         }
+        HeldKey key = arguments.size() < 2 ? null : arguments.get(0).key();
+        if (key != null && key.timed() && name.matches("[lr]pad|to_char")) {
+            Node format = node.get("args").item(2);
+            long room = name.equals("to_char")
+                    ? text(format).replaceAll("[^09]", "").length()
+                    : integer(format.bytes(), 0, 4);
+            if (room > 0 && room < key.digits()) {
+                problems.add(new Problem(
+                        Fault.NARROW,
+                        key.label(),
+                        "fits " + key.label() + " into " + room + " characters with " + name + ", which is too narrow"
+                                + when(key)));
+            }
+        }
         if (name.equals("nextval")) {
             return Value.UNKNOWN.as(Content.SEQUENCE);
         }
@@ -358,6 +392,11 @@ final class Flow {
         }
         long number = integer(bytes, at, width);
         return number > 0 && number < 1L << 53 ? Value.of("", type, "" + number).as(Content.LITERAL) : Value.UNKNOWN;
+    }
+
+    private static String text(Node constant) {
+        byte[] bytes = constant.bytes();
+        return bytes.length < 4 ? "" : new String(bytes, 4, bytes.length - 4, UTF_8);
     }
 
     private static long integer(byte[] bytes, int at, int width) {

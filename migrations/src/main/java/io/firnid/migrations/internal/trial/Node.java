@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 final class Node {
     static final Node NONE = new Node("<>");
     private static final int MAX_DEPTH = 400;
+    private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
     private static final Pattern NEXT = Pattern.compile("[(){}]|(?:[^ \\n\\t(){}\\\\]++|\\\\.)++", Pattern.DOTALL);
 
     /** The node's type, or the plain value. */
@@ -78,7 +79,7 @@ final class Node {
     /** A field's number, or -1. */
     long number(String field) {
         String value = get(field).text;
-        return value.matches("\\d{1,18}") ? Long.parseLong(value) : -1;
+        return NUMBER.matcher(value).matches() ? Long.parseLong(value) : -1;
     }
 
     /** A constant's value as it lies in the server's memory. */

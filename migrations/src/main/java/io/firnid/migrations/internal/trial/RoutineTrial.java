@@ -12,37 +12,25 @@ import io.firnid.migrations.internal.trial.Value.HeldKey;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Takes one function through its statements against one shape, keeping track of what its variables hold. */
 final class RoutineTrial {
     private static final Map<String, String> BUILT_IN = Map.of(
-            "found",
             "boolean",
-            "sqlstate",
-            "text",
-            "sqlerrm",
-            "text",
-            "tg_op",
-            "text",
-            "tg_name",
-            "text",
-            "tg_table_name",
-            "text",
-            "tg_table_schema",
-            "text",
-            "tg_relid",
+            "found",
+            "integer",
+            "tg_nargs",
             "oid",
-            "tg_argv",
+            "tg_relid",
             "text[]",
-            "tg_when",
-            "text");
+            "tg_argv",
+            "text",
+            "sqlstate sqlerrm tg_op tg_name tg_when tg_level tg_relname tg_table_name tg_table_schema");
 
     enum Sort {
         /** The server does not accept it. */
@@ -61,11 +49,20 @@ final class RoutineTrial {
      * What is learnt of functions from their callers and their bodies.
      *
      * @param arguments by function and parameter, the keys that it is given
+     * @param wanted by function and parameter, the keys for which its body takes it
      * @param results by function, the key that it returns
      */
-    record Facts(Map<Long, Map<String, HeldKey>> arguments, Map<Long, Value> results) {
+    record Facts(
+            Map<Long, Map<String, HeldKey>> arguments,
+            Map<Long, Map<String, HeldKey>> wanted,
+            Map<Long, Value> results) {
         Facts() {
-            this(new HashMap<>(), new HashMap<>());
+            this(new HashMap<>(), new HashMap<>(), new HashMap<>());
+        }
+
+        /** How much is known that matters to the function's callers. */
+        int count(long function) {
+            return wanted.getOrDefault(function, Map.of()).size() + (results.containsKey(function) ? 1 : 0);
         }
 
         Map<String, HeldKey> of(long function) {
@@ -87,7 +84,7 @@ final class RoutineTrial {
     private final Map<String, Value> declared = new HashMap<>();
     private final Map<String, Value> held = new HashMap<>();
     private final Map<String, String> aliases = new HashMap<>();
-    private final Set<String> written = new HashSet<>();
+    private String inserted = "";
     private Statement statement = new Statement(Body.Kind.QUERY, 0, List.of(), "");
     private int position;
 
@@ -127,16 +124,17 @@ final class RoutineTrial {
                         error.getValue()));
             }
         } catch (Rejected e) {
-            // The extension refuses some functions, such as polymorphic ones. Their statements have been tried above.
-            return this;
+            statement = new Statement(Body.Kind.UNREADABLE, 1, List.of(), "");
+            note(Sort.REJECTED, "checker", "plpgsql_check refuses the function: " + e.getMessage());
         }
         return this;
     }
 
-    /** Declares what the function starts with, and returns the stand-in of a trigger's table. */
+    /** Declares what the function starts with, and returns the stand-in of a trigger's table, or else 0. */
     private String begin(Callable.@Nullable Firing firing) throws SQLException, Rejected {
         if (!callable.isSql()) {
-            BUILT_IN.forEach((name, type) -> declare(name, Value.of(name, type, ""), ""));
+            BUILT_IN.forEach((type, names) ->
+                    Token.of(names).forEach(name -> declare(name.text(), Value.of("", type, ""), "")));
         }
         int number = 0;
         for (Callable.Parameter parameter : callable.parameters()) {
@@ -160,13 +158,13 @@ final class RoutineTrial {
             });
         }
         if (firing == null) {
-            return "-";
+            return "0";
         }
         Value row = standIns.row(shape.schema.table(firing.table()));
         declare("new", row, "NEW");
         declare("old", row, "OLD");
         for (String name : firing.transitions()) {
-            standIns.table(name, row.fields(), "");
+            standIns.table(name, row.fields());
         }
         return row.type();
     }
@@ -204,8 +202,7 @@ final class RoutineTrial {
                                                         column.key() == null
                                                                 ? null
                                                                 : column.key().asArgument()))
-                                        .toList(),
-                        "");
+                                        .toList());
             case UNREADABLE -> throw new Rejected("its SQL is put together at run time");
         }
     }
@@ -219,9 +216,14 @@ final class RoutineTrial {
         if (name.size() == 1) {
             return Optional.ofNullable(owner);
         }
-        return (owner == null ? standIns.typed(name.to(name.size() - 2).text()) : Optional.of(owner))
-                .map(row -> row.field(name.at(name.size() - 1).name()))
-                .map(field -> Value.of("", field.type(), ""));
+        Value field = (owner == null
+                        ? standIns.typed(name.to(name.size() - 2).text()).orElse(Value.UNKNOWN)
+                        : owner)
+                .field(name.at(name.size() - 1).name());
+        if (field.name().isEmpty()) {
+            throw new Rejected("there is no column " + name.text());
+        }
+        return Optional.of(Value.of("", field.type(), ""));
     }
 
     private void declare(String name, Value type, String label) {
@@ -257,6 +259,8 @@ final class RoutineTrial {
     }
 
     private void learn(Flow flow) {
+        flow.calls.forEach(call -> Optional.ofNullable(catalog.callables().get(call.getKey()))
+                .ifPresent(callee -> pass(callee, call.getValue(), flow)));
         for (Flow.Problem problem : flow.problems) {
             if (problem.fault() == Flow.Fault.RETIRED) {
                 if (Token.of(statement.sql()).stream()
@@ -268,18 +272,20 @@ final class RoutineTrial {
             }
         }
         copies.computeIfAbsent(statement, absent -> new ArrayList<>()).addAll(flow.copies);
-        flow.copies.forEach(copy ->
-                written.add(copy.get(0).substring(0, Math.max(0, copy.get(0).lastIndexOf('.')))));
+        inserted = flow.inserted.isEmpty() ? inserted : flow.inserted;
         for (Callable.Parameter parameter : callable.parameters()) {
             Optional.ofNullable(flow.inputs.get("the parameter " + parameter.name()))
-                    .ifPresent(key -> facts.of(oid()).putIfAbsent(parameter.name(), key.asArgument()));
+                    .ifPresent(key -> {
+                        facts.of(oid()).putIfAbsent(parameter.name(), key.asArgument());
+                        facts.wanted()
+                                .computeIfAbsent(oid(), absent -> new HashMap<>())
+                                .putIfAbsent(parameter.name(), key);
+                    });
         }
-        flow.calls.forEach(call -> Optional.ofNullable(catalog.callables().get(call.getKey()))
-                .ifPresent(callee -> pass(callee, call.getValue())));
     }
 
     /** Notes the keys that a function is given, and returns its parameters in the order of the arguments. */
-    private List<Value> pass(Callable callee, List<Value> arguments) {
+    private List<Value> pass(Callable callee, List<Value> arguments, Flow flow) {
         List<Callable.Parameter> supplied = callee.supplied();
         List<Value> targets = new ArrayList<>();
         for (Value argument : arguments.subList(0, Math.min(arguments.size(), supplied.size()))) {
@@ -287,6 +293,13 @@ final class RoutineTrial {
                     .filter(each -> each.name().equals(argument.name()))
                     .findFirst()
                     .orElse(supplied.get(targets.size()));
+            HeldKey wanted = facts.wanted()
+                    .getOrDefault(callee.routine().oid(), Map.of())
+                    .get(parameter.name());
+            if (wanted != null) {
+                flow.meet(
+                        wanted, argument, "gives " + callee.routine().name() + ", for " + wanted.label() + ", ", true);
+            }
             if (argument.key() != null) {
                 facts.of(callee.routine().oid())
                         .putIfAbsent(parameter.name(), argument.key().asArgument());
@@ -309,7 +322,9 @@ final class RoutineTrial {
                 .flatMap(routine -> Optional.ofNullable(catalog.callables().get(routine.oid())).stream())
                 .filter(callee -> callee.supplied().size() >= arguments.size())
                 .toList()) {
-            store(pass(callee, arguments), arguments);
+            Flow flow = flow();
+            store(pass(callee, arguments, flow), arguments);
+            learn(flow);
             List<Issue> found = issues.subList(before, issues.size());
             if (found.isEmpty()) {
                 return;
@@ -409,8 +424,8 @@ final class RoutineTrial {
         for (int i = 0; i < Math.min(targets.size(), values.size()); i++) {
             Value target = targets.get(i);
             Value value = values.get(i);
-            Flow flow = new Flow(catalog.names(), oid -> Value.UNKNOWN, Map.of(), List.of());
-            flow.copies.add(List.of(target.label().replace('.', ' '), value.label()));
+            Flow flow = flow();
+            flow.copies.add(List.of(target.label(), value.label()));
             flow.store(target, value);
             learn(flow);
             try {
@@ -458,7 +473,7 @@ final class RoutineTrial {
                                         sequence.at(0).name(),
                                         sequence.at(2).name());
                 if (function.equals("lastval")
-                        ? written.contains(table.label())
+                        ? inserted.equals(table.label())
                         : named && (spent.dropped() || function.equals("currval"))) {
                     String text = "calls " + function + " for the sequence of " + table + "." + spent.column()
                             + ", which " + (spent.dropped() ? "is dropped" : "inserts no longer draw from");
@@ -473,6 +488,10 @@ final class RoutineTrial {
                 && (spelt.size() == 1
                         ? path.contains(schema)
                         : spelt.at(0).name().equals(schema));
+    }
+
+    private Flow flow() {
+        return new Flow(catalog.names(), oid -> Value.UNKNOWN, Map.of(), List.of());
     }
 
     private String canonical(String name) {

@@ -22,6 +22,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,13 +35,15 @@ final class Routines {
     /** @param doubt why it could not be judged in full; empty if it could */
     record Verdict(List<Issue> issues, String doubt) {}
 
+    private static final Pattern WORD = Pattern.compile("[\\w\\P{ASCII}]+");
+
     private final Bench bench;
     private final Schema schema;
     private final Shape before;
     private final Shape after;
     private final boolean reordered;
     private final Facts facts = new Facts();
-    private final Set<String> names = new HashSet<>();
+    private final Set<Set<String>> names = new HashSet<>();
     private final Set<Long> tables = new HashSet<>();
 
     /** @param reorders whether the earlier shape has the columns in their true order, so that a change of it counts */
@@ -50,14 +54,16 @@ final class Routines {
         this.after = after;
         this.reordered = reorders && before.isReorderedIn(after);
         for (Table table : after.tables()) {
-            names.add(table.name().toLowerCase(Locale.ROOT));
+            names.add(words(table.name()));
             tables.add(table.oid());
         }
-        after.spent.forEach(spent -> names.addAll(
-                words(Span.of(String.valueOf(spent.sequence())).at(2).name())));
+        after.spent.stream()
+                .filter(spent -> spent.sequence() != null)
+                .forEach(spent -> names.add(
+                        words(Span.of(String.valueOf(spent.sequence())).at(2).name())));
         bench.catalog.callables().values().stream()
                 .filter(callable -> tables.contains(callable.relation()))
-                .forEach(callable -> names.add(callable.routine().name().toLowerCase(Locale.ROOT)));
+                .forEach(callable -> names.add(words(callable.routine().name())));
     }
 
     /** A function is tried again whenever more is learnt of the keys that it is given, or gets from those it calls. */
@@ -84,8 +90,8 @@ final class Routines {
                 long learnt = facts.of(subject.callable().routine().oid()).size()
                         + entry.getValue().stream()
                                 .flatMap(word -> schema.routines(word).stream())
-                                .filter(routine -> facts.results().containsKey(routine.oid()))
-                                .count();
+                                .mapToLong(routine -> facts.count(routine.oid()))
+                                .sum();
                 if ((learnt > 0 || concerns(subject, entry.getValue())) && learnt > tried.getOrDefault(subject, -1L)) {
                     tried.put(subject, learnt);
                     verdicts.put(subject, judge(subject));
@@ -100,11 +106,14 @@ final class Routines {
     private boolean concerns(Subject subject, Set<String> words) {
         Firing firing = subject.firing();
         return (firing != null && tables.contains(firing.table()))
-                || names.stream().anyMatch(name -> words.containsAll(words(name)));
+                || names.stream().anyMatch(words::containsAll);
     }
 
     private static Set<String> words(String text) {
-        return new HashSet<>(List.of(text.toLowerCase(Locale.ROOT).split("[^\\w\\P{ASCII}]+")));
+        return WORD.matcher(text.toLowerCase(Locale.ROOT))
+                .results()
+                .map(MatchResult::group)
+                .collect(toSet());
     }
 
     private Verdict judge(Subject subject) throws SQLException {
@@ -160,9 +169,10 @@ final class Routines {
             List<List<String>> second = now.copies.getOrDefault(statement, List.of());
             if (reordered
                     && isPositional(statement)
-                    && issues.stream().noneMatch(issue -> issue.statement().equals(statement))
+                    && now.copies.containsKey(statement)
                     && !first.stream().allMatch(copy -> second.stream().anyMatch(other -> alike(copy, other)))) {
-                issues.add(new Issue(statement, Sort.WRONG, "", "relies on the order of the columns, which changes"));
+                issues.add(
+                        0, new Issue(statement, Sort.WRONG, "", "relies on the order of the columns, which changes"));
             }
         }
         if (issues.stream().anyMatch(issue -> issue.sort() != Sort.CHECKED && issue.sort() != Sort.RETIRED)) {

@@ -2,13 +2,13 @@ package io.firnid.migrations.internal.trial;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Database;
-import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.sql.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -18,6 +18,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Empty temporary tables of one shape, made as SQL names them, and that SQL's analysis against them. They are built from
@@ -33,6 +35,10 @@ final class StandIns {
 
     /** What a statement does with keys, and the row that it yields. */
     record Analysis(Flow flow, List<Value> row) {}
+
+    private record Outcome(@Nullable String refusal, List<String> result) {}
+
+    private static final String NOTHING = "SELECT 1";
 
     private final Database database;
     private final Catalog catalog;
@@ -62,6 +68,15 @@ final class StandIns {
             boolean qualified = tokens.at(i + 1).is(".");
             Token last = tokens.at(qualified ? i + 2 : i);
             List<String> schemas = qualified ? List.of(first.name()) : path;
+            if (first.is("on")
+                    && tokens.at(i - 1).is("conflict")
+                    && tokens.at(i + 1).is("constraint")) {
+                // A stand-in has no such constraint, and only planning would look for an index.
+                text.append(sql, done, first.start()).append("((1))");
+                i += 2;
+                done = tokens.at(i).start() == 0 ? sql.length() : tokens.at(i).end();
+                continue;
+            }
             if (first.name().isEmpty() || tokens.at(i - 1).is(".")) {
                 continue;
             }
@@ -96,6 +111,7 @@ final class StandIns {
                     && columns.stream().map(Value::name).toList().containsAll(table.primaryKey());
             row = table(
                     free ? table.name() : "firnid_" + ++serial,
+                    table.label(),
                     columns,
                     keyed ? ", PRIMARY KEY (" + join(table.primaryKey(), Sql::identifier) + ")" : "");
             made.put(table, row);
@@ -103,14 +119,20 @@ final class StandIns {
         return row;
     }
 
-    Value table(String name, List<Value> columns, String constraints) throws SQLException, Rejected {
+    Value table(String name, List<Value> columns) throws SQLException, Rejected {
+        return table(name, name, columns, "");
+    }
+
+    private Value table(String name, String label, List<Value> columns, String constraints)
+            throws SQLException, Rejected {
         String type = "pg_temp." + identifier(name);
-        Value row = Value.of("", type, "").with(columns);
+        Value row = Value.of("", type, label).with(columns);
         if (taken.add(name)) {
             String create = "CREATE TABLE " + type + " (" + definitions(columns) + constraints + ")";
-            judged(() -> database.atomically(() -> database.execute(create)));
-            for (String oid : database.texts(
-                    "SELECT unnest(ARRAY[oid, reltype]) FROM pg_class WHERE oid = to_regclass(?)", type)) {
+            for (String oid : run(
+                    create,
+                    "SELECT unnest(ARRAY[oid, reltype]) FROM pg_class WHERE oid = " + literal(type) + "::regclass",
+                    true)) {
                 rows.put(Long.parseLong(oid), row);
             }
         }
@@ -119,7 +141,7 @@ final class StandIns {
 
     /** A record with these fields. */
     Value record(List<Value> fields) throws SQLException, Rejected {
-        return table("firnid_" + ++serial, fields, "");
+        return table("firnid_" + ++serial, fields);
     }
 
     /** A value of a type, with its fields if it is a row; empty for a pseudo-type or an unknown one. */
@@ -132,19 +154,22 @@ final class StandIns {
         if (standIn.isPresent()) {
             return standIn;
         }
-        List<Value> parts = describe(bound);
-        return parts.stream()
-                .findFirst()
-                .map(base -> (base.isNarrow() ? base : base.typed(bound)).with(parts.subList(1, parts.size())));
+        List<String> asked = concat(path, List.of(bound));
+        List<Value> parts = catalog.types().get(asked);
+        if (parts == null) {
+            parts = describe("", bound);
+            if (name.tokens().stream().noneMatch(token -> taken.contains(token.name()))) {
+                catalog.types().put(asked, parts);
+            }
+        }
+        List<Value> fields = parts.stream().skip(1).toList();
+        return parts.stream().findFirst().map(base -> (base.isNarrow() ? base : base.typed(bound)).with(fields));
     }
 
     /** The columns that a list in {@code CREATE TABLE} defines. */
     List<Value> columns(String list) throws SQLException, Rejected {
         String create = single("CREATE TABLE pg_temp.firnid_listed " + bind(list));
-        List<Value> parts = judged(() -> database.leavingNoTrace(() -> {
-            database.execute(Text.dynamic(literal(create)));
-            return parts("pg_temp.firnid_listed");
-        }));
+        List<Value> parts = describe(create, "pg_temp.firnid_listed");
         return parts.subList(1, parts.size());
     }
 
@@ -162,12 +187,12 @@ final class StandIns {
                         definitions(parameters),
                         bind(sql)))
                 + "; END";
-        Node tree = Node.parse(judged(() -> database.leavingNoTrace(() -> {
-            database.execute(Text.dynamic(literal(create)));
-            return database.text(
-                    "SELECT prosqlbody FROM pg_proc WHERE proname = ?::name AND pronamespace = pg_my_temp_schema() AND prosqlbody IS NOT NULL",
-                    function);
-        })));
+        Node tree = Node.parse(run(
+                        create,
+                        "SELECT prosqlbody::text FROM pg_proc WHERE pronamespace = pg_my_temp_schema() AND prosqlbody IS NOT NULL AND proname = "
+                                + literal(function),
+                        false)
+                .get(0));
         if (tree.items.isEmpty()) {
             throw new Rejected("it is nested too deeply");
         }
@@ -177,8 +202,7 @@ final class StandIns {
 
     /** Runs a definition that the server has spelt, and undoes it. */
     void attempt(String definition) throws SQLException, Rejected {
-        String bound = bind(definition);
-        judged(() -> database.leavingNoTrace(() -> database.execute(Text.dynamic(literal(bound)))));
+        run(bind(definition), NOTHING, false);
     }
 
     /** By line, the errors that {@code plpgsql_check} finds in a copy of a function; none where it is not installed. */
@@ -187,15 +211,15 @@ final class StandIns {
             return List.of();
         }
         String create = copy(callable, "firnid_checked", "plpgsql", bind(callable.source()));
-        return judged(() -> database.leavingNoTrace(() -> {
-            database.execute(Text.dynamic(literal(create)));
-            return database.list(
-                    "SELECT lineno, message FROM " + catalog.checker().get()
-                            + ".plpgsql_check_function_tb('pg_temp.firnid_checked'::regproc::regprocedure, ?::regclass, fatal_errors => false)"
-                            + " WHERE level = 'error'",
-                    row -> Map.entry(row.getInt(1), row.getString(2)),
-                    table);
-        }));
+        String errors = template(
+                "SELECT coalesce(lineno, 1) || ' ' || message FROM <schema>.plpgsql_check_function_tb('pg_temp.firnid_checked'::regproc::regprocedure, <table>::regclass, fatal_errors => false) WHERE level = 'error'",
+                catalog.checker().get(),
+                literal(table));
+        // It plans the statements, and planning calls the functions that claim to be immutable.
+        return run(create + "; SET LOCAL transaction_read_only = on", errors, false).stream()
+                .map(error -> error.split(" ", 2))
+                .map(error -> Map.entry(Integer.valueOf(error[0]), error[1]))
+                .toList();
     }
 
     /** Makes stand-ins for the functions of a name, if one of them takes or returns rows of a table that changes. */
@@ -217,8 +241,7 @@ final class StandIns {
             return false;
         }
         for (Callable callable : functions.add(name) ? overloads : List.<Callable>of()) {
-            String create = copy(callable, name, "sql", "");
-            judged(() -> database.atomically(() -> database.execute(Text.dynamic(literal(create)))));
+            run(copy(callable, name, "sql", ""), NOTHING, true);
         }
         return true;
     }
@@ -235,15 +258,11 @@ final class StandIns {
                 literal(source));
     }
 
-    private List<Value> describe(String type) throws SQLException, Rejected {
-        return judged(() -> database.leavingNoTrace(() -> parts(type)));
-    }
-
-    private List<Value> parts(String type) throws SQLException {
-        return database.list(
-                Catalog.script("type"),
-                row -> Value.of(row.getString(1), row.getString(2), type + "." + row.getString(1)),
-                type);
+    private List<Value> describe(String command, String type) throws SQLException, Rejected {
+        List<String> texts = run(command, template(Catalog.script("type"), literal(type)), false);
+        return IntStream.range(0, texts.size() / 2)
+                .mapToObj(i -> Value.of(texts.get(2 * i), texts.get(2 * i + 1), type + "." + texts.get(2 * i)))
+                .toList();
     }
 
     /** Names and types. A name that is missing or repeated gives way to one of Firnid's. */
@@ -266,14 +285,17 @@ final class StandIns {
         return statement;
     }
 
-    private static <T> T judged(Database.Work<T> work) throws SQLException, Rejected {
-        try {
-            return work.run();
-        } catch (SQLException e) {
-            if (String.valueOf(e.getSQLState()).matches("(?:42|22|0A|3F|54|P0)...")) {
-                throw new Rejected(Database.reason(e).replaceAll("pg_temp(?:_\\d+)?\\.", ""));
-            }
-            throw e;
+    private List<String> run(String command, String query, boolean keep) throws SQLException, Rejected {
+        Outcome outcome = database.list(
+                        "SELECT refusal, coalesce(result, '{}') FROM pg_temp.firnid_try(?, ?, ?)",
+                        row -> new Outcome(row.getString(1), Catalog.texts(row, 2)),
+                        command,
+                        query,
+                        keep)
+                .get(0);
+        if (outcome.refusal() != null) {
+            throw new Rejected(outcome.refusal().replaceAll("pg_temp(?:_\\d+)?\\.", ""));
         }
+        return outcome.result();
     }
 }

@@ -43,6 +43,11 @@ record Value(
      * @param passed whether it is only what some caller gives to a function
      */
     record HeldKey(String label, boolean uuid, boolean translated, boolean timed, boolean own, boolean passed) {
+        /** The length of its text. */
+        int digits() {
+            return uuid ? 36 : 19;
+        }
+
         HeldKey asArgument() {
             return new HeldKey(label, uuid, false, timed, false, true);
         }
