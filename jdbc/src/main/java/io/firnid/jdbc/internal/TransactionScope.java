@@ -6,7 +6,7 @@ import java.sql.Savepoint;
 import org.jspecify.annotations.Nullable;
 
 /** A transaction, or a savepoint if the connection has one open. It rolls back on close unless it was kept. */
-public class TransactionScope implements AutoCloseable {
+public final class TransactionScope implements AutoCloseable {
     private final Connection connection;
     private final @Nullable Savepoint savepoint;
     private boolean kept;

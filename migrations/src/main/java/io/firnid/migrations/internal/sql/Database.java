@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.sql;
 
-import io.firnid.jdbc.internal.Enclosure;
 import io.firnid.jdbc.internal.PgJdbc;
+import io.firnid.jdbc.internal.TransactionScope;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -101,14 +101,14 @@ public final class Database {
     }
 
     private <T> T enclosed(Work<T> work, boolean keep) throws SQLException {
-        try (Enclosure enclosure = new Enclosure(connection)) {
-            if (enclosure.outermost()) {
+        try (TransactionScope scope = new TransactionScope(connection)) {
+            if (scope.outermost()) {
                 // A snapshot taken before the locks would hide rows that were committed while we waited for them.
                 execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
             }
             T result = work.run();
             if (keep) {
-                enclosure.keep();
+                scope.keep();
             }
             return result;
         }
