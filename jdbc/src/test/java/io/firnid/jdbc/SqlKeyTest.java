@@ -249,7 +249,8 @@ class SqlKeyTest {
                             .until(() -> number(connection, "SELECT count(to_regclass('t'))") == 1);
                     number(connection, "SELECT pg_promote()::integer");
                     assertThat(number(connection, "SELECT firnid.next_id()"))
-                            .isGreaterThan(original.number("SELECT max(id) FROM t"));
+                            .isGreaterThan(original.number("SELECT max(id) FROM t"))
+                            .isGreaterThan(number(connection, "SELECT firnid.highest_id(now())"));
                 }
             }
         }
