@@ -15,7 +15,7 @@ import org.springframework.boot.builder.SpringApplicationBuilder;
 import org.springframework.context.ConfigurableApplicationContext;
 import org.springframework.core.NestedExceptionUtils;
 
-/** The application on HSQLDB, where Firnid cannot lease. */
+/** The application on in-memory databases, where Firnid can neither lease nor migrate. */
 class OtherDatabaseTest {
     @Test
     void theDefaultSaysWhatToSet() {
@@ -24,6 +24,18 @@ class OtherDatabaseTest {
                         NestedExceptionUtils.getMostSpecificCause(failure).getMessage())
                 .asString()
                 .contains("firnid.machine-id", "firnid.zookeeper.servers", "firnid.etcd.endpoints");
+    }
+
+    @Test
+    void aKeyMigrationOnH2SaysWhatToDoInstead() {
+        assertThatThrownBy(() -> new SpringApplicationBuilder(Shop.class)
+                        .web(WebApplicationType.NONE)
+                        .run(
+                                "--spring.datasource.url=jdbc:h2:mem:migrated;INIT=CREATE TABLE IF NOT EXISTS orders (id int)",
+                                "--spring.flyway.baseline-on-migrate=true",
+                                "--firnid.machine-id=0"))
+                .hasStackTraceContaining("this database is H2")
+                .hasStackTraceContaining("spring.flyway.enabled=false");
     }
 
     @Test
