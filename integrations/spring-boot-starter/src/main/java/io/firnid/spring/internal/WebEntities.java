@@ -1,12 +1,16 @@
 package io.firnid.spring.internal;
 
+import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.beans.factory.config.BeanFactoryPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
 import org.springframework.boot.autoconfigure.condition.ConditionalOnClass;
 import org.springframework.context.annotation.Bean;
 import org.springframework.context.annotation.Configuration;
+import org.springframework.data.mapping.context.PersistentEntities;
+import org.springframework.data.rest.core.mapping.ResourceMappings;
 import org.springframework.format.FormatterRegistry;
 import org.springframework.web.servlet.config.annotation.WebMvcConfigurer;
+import org.springframework.web.servlet.handler.MappedInterceptor;
 
 /** Names entities by their public IDs in whichever of Spring MVC and Spring Data REST the application has. */
 @Configuration(proxyBeanMethods = false)
@@ -45,6 +49,19 @@ public final class WebEntities {
                             "firnidRestLookup#" + finder.type().getName(), new RestLookup(finders, finder));
                 }
             };
+        }
+    }
+
+    @Configuration(proxyBeanMethods = false)
+    @ConditionalOnClass(name = "org.springframework.data.rest.webmvc.RepositoryRestHandlerMapping")
+    static final class WithDataRestControllers {
+        /** Spring Data REST has a handler mapping of its own, which takes interceptors only from such beans. */
+        @Bean
+        MappedInterceptor firnidRestElements(
+                EntityFinders finders,
+                ObjectProvider<ResourceMappings> resources,
+                ObjectProvider<PersistentEntities> entities) {
+            return new MappedInterceptor(null, new RestElements(finders, resources, entities));
         }
     }
 }

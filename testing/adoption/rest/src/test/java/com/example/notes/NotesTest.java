@@ -120,16 +120,24 @@ class NotesTest {
     }
 
     @Test
-    void aToManyAssociationIsReplacedByPublicIdButDataRestRemovesOneElementOnlyByItsKey() {
+    void anElementOfAnAssociationIsAddedReadAndRemovedByItsPublicIdAlone() {
+        Shelf other = shelves.save(new Shelf());
         String copies = "/rest/notes/" + note.publicId + "/copies";
-        assertThat(mvc.put().uri(copies).contentType("text/uri-list").content("/rest/shelves/" + shelf.publicId))
+        assertThat(mvc.put()
+                        .uri(copies)
+                        .contentType("text/uri-list")
+                        .content("/rest/shelves/%s\n/rest/shelves/%s".formatted(shelf.publicId, other.publicId)))
                 .hasStatus(204);
-        assertThat(mvc.delete().uri(copies + "/" + shelf.publicId)).hasStatus(204);
+        assertThat(get(copies + "/" + shelf.publicId)).contains(shelf.name);
+
+        for (Object id : List.of(shelf.id, PublicId.random(), note.publicId, "nonsense")) {
+            assertThat(mvc.get().uri(copies + "/" + id)).hasStatus(404);
+            assertThat(mvc.delete().uri(copies + "/" + id)).hasStatus(404);
+        }
         assertThat(get(copies)).contains(shelf.name);
 
-        assertThat(mvc.put().uri(copies).contentType("text/uri-list").content(""))
-                .hasStatus(204);
-        assertThat(get(copies)).doesNotContain(shelf.name);
+        assertThat(mvc.delete().uri(copies + "/" + shelf.publicId)).hasStatus(204);
+        assertThat(get(copies)).doesNotContain(shelf.name).contains(other.publicId.toString());
     }
 
     @Test
