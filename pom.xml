@@ -64,6 +64,7 @@
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.12.10</nullaway.version>
 
+    <surefire.timeout>1500</surefire.timeout>
     <!-- Tests are too short to repay the optimising compiler. Only Linux knows the huge pages. -->
     <test-jvm.memory>-XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test-jvm.memory>
     <argLine>${test-jvm.memory} -XX:TieredStopAtLevel=1</argLine>
@@ -124,7 +125,6 @@
           <configuration>
             <failIfNoSpecifiedTests>false</failIfNoSpecifiedTests>
             <useModulePath>false</useModulePath>
-            <forkedProcessTimeoutInSeconds>1500</forkedProcessTimeoutInSeconds>
             <systemPropertyVariables>
               <firnid-test.root>${maven.multiModuleProjectDirectory}</firnid-test.root>
             </systemPropertyVariables>

@@ -17,6 +17,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.DisabledOnOs;
 import org.junit.jupiter.api.condition.OS;
@@ -31,6 +32,7 @@ import org.postgresql.ds.PGSimpleDataSource;
  * Real processes against real stores. By default each store meets each fault once. With {@code -Dfirnid-test.ids=N} the
  * faults go on, in shuffled rounds, until each store's fleet has issued N IDs.
  */
+@Tag("slow")
 @Execution(ExecutionMode.CONCURRENT)
 @ExtendWith(Trial.Resolver.class)
 @DisabledOnOs(value = OS.WINDOWS, disabledReason = "It has no SIGSTOP.")

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import javax.tools.ToolProvider;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** Takes one rule at a time out of a copy of the production source, and expects the simulation to notice. */
 // A thread of its own has a short stack, which keeps the many refusals cheap.
 @Timeout(value = 3, unit = TimeUnit.HOURS, threadMode = Timeout.ThreadMode.SEPARATE_THREAD)
+@Tag("slow")
 class BrokenRulesTest {
     private static final Path SOURCE =
             Path.of(System.getProperty("firnid-test.root"), "core/src/main/java/io/firnid/internal");
