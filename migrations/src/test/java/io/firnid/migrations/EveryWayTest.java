@@ -105,7 +105,7 @@ class EveryWayTest {
                 .filter(line -> line.matches("(?s).*(?<!\\w)r\\d.*") && !line.contains("\"firnid\"\""))
                 .map(line -> line.replace("_snowflake", "")
                         .replaceAll("(REFERENCES .*)\\((?:snowflake_id|id|\"+K .*y\"+)\\)", "$1")
-                        .replaceAll("\\|[^|]*_not_null\\|", "||"))
+                        .replaceAll("\\|[^|]*_not_null\\d*\\|", "||"))
                 .toList();
     }
 
