@@ -3,7 +3,6 @@ package io.firnid.cli;
 import io.firnid.ConfigurationException;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Rekey;
-import io.firnid.migrations.internal.specfile.TableOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -28,27 +27,8 @@ final class RevertCommand extends Subcommand {
     @Option(names = "--all", order = 2, description = "Revert every migrated table.")
     boolean all;
 
-    @Option(
-            names = {"--referenced-by", "--reference"},
-            paramLabel = "TABLE.COLUMN",
-            order = 3,
-            description =
-                    "A column without a foreign key that has come to hold the one table's keys since. Repeatable.")
-    List<String> references = new ArrayList<>();
-
-    @Option(
-            names = "--polymorphic-reference",
-            paramLabel = "TABLE.COLUMN:TYPE_COLUMN=VALUE",
-            order = 3,
-            description = "The same, for the rows whose type column has this value. Repeatable.")
-    List<String> polymorphic = new ArrayList<>();
-
-    @Option(
-            names = "--not-referenced-by",
-            paramLabel = "TABLE.COLUMN",
-            order = 4,
-            description = "A column that was declared as one, and is no longer. Repeatable.")
-    List<String> unrelated = new ArrayList<>();
+    @Mixin
+    final ReferenceOptions references = new ReferenceOptions();
 
     @Option(names = "--null-orphans", order = 5, description = "References to rows that no longer exist become NULL.")
     boolean nullOrphans;
@@ -80,16 +60,15 @@ final class RevertCommand extends Subcommand {
         if (inFile.isEmpty() && all != names.isEmpty()) {
             throw new ConfigurationException("Say what to revert: --table, once for each, --spec or --all.");
         }
-        if (names.size() != 1 && !(references.isEmpty() && polymorphic.isEmpty() && unrelated.isEmpty())) {
-            throw new ConfigurationException("A reference concerns one table. Revert that --table by itself.");
-        }
+        references.requireOneTable(names);
         if (nullOrphans && keepOrphans) {
             throw new ConfigurationException("Choose either --keep-orphans or --null-orphans.");
         }
         try (Connection connection = database.connect(terminal())) {
             Migrator migrator = run.migrator(connection).dropPublicIds(dropPublicIds);
             List<Rekey> tables = inFile.orElseGet(() -> VerifyCommand.namedOrMigrated(names, migrator)).stream()
-                    .map(this::described)
+                    .map(table -> nullOrphans ? table.nullOrphans() : keepOrphans ? table.keepOrphans() : table)
+                    .map(references::applyTo)
                     .toList();
             run.perform(
                     firnid,
@@ -99,19 +78,5 @@ final class RevertCommand extends Subcommand {
                     List.of());
         }
         return Firnid.OK;
-    }
-
-    private Rekey described(Rekey named) {
-        Rekey table = nullOrphans ? named.nullOrphans() : keepOrphans ? named.keepOrphans() : named;
-        for (String column : references) {
-            table = table.referencedBy(column);
-        }
-        for (String reference : polymorphic) {
-            table = TableOption.POLYMORPHIC_REFERENCE.apply(table, "--polymorphic-reference", reference);
-        }
-        for (String column : unrelated) {
-            table = table.notReferencedBy(column);
-        }
-        return table;
     }
 }

@@ -42,6 +42,9 @@ final class VerifyCommand extends Subcommand {
     boolean verbose;
 
     @Mixin
+    final ReferenceOptions references = new ReferenceOptions();
+
+    @Mixin
     final SpecOption spec = new SpecOption();
 
     @Mixin
@@ -56,10 +59,12 @@ final class VerifyCommand extends Subcommand {
         if (widenOnly && names.isEmpty()) {
             throw spec.missing();
         }
+        references.requireOneTable(names);
         try (Connection connection = database.connect(terminal())) {
             Migrator migrator = accept.applyTo(Migrator.on(connection));
             Verification found = migrator.verify(inFile.orElseGet(() -> namedOrMigrated(names, migrator)).stream()
                     .map(table -> widenOnly ? table.widenOnly() : table)
+                    .map(references::applyTo)
                     .toList());
             firnid.print(new Report(found.passed(), found.tables(), found.problems(), found.notes()), () -> {
                 terminal()

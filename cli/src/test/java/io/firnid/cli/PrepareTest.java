@@ -49,6 +49,17 @@ class PrepareTest {
     }
 
     @Test
+    void verifyCanBeToldThatADeclaredReferenceWasRenamed() {
+        database.execute("CREATE TABLE notes AS SELECT 1 AS order_id");
+        firnid("migrate" + REKEY + " --referenced-by notes.order_id").ok();
+        database.execute("ALTER TABLE notes RENAME TO remarks");
+        assertThat(firnid("verify").status()).isEqualTo(Firnid.FAILED);
+        assertThat(firnid("verify --table orders --not-referenced-by notes.order_id --referenced-by remarks.order_id")
+                        .ok())
+                .contains("remarks.order_id");
+    }
+
+    @Test
     void aWideningChangesOnlyTheTypesAndIsVerifiedByName() {
         assertThat(firnid("verify" + WIDEN).status()).isEqualTo(Firnid.FAILED);
         firnid("prepare" + WIDEN).ok();

@@ -35,6 +35,7 @@ class MidRunChangesTest {
             ALTER TABLE shop RENAME id TO number                                  |                | schema-changed
             ALTER TABLE shop RENAME created_at TO opened_at                       |                |
             CREATE SCHEMA other; ALTER TABLE item SET SCHEMA other                |                | schema-changed
+            CREATE SCHEMA z; ALTER TABLE item SET SCHEMA z; ALTER TABLE z.item RENAME shop_id TO s | | schema-changed
             ALTER TABLE item ALTER shop_id DROP NOT NULL                          |                |
             ALTER TABLE item ADD seller_id int DEFAULT 3 REFERENCES shop (id)     |                | uses-old-column
             CREATE TABLE late AS SELECT 4 AS s; ALTER TABLE late ADD FOREIGN KEY (s) REFERENCES shop (id) | | uses-old-column

@@ -40,7 +40,7 @@ class PartitionsTest {
             ALTER TABLE event ATTACH PARTITION event_2018 FOR VALUES FROM ('2018-01-01Z') TO ('2019-01-01Z');
             ALTER TABLE event DETACH PARTITION event_2019;
             CREATE TABLE tag_2 PARTITION OF tag FOR VALUES IN (2);
-            INSERT INTO tag (event_id, at, name, kind) SELECT id, at, name, 2 FROM event WHERE name IN ('e1', 'attached');
+            INSERT INTO tag (event_id, at, name, kind) SELECT id, at, name, 2 FROM event WHERE name IN ('e1', 'e3');
             UPDATE tag SET kind = 2 WHERE name = 'e2';
             """;
 

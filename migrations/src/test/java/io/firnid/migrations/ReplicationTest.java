@@ -98,6 +98,19 @@ class ReplicationTest {
         aSubscriberStaysEqualWithNoNewCopy(way, kind, published);
     }
 
+    @Test
+    void theScriptPassesOverAColumnThatTheSubscriberHasWidenedItself() throws Exception {
+        source.execute("CREATE PUBLICATION feed FOR TABLE shop");
+        try (Legacy copy =
+                new Legacy(SUBSCRIBER.createDatabase(), Shops.SCHEMA + "CREATE VIEW listed AS SELECT id FROM shop")) {
+            copy.migrate(request("widen"));
+            copy.execute(source.migrator().subscriberSql(List.of(request("widen"))));
+            assertThat(copy.rows(
+                            "SELECT attname FROM pg_attribute WHERE attrelid = 'shop'::regclass AND attname ~ '^id_'"))
+                    .hasSize(1);
+        }
+    }
+
     private void write() {
         source.execute("""
                 WITH added AS (INSERT INTO shop (name) VALUES ('added') RETURNING id)

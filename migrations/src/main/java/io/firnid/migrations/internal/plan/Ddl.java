@@ -3,6 +3,7 @@ package io.firnid.migrations.internal.plan;
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
 import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.model.WideKeys;
 import io.firnid.migrations.internal.schema.Column;
@@ -13,6 +14,7 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.Trigger;
+import io.firnid.migrations.internal.sql.Text;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -88,6 +90,29 @@ public record Ddl(Schema schema) {
                 + (validate || definition.endsWith(" NOT ENFORCED") ? "" : " NOT VALID"));
     }
 
+    /**
+     * Makes a foreign key act and check after all others, or in its usual turn again. Its triggers fire in the order of their
+     * names, which hold their oids as text, so a newer one can come first. A twin that did would change a row that its original
+     * has yet to see.
+     */
+    public static String order(Table table, String foreignKey, boolean last) {
+        return Text.dynamic(template(
+                """
+                (SELECT string_agg(format('ALTER TRIGGER %I ON %s RENAME TO %I', tgname, tgrelid::regclass,
+                                          overlay(tgname::text PLACING translate(substr(tgname, 22, 1), <from>, <to>) FROM 22)), ';')
+                 FROM pg_constraint k JOIN pg_trigger ON tgconstraint = k.oid
+                 WHERE conrelid = <table>::regclass AND conname = <name> AND tgparentid = 0
+                   AND tgname ~ ('^RI_ConstraintTrigger_[' || <from> || ']_'))""", last ? "'ac'" : "'xy'", last ? "'xy'" : "'ac'", literal(table.sql()), literal(foreignKey)));
+    }
+
+    /** Takes away the rights that ALTER DEFAULT PRIVILEGES gave to a sequence which was made again. */
+    public static String revokeDefaults(String sequence) {
+        return Text.dynamic(template("""
+                (SELECT string_agg(DISTINCT format('REVOKE ALL ON SEQUENCE %s FROM %s', oid::regclass,
+                                                   CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END), ';')
+                 FROM pg_class, aclexplode(relacl) WHERE oid = <name>::regclass AND grantee <> relowner)""", literal(sequence)));
+    }
+
     public static String validate(Table table, String name) {
         return table.alter("VALIDATE CONSTRAINT " + identifier(name));
     }
@@ -98,6 +123,7 @@ public record Ddl(Schema schema) {
         String name = identifier(constraint.name());
         return concat(
                 List.of(table.alter("RENAME CONSTRAINT " + identifier(twin) + " TO " + name)),
+                constraint.isForeignKey() ? List.of(order(table, constraint.name(), false)) : List.<String>of(),
                 constraint.deferrable() && !constraint.deferred()
                         ? List.of(table.alter("ALTER CONSTRAINT " + name + " DEFERRABLE"))
                         : List.<String>of());

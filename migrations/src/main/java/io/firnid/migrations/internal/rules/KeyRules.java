@@ -12,6 +12,7 @@ import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
+import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
@@ -152,6 +153,17 @@ final class KeyRules {
                         "The firnid schema is missing, and this role may not create it.",
                         "Let a role that may run `firnid install`, or grant this one CREATE on the database.");
             }
+        }
+        Column own = key.key().column();
+        if (key.timed().isEmpty()
+                && own.hasDefault()
+                && schema.sequence(own.sequence()).isEmpty()) {
+            findings.add(
+                    Code.NOT_CHECKED,
+                    key.key(),
+                    "The default of " + key.key() + ", " + own.defaultValue()
+                            + ", names no sequence that Firnid can see, so it may still stop at the end of the old type.",
+                    "Widen whatever it draws from yourself.");
         }
         for (Place place : key.places()) {
             schema.sequence(place.column().sequence()).ifPresent(sequence -> {

@@ -2,6 +2,7 @@ package io.firnid.migrations.internal.rules;
 
 import static java.util.stream.Collectors.toSet;
 
+import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.model.Helpers;
@@ -15,6 +16,7 @@ import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Stored;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.Option;
@@ -51,6 +53,9 @@ public final class PreparedRules {
                         "Accept this if the application never swaps or shifts those values.");
             }
         }
+        if (!helpers.state().reached(Phase.EXPAND)) {
+            runningRelease(helpers.migration(), dependents, findings);
+        }
         for (Table table : helpers.migration().families()) {
             for (Column column : schema.columns(table)) {
                 if (column.name().endsWith(Stored.HELPER + helpers.state().mark())) {
@@ -67,6 +72,61 @@ public final class PreparedRules {
         if (helpers.state().exists()) {
             requireSame(helpers, findings);
         }
+    }
+
+    /** What the application can notice, given these tables. */
+    private static void runningRelease(Migration migration, Dependents dependents, Findings findings) {
+        Schema schema = migration.schema();
+        List<Place> keys = migration.keys().stream().map(KeyChange::key).toList();
+        BiConsumer<List<String>, List<String>> warn = (names, words) -> {
+            if (!names.isEmpty()) {
+                findings.add(
+                        Code.RUNNING_RELEASE,
+                        words.get(0),
+                        words.get(1) + String.join(", ", names) + ".",
+                        words.get(2));
+            }
+        };
+        warn.accept(
+                dependents.indexes().stream()
+                        .filter(index -> index.unique()
+                                && index.parent() == 0
+                                && keys.stream()
+                                        .noneMatch(key -> key.table().oid() == index.table()
+                                                && index.columns().contains(key.name())))
+                        .map(Index::name)
+                        .toList(),
+                List.of(
+                        "upserts",
+                        "Until the cutover, two inserts that race under ON CONFLICT can fail with a unique violation on the twin of: ",
+                        "If the application upserts on one of these, let it retry."));
+        warn.accept(
+                migration.keys().stream()
+                        .filter(key -> !key.keepsKeys())
+                        .flatMap(key -> key.references().stream())
+                        .filter(Reference::declared)
+                        .map(reference -> reference.place().toString())
+                        .distinct()
+                        .toList(),
+                List.of(
+                        "uncommitted parents",
+                        "Until the cutover, a write waits for up to 10 s, and then fails, if another open transaction has inserted the row that it names in: ",
+                        "Write such rows in the parent's transaction or after it, not in a nested one (REQUIRES_NEW)."));
+        warn.accept(
+                keys.stream()
+                        .filter(key -> !key.column().identity().isEmpty()
+                                && migration
+                                        .key(key.table())
+                                        .orElseThrow()
+                                        .timed()
+                                        .isEmpty())
+                        .flatMap(key -> schema.sequence(key.column().sequence()).stream())
+                        .map(Sequence::name)
+                        .toList(),
+                List.of(
+                        "identities",
+                        "The cutover makes an identity's sequence anew, so a call of nextval that waits for it then fails once: ",
+                        "If the application calls nextval on these itself, let it retry. Inserts are not affected."));
     }
 
     /** What was asked of a table, in words, as far as the prepared work depends on it. */

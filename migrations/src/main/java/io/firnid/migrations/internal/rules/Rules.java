@@ -91,8 +91,11 @@ public final class Rules {
                             table,
                             table + " is part of an unfinished " + (online ? "online" : "prepared") + " migration of "
                                     + state.summary(schema) + " (" + state.name() + ").",
-                            (online ? "Take that through contract" : "Cut that over with `firnid migrate`")
-                                    + ", or roll it back, first.");
+                            online
+                                    ? "Take that through contract, or roll it back, first."
+                                    : state.reached(Phase.SWITCH)
+                                            ? "Its cutover has committed. Finish it with `firnid migrate` first."
+                                            : "Cut that over with `firnid migrate`, or roll it back, first.");
                 }
             }
         }

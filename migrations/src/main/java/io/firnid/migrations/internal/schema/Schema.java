@@ -14,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,10 +123,16 @@ public final class Schema {
 
     /** The relation that a user means by a name. */
     public Optional<Table> find(String spelling) {
+        return readings(spelling)
+                .flatMap(name -> exactly(name.get(0), name.get(1)).stream())
+                .findFirst();
+    }
+
+    /** Each schema and name that a user can mean, the likeliest first. */
+    public Stream<List<String>> readings(String spelling) {
         return Spelling.readings(spelling).stream()
                 .flatMap(reading -> (reading.get(0).isEmpty() ? server().searchPath() : List.of(reading.get(0)))
-                        .stream().flatMap(schema -> exactly(schema, reading.get(1)).stream()))
-                .findFirst();
+                        .stream().map(schema -> List.of(schema, reading.get(1))));
     }
 
     public Optional<Table> exactly(String schema, String name) {

@@ -57,7 +57,8 @@ public record Sequence(
                 name,
                 start,
                 increment,
-                min,
+                // As ALTER SEQUENCE would, had the sequence been widened.
+                min == -Column.INTEGER_TYPES.getOrDefault(type, Long.MAX_VALUE) - 1 ? Long.MIN_VALUE : min,
                 max,
                 cache,
                 cycle ? " CYCLE" : "");

@@ -126,6 +126,14 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
         return entry(TABLE, table.sql()).find("table").isPresent();
     }
 
+    /** Whether a user's spelling means a table that was named for it and is no longer there. */
+    public boolean lost(Schema catalog, String spelling) {
+        return catalog.find(spelling).isEmpty()
+                && catalog.readings(spelling)
+                        .anyMatch(name -> entries(TABLE).values().stream()
+                                .anyMatch(entry -> name.equals(List.of(entry.text("schema"), entry.text("table")))));
+    }
+
     /** The named tables, in the words of messages. */
     public List<String> labels(Schema catalog) {
         return entries(TABLE).values().stream()

@@ -125,6 +125,7 @@ record OldKeys(KeyRecord record, String legacy, @Nullable String sequence) {
                         SELECT setval(seqrelid, last)
                         FROM pg_sequence, (SELECT greatest(max(new_key) FILTER (WHERE added), <drawn>) FROM <map>) drawn(last)
                         WHERE seqrelid = <sequence>::regclass AND last BETWEEN seqmin AND seqmax""", fields.number("drawn"), map.table(), literal(recorded))),
+                List.of(Ddl.revokeDefaults(recorded)),
                 Ddl.comment("SEQUENCE " + recorded, fields.values().get("identity_comment")),
                 record.identityGrants().stream()
                         .map(grant -> "GRANT " + grant.text("privilege") + " ON SEQUENCE " + recorded + " TO "

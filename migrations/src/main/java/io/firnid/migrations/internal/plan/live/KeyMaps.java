@@ -41,7 +41,10 @@ public record KeyMaps(Helpers helpers) {
                 : concat(
                         List.of(
                                 "CREATE TABLE " + definition(helpers, key),
-                                state.put(RunState.MAP, key.table().sql(), Map.of("complete", false))),
+                                state.putJson(
+                                        RunState.MAP,
+                                        key.table().sql(),
+                                        "jsonb_build_object('complete', false, 'highest', " + key.highest() + ")")),
                         Phases.own(helpers, "TABLE " + helpers.map(key)));
     }
 

@@ -29,6 +29,7 @@ import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -153,7 +154,9 @@ public final class Phases {
     /** Adds the columns that a table lacks. A volatile default in ADD COLUMN itself would rewrite the table. */
     public static List<String> addColumns(Helpers helpers, Table table, Function<ColumnChange, List<String>> then) {
         List<String> sql = new ArrayList<>();
-        for (ColumnChange column : helpers.migration().columns(table)) {
+        for (ColumnChange column : helpers.migration().columns(table).stream()
+                .sorted(Comparator.comparingInt(each -> each.place().column().number()))
+                .toList()) {
             if (!helpers.exists(column.place())) {
                 sql.add(table.alter("ADD COLUMN " + (helpers.online() ? "" : "IF NOT EXISTS ")
                         + helpers.sql(column.place()) + " " + helperType(column)));

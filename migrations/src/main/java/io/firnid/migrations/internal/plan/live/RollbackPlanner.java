@@ -42,6 +42,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
 /**
@@ -64,11 +65,17 @@ public final class RollbackPlanner {
     /** The rollback of the first unfinished run for which one of the tables was named. */
     public static Draft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
         Findings findings = new Findings(Way.ONLINE);
-        Map<Table, TableRequest> named = new Lookup(schema, findings).tables(requests);
+        // A named table may have been dropped since.
+        Predicate<RunState> gone = state -> requests.stream().anyMatch(request -> state.lost(schema, request.table()));
+        Map<Table, TableRequest> named = new Lookup(schema, findings)
+                .tables(requests.stream()
+                        .filter(request ->
+                                RunState.all(schema).stream().noneMatch(state -> state.lost(schema, request.table())))
+                        .toList());
         Migration none = new Migration(schema, Way.ONLINE, named, List.of(), List.of());
         List<RunState> states = RunState.all(schema).stream()
                 .filter(state -> (state.way() == Way.ONLINE || !state.reached(Phase.SWITCH))
-                        && !Collections.disjoint(named(schema, state), named.keySet()))
+                        && (gone.test(state) || !Collections.disjoint(named(schema, state), named.keySet())))
                 .toList();
         for (Table table : named.keySet()) {
             if (states.stream().noneMatch(state -> named(schema, state).contains(table))) {
@@ -95,12 +102,17 @@ public final class RollbackPlanner {
                 .toList();
     }
 
-    /** A prepared run's helper columns, in whichever tables they are now. */
+    /** A prepared run's helper columns, in whichever tables they are now; but not in a plain copy of one, or in another role's. */
     public static List<Place> marked(Schema schema, RunState state) {
         return schema.parts().columns().stream()
                 .filter(column -> !column.inherited() && column.name().endsWith(Stored.HELPER + state.mark()))
                 .map(column -> new Place(schema.table(column.table()), column))
-                .filter(place -> place.table().isTable())
+                .filter(place ->
+                        place.table().isTable() && schema.facts(place.table()).owned())
+                .filter(place -> !schema.constraints(place.table()).stream()
+                                .allMatch(found -> found.type().equals("n"))
+                        || !schema.indexes(place.table()).isEmpty()
+                        || !schema.triggers(place.table()).isEmpty())
                 .toList();
     }
 
@@ -209,7 +221,10 @@ public final class RollbackPlanner {
                     key.columns().stream().anyMatch(column -> dropped.contains(List.<Object>of(key.table(), column)));
             boolean to = key.parentColumns().stream()
                     .anyMatch(column -> dropped.contains(List.<Object>of(key.parent(), column)));
-            if (!key.inherited() && (key.name().endsWith(mark) || (from && to))) {
+            if (!key.inherited()
+                    && (key.name().endsWith(mark)
+                            ? schema.facts(schema.table(key.table())).owned()
+                            : from && to)) {
                 sql.add(ddl.drop(key));
                 tables.add(schema.table(key.table()));
             } else if (to && !key.inherited()) {

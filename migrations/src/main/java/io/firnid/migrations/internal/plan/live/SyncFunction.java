@@ -51,15 +51,7 @@ public record SyncFunction(Helpers helpers, Table table, boolean privileged, Str
             return List.of();
         }
         String function = table.beside(name);
-        // A table that was renamed or moved has the triggers of a function with another name.
-        List<String> sql = new ArrayList<>(schema.family(table).stream()
-                .flatMap(member -> schema.triggers(member).stream())
-                .filter(Trigger::isFirnids)
-                .flatMap(trigger -> schema.routines(trigger.functionName()).stream()
-                        .filter(routine -> routine.oid() == trigger.function()))
-                .map(routine -> "DROP FUNCTION IF EXISTS " + routine.signature() + " CASCADE")
-                .distinct()
-                .toList());
+        List<String> sql = new ArrayList<>(dropAll(schema, table));
         sql.addAll(List.of(
                 drop(function),
                 "CREATE FUNCTION " + function + "() RETURNS trigger LANGUAGE plpgsql\n"
@@ -85,6 +77,18 @@ public record SyncFunction(Helpers helpers, Table table, boolean privileged, Str
             }
         }
         return sql;
+    }
+
+    /** Drops the functions behind a table's triggers, which have other names if it was renamed or moved. */
+    public static List<String> dropAll(Schema schema, Table table) {
+        return schema.family(table).stream()
+                .flatMap(member -> schema.triggers(member).stream())
+                .filter(Trigger::isFirnids)
+                .flatMap(trigger -> schema.routines(trigger.functionName()).stream()
+                        .filter(routine -> routine.oid() == trigger.function()))
+                .map(routine -> "DROP FUNCTION IF EXISTS " + routine.signature() + " CASCADE")
+                .distinct()
+                .toList();
     }
 
     /** The triggers go with their function. */

@@ -17,6 +17,7 @@ import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableFacts;
 import io.firnid.migrations.internal.sql.Definitions;
 import io.firnid.migrations.internal.sql.Text;
 import java.util.ArrayList;
@@ -37,7 +38,13 @@ public final class Twins {
     private record WantedIndex(Table table, String name, boolean unique, String body, Phase from) {}
 
     private record WantedConstraint(
-            Table table, String name, String add, boolean validate, List<Table> locks, List<Check> first, Phase from) {}
+            Table table,
+            String name,
+            List<String> add,
+            boolean validate,
+            List<Table> locks,
+            List<Check> first,
+            Phase from) {}
 
     private final Helpers helpers;
     private final Schema schema;
@@ -145,7 +152,7 @@ public final class Twins {
 
     /** Wants a check of the run's own, which a statement adds as NOT VALID. */
     public String check(Table table, String name, String add, Phase from) {
-        constraints.add(new WantedConstraint(table, name, add, true, List.of(table), List.of(), from));
+        constraints.add(new WantedConstraint(table, name, List.of(add), true, List.of(table), List.of(), from));
         wanted.add(List.of(table, name));
         return name;
     }
@@ -163,8 +170,10 @@ public final class Twins {
         if (role.equals("new")) {
             names.put(-original.oid(), name);
         }
-        constraints.add(new WantedConstraint(
-                table, name, Ddl.add(table, name, definition, false), original.valid(), locks, first, from));
+        List<String> add = concat(
+                List.of(Ddl.add(table, name, definition, false)),
+                original.isForeignKey() ? List.of(Ddl.order(table, name, true)) : List.<String>of());
+        constraints.add(new WantedConstraint(table, name, add, original.valid(), locks, first, from));
         wanted.add(List.of(table, name));
     }
 
@@ -180,7 +189,8 @@ public final class Twins {
         return existing.keySet().stream()
                 .filter(name -> name.endsWith(suffix))
                 .findFirst()
-                .orElse(Text.name(stem, suffix));
+                // A restore makes constraints in the order of their names, so a twin's must sort after its original's.
+                .orElse(Text.name(stem, Text.fits(stem + suffix) ? suffix : "~" + suffix));
     }
 
     /** Drops the twins that are not wanted, and with such an index the twin foreign keys that are bound to it. */
@@ -188,6 +198,7 @@ public final class Twins {
         Ddl ddl = new Ddl(schema);
         List<PlanStep> steps = new ArrayList<>();
         for (Table table : schema.details().facts().stream()
+                .filter(TableFacts::owned)
                 .map(facts -> schema.table(facts.table()))
                 .filter(table -> table.kind().equals("r"))
                 .toList()) {
@@ -203,7 +214,7 @@ public final class Twins {
             }
         }
         for (Index index : schema.details().indexes()) {
-            if (isStale(index)) {
+            if (isStale(index) && schema.facts(schema.table(index.table())).owned()) {
                 steps.add(PlanStep.locked(
                         "Drop the stale index " + index.name(),
                         List.of(schema.table(index.table())),
@@ -268,7 +279,7 @@ public final class Twins {
                 steps.add(new PlanStep.CheckRows(
                         "Try the check " + constraint.name() + " on the new columns", constraint.first()));
                 steps.add(PlanStep.locked(
-                        "Add the constraint " + constraint.name(), constraint.locks(), List.of(constraint.add())));
+                        "Add the constraint " + constraint.name(), constraint.locks(), constraint.add()));
             }
             if (constraint.validate() && found.filter(Constraint::valid).isEmpty()) {
                 steps.add(PlanStep.of(

@@ -66,6 +66,7 @@ record ColumnSwap(Helpers helpers, ColumnChange column) {
                     "SELECT setval(<name>, split_part(<position>, ' ', 1)::bigint, split_part(<position>, ' ', 2)::boolean)",
                     literal(sequence.name()),
                     "current_setting('firnid.position')"));
+            sql.add(Ddl.revokeDefaults(sequence.name()));
             sql.addAll(Ddl.comment("SEQUENCE " + sequence.name(), sequence.comment()));
             sequence.grants().forEach(grant -> sql.add(Ddl.grant(grant, " ON SEQUENCE " + sequence.name())));
         });

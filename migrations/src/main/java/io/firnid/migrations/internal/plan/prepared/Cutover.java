@@ -27,6 +27,7 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
@@ -210,13 +211,7 @@ record Cutover(Helpers helpers, PreparedTwins twins, RunOptions options) {
 
     /** What is left to do once the cutover has committed. */
     static List<PlanStep> finish(Schema schema, RunState state) {
-        List<PlanStep> steps = new ArrayList<>();
-        state.entries(RunState.REFRESH)
-                .forEach((row, entry) -> entry.table(schema)
-                        .ifPresent(view -> steps.add(PlanStep.of(
-                                "Refresh " + view,
-                                concat(Rebuild.refresh(view), List.of(state.remove(RunState.REFRESH, row)))))));
-        steps.addAll(Phases.leftUnvalidated(schema, state));
+        List<PlanStep> steps = new ArrayList<>(Phases.leftUnvalidated(schema, state));
         state.entries(RunState.UNATTACHED)
                 .forEach((row, entry) -> entry.table(schema).ifPresent(table -> {
                     String name = entry.text("constraint");
@@ -241,6 +236,18 @@ record Cutover(Helpers helpers, PreparedTwins twins, RunOptions options) {
                                             "CONSTRAINT " + identifier(name) + " ON " + table.sql(),
                                             entry.values().get("comment")))));
                 }));
+        List<PlanStep> refreshes = new ArrayList<>();
+        state.entries(RunState.REFRESH)
+                .forEach((row, entry) -> entry.table(schema)
+                        .ifPresent(view -> refreshes.add(PlanStep.of(
+                                "Refresh " + view,
+                                Text.block(template(
+                                        "BEGIN\n  <refresh>;\nEXCEPTION WHEN data_exception OR integrity_constraint_violation THEN\n"
+                                                + "  RAISE '%. Drop the view, or create it anew with a query that suits the new keys', SQLERRM;\nEND",
+                                        String.join(";\n  ", Rebuild.refresh(view)))),
+                                state.remove(RunState.REFRESH, row)))));
+        // A view that cannot be read weighs more than a late validation, but less than a foreign key that is missing.
+        steps.addAll(state.entries(RunState.UNATTACHED).isEmpty() ? 0 : steps.size(), refreshes);
         steps.add(PlanStep.of("End the migration", state.drop()));
         return steps;
     }

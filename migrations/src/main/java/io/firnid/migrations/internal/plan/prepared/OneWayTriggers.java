@@ -4,6 +4,7 @@ import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.Helpers;
@@ -31,8 +32,8 @@ import java.util.function.UnaryOperator;
  * value is there yet, or still. A value that the map lacks is given a key by whoever meets it first. So children may
  * come before their parents, parents may be replaced, and composite and indirect foreign keys need nothing of their own.
  *
- * <p>While the map is being filled, and for as long as a transaction may be running that cannot see it, a reference that
- * is not found stays NULL instead, for the backfill to find.
+ * <p>Until the rows are numbered, only a key above those that the table had is given one. Any other helper that is not found
+ * stays NULL, for the backfill to find.
  */
 record OneWayTriggers(Helpers helpers) {
     /** The function that returns the map's key for an old one, and gives it one first if need be. */
@@ -50,12 +51,15 @@ record OneWayTriggers(Helpers helpers) {
 
     List<String> createAllocator(KeyChange key) {
         String function = allocator(key) + "(" + key.oldType() + ")";
+        // A value that another transaction is just adding is waited for. That one may be waiting for this in the
+        // application.
         return !helpers.schema().routines(allocatorName(key)).isEmpty()
                 ? List.of()
                 : concat(
                         List.of(
                                 "CREATE FUNCTION " + function + " RETURNS "
-                                        + key.format().columnType() + " STRICT LANGUAGE plpgsql AS "
+                                        + key.format().columnType()
+                                        + " STRICT LANGUAGE plpgsql SET lock_timeout = '10s' AS "
                                         + Text.quoted(template(
                                                 """
                         DECLARE
@@ -84,14 +88,13 @@ record OneWayTriggers(Helpers helpers) {
                 .sorted(Comparator.comparing(each -> each.place().name()))
                 .toList()) {
             String helper = helpers.sql(column.place());
-            String value = column.value("NEW.", (link, old) -> each(link, old, key -> written(link, key, mapComplete)));
+            String value = column.value(
+                    "NEW.", (link, old) -> each(link, old, key -> written(column, link, key, mapComplete)));
             assignments.add("NEW." + helper + " := " + value + ";");
             if (column.translated().isEmpty()) {
                 changed.add("NEW." + helper + " IS DISTINCT FROM " + value);
             } else {
-                column.inputs()
-                        .forEach(input ->
-                                changed.add(template("NEW.<input> IS DISTINCT FROM OLD.<input>", identifier(input))));
+                column.inputs().forEach(input -> changed.add(changed(input)));
                 changed.add(template(
                         "NEW.<helper> IS NULL AND NEW.<old> IS NOT NULL OR NEW.<helper> <> OLD.<helper> OR NEW.<helper> IS NOT NULL AND OLD.<helper> IS NULL",
                         helper,
@@ -134,28 +137,66 @@ record OneWayTriggers(Helpers helpers) {
     }
 
     /** SQL for the new key of a value that the application writes. */
-    private String written(ColumnChange.Link link, String old, boolean mapComplete) {
+    private String written(ColumnChange column, ColumnChange.Link link, String old, boolean mapComplete) {
         KeyChange key = link.key();
         String mapped = helpers.mapped(key, old);
         String given = allocator(key) + "(" + old + ")";
+        boolean integer = !key.key().column().isUuid();
+        if (!mapComplete) {
+            return link.isKey() && integer
+                    ? template(
+                            "CASE WHEN <old> > (<state> ->> 'highest')::bigint THEN <given> ELSE <mapped> END",
+                            old,
+                            helpers.state().details(RunState.MAP, key.table().sql()),
+                            given,
+                            mapped)
+                    : mapped;
+        }
         if (link.isKey()) {
             // A new row is seldom in the map, and the allocator finds the one that is.
             return given;
         }
-        if (!mapComplete) {
-            return mapped;
-        }
-        if (!key.allowsOrphans() || key.key().column().isUuid()) {
+        if (!key.allowsOrphans()) {
             return "coalesce(" + mapped + ", " + given + ")";
         }
-        // Where orphans are allowed, only a value above all that were numbered is taken for a parent yet to come.
+        // A value that is written now may have its parent yet to come, unless it stands for none, as 0 often does.
         return template(
-                "coalesce(<mapped>, CASE WHEN <old> > (<state> ->> 'highest')::bigint THEN <given> ELSE <orphan> END)",
+                "coalesce(<mapped>, CASE WHEN (<changed>)<positive> THEN <given> ELSE <orphan> END)",
                 mapped,
-                old,
-                helpers.state().details(RunState.MAP, key.table().sql()),
+                column.inputs().stream().map(OneWayTriggers::changed).collect(joining(" OR ")),
+                integer && link.reference().declared() ? " AND " + old + " > 0" : "",
                 given,
                 orphan(key, old));
+    }
+
+    private static String changed(String column) {
+        return template("NEW.<column> IS DISTINCT FROM OLD.<column>", identifier(column));
+    }
+
+    /**
+     * The update that treats as orphans the references whose parent has been deleted or has not come. A row that the
+     * application changes meanwhile moves, and so is left alone.
+     */
+    String settleOrphans(Table leaf, ColumnChange column) {
+        String value = column.value(
+                "t.",
+                (link, old) -> each(
+                        link,
+                        old,
+                        key -> template(
+                                "CASE WHEN EXISTS (SELECT FROM <parent> p WHERE p.<key> = <old>) THEN <mapped> ELSE <orphan> END",
+                                link.key().table().sql(),
+                                link.key().key().sql(),
+                                key,
+                                helpers.mapped(link.key(), key),
+                                link.key().allowsOrphans()
+                                        ? orphan(link.key(), key)
+                                        : helpers.mapped(link.key(), key))));
+        return template(
+                "UPDATE <table> t SET <helper> = <value>\nWHERE t.ctid = ANY (ARRAY(SELECT t.ctid FROM <table> t WHERE t.<helper> IS DISTINCT FROM <value>))",
+                leaf.sql(),
+                helpers.sql(column.place()),
+                value);
     }
 
     /** What the backfill writes into a table's helper columns, and how it finds the rows in which they are wrong. */

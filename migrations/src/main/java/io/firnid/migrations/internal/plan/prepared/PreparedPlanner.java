@@ -9,6 +9,7 @@ import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.Helpers;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Lookup;
@@ -23,6 +24,7 @@ import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.plan.live.Backfills;
 import io.firnid.migrations.internal.plan.live.KeyMaps;
+import io.firnid.migrations.internal.plan.live.OwnWrite;
 import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.plan.live.QuietTriggers;
 import io.firnid.migrations.internal.plan.live.RollbackPlanner;
@@ -35,7 +37,6 @@ import io.firnid.migrations.internal.schema.Names;
 import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.schema.Trigger;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.state.RunState;
@@ -157,7 +158,7 @@ public final class PreparedPlanner {
                     List.of(table),
                     concat(
                             Phases.addColumns(helpers, table, column -> List.of()),
-                            triggers.ensure(table, constrained),
+                            triggers.ensure(table, phase != Phase.EXPAND),
                             new QuietTriggers(schema).silence(table))));
         }
         helpers.maps().keySet().forEach(key -> steps.addAll(maps.number(key)));
@@ -177,6 +178,7 @@ public final class PreparedPlanner {
             steps.addAll(twins.twins.constrain(phase));
         }
         if (phase == Phase.SWITCH) {
+            steps.addAll(orphans());
             steps.add(new PlanStep.Statements(
                     "Take the figures for the record",
                     migration.keys().stream()
@@ -203,6 +205,26 @@ public final class PreparedPlanner {
                     && schema.constraints(leaf).stream()
                             .anyMatch(check -> check.valid() && check.name().equals(twins.proofs.get(leaf)));
             steps.addAll(proven ? List.of() : backfill(leaf).stragglers());
+        }
+        return steps;
+    }
+
+    private List<PlanStep> orphans() {
+        List<PlanStep> steps = new ArrayList<>();
+        for (ColumnChange column : migration.columns()) {
+            if (!column.isKey()
+                    && column.translated().stream()
+                            .anyMatch(link -> link.key().allowsOrphans() && !isGuarded(link.reference()))) {
+                schema.leaves(column.table())
+                        .forEach(leaf -> steps.add(new PlanStep.Statements(
+                                "Settle the orphans in " + leaf + "."
+                                        + column.place().name(),
+                                List.of(
+                                        "SELECT " + OwnWrite.QUIET.mark(),
+                                        triggers.settleOrphans(leaf, column),
+                                        "SELECT " + OwnWrite.set("''")),
+                                true)));
+            }
         }
         return steps;
     }
@@ -251,21 +273,17 @@ public final class PreparedPlanner {
         for (Place stray : RollbackPlanner.marked(schema, state)) {
             Table table = stray.table();
             if (!helpers.helperNames(table.oid()).contains(stray.name())) {
-                List<String> functions = schema.triggers(table).stream()
-                        .filter(Trigger::isFirnids)
-                        .map(trigger -> SyncFunction.drop(table.beside(trigger.functionName())))
-                        .distinct()
-                        .toList();
+
                 steps.add(PlanStep.locked(
                         "Drop the stale helper column " + stray,
                         List.of(table),
                         concat(
-                                functions,
+                                SyncFunction.dropAll(schema, table),
                                 List.of(table.alter("DROP COLUMN " + stray.sql())),
                                 current.contains(table)
                                         ? concat(
                                                 Phases.addColumns(helpers, table, column -> List.of()),
-                                                triggers.ensure(table, state.reached(Phase.INDEX)))
+                                                triggers.ensure(table, state.reached(Phase.EXPAND)))
                                         : new QuietTriggers(schema).restore(table))));
             }
         }

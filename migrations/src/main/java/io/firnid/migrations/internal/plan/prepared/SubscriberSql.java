@@ -1,5 +1,7 @@
 package io.firnid.migrations.internal.plan.prepared;
 
+import static io.firnid.jdbc.internal.Sql.literal;
+import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.finding.Findings;
@@ -68,7 +70,12 @@ public final class SubscriberSql {
                 clauses.add("ADD COLUMN IF NOT EXISTS " + helpers.sql(column.place()) + " " + column.baseType());
                 afterwards.add(table.alter("DROP COLUMN " + helpers.sql(column.place())));
                 if (column.isRetyped() && column.keepsTypeClass()) {
-                    clauses.add("ALTER COLUMN " + column.place().sql() + " TYPE " + column.baseType());
+                    sql.add(Text.dynamic(template(
+                            "(SELECT <widen> FROM pg_attribute WHERE attrelid = to_regclass(<table>) AND attname = <column> AND atttypid <> <type>::regtype)",
+                            literal(column.place().alter("TYPE " + column.baseType())),
+                            literal(table.sql()),
+                            literal(column.place().name()),
+                            literal(column.baseType()))));
                 }
             }
             migration

@@ -1,0 +1,54 @@
+package io.firnid.cli;
+
+import io.firnid.ConfigurationException;
+import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.specfile.TableOption;
+import java.util.ArrayList;
+import java.util.List;
+import picocli.CommandLine.Option;
+
+/** How the references to a migrated table have changed since its migration. */
+final class ReferenceOptions {
+
+    @Option(
+            names = {"--referenced-by", "--reference"},
+            paramLabel = "TABLE.COLUMN",
+            order = 3,
+            description =
+                    "A column without a foreign key that has come to hold the one table's keys since. Repeatable.")
+    List<String> references = new ArrayList<>();
+
+    @Option(
+            names = "--polymorphic-reference",
+            paramLabel = "TABLE.COLUMN:TYPE_COLUMN=VALUE",
+            order = 3,
+            description = "The same, for the rows whose type column has this value. Repeatable.")
+    List<String> polymorphic = new ArrayList<>();
+
+    @Option(
+            names = "--not-referenced-by",
+            paramLabel = "TABLE.COLUMN",
+            order = 4,
+            description = "A column that was declared as one, and is no longer. Repeatable.")
+    List<String> unrelated = new ArrayList<>();
+
+    void requireOneTable(List<String> names) {
+        if (names.size() != 1 && !(references.isEmpty() && polymorphic.isEmpty() && unrelated.isEmpty())) {
+            throw new ConfigurationException("A reference concerns one table. Name that --table by itself.");
+        }
+    }
+
+    Rekey applyTo(Rekey named) {
+        Rekey table = named;
+        for (String column : references) {
+            table = table.referencedBy(column);
+        }
+        for (String reference : polymorphic) {
+            table = TableOption.POLYMORPHIC_REFERENCE.apply(table, "--polymorphic-reference", reference);
+        }
+        for (String column : unrelated) {
+            table = table.notReferencedBy(column);
+        }
+        return table;
+    }
+}
