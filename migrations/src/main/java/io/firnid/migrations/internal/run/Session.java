@@ -11,6 +11,8 @@ import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.report.Plan;
+import io.firnid.migrations.report.Step;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -39,6 +41,9 @@ public final class Session {
     Duration lockWait;
 
     boolean patient;
+
+    private int number;
+    private int total;
 
     public Session(Connection connection, RunOptions options, Progress progress) {
         this.database = new Database(connection);
@@ -85,6 +90,35 @@ public final class Session {
 
     boolean flywayHoldsSnapshot() throws SQLException {
         return options.is(RunOptions.Setting.UNDER_FLYWAY) && database.holds(FLYWAY_SNAPSHOT);
+    }
+
+    void announce(Plan plan) {
+        number = 0;
+        total = plan.steps().size();
+        progress.planned(plan);
+    }
+
+    void starting(Step step) {
+        doing = "in the step \"" + step.description() + "\"";
+        progress.starting(++number, Math.max(number, total), step);
+    }
+
+    boolean readCommitted() throws SQLException {
+        return !database.inTransaction()
+                || database.text("SHOW transaction_isolation").startsWith("read ");
+    }
+
+    void requireReadCommitted() throws SQLException {
+        if (!readCommitted()) {
+            throw new Refusal(Code.CONNECTION.of(
+                    "isolation",
+                    "The migration would run in a REPEATABLE READ or SERIALIZABLE transaction, whose snapshot hides the rows that others commit before it has its locks.",
+                    "Run it under READ COMMITTED, or with autocommit on."));
+        }
+    }
+
+    void remaining(int steps) {
+        total = number + steps;
     }
 
     /** Whether a refusal can still say that nothing was changed. */

@@ -30,16 +30,17 @@ public final class Preparation {
 
     /** The slowest write while a parent and its children are prepared, and how long the cutover holds its locks. */
     public static void cutover(TestDatabase database) throws Exception {
-        cutover(database, "widen", MILLION, WIDE);
-        cutover(database, "Snowflake", MILLION, SNOWFLAKE);
-        cutover(database, "UUIDv7", MILLION, SNOWFLAKE.keyType(KeyType.UUID_V7));
+        prepareAndCutOver(database, "widen", MILLION, WIDE);
+        prepareAndCutOver(database, "Snowflake", MILLION, SNOWFLAKE);
+        prepareAndCutOver(database, "UUIDv7", MILLION, SNOWFLAKE.keyType(KeyType.UUID_V7));
+        partitions(database, 100);
     }
 
     public static void largeCutover(TestDatabase database) throws Exception {
-        cutover(database, "Snowflake", 10 * MILLION, SNOWFLAKE);
+        prepareAndCutOver(database, "Snowflake", 10 * MILLION, SNOWFLAKE);
     }
 
-    private static void cutover(TestDatabase database, String name, int rows, Rekey table) throws Exception {
+    private static void prepareAndCutOver(TestDatabase database, String name, int rows, Rekey table) throws Exception {
         System.out.println("  " + name + ", " + rows + " rows");
         Stalls.load(database, rows);
         try (Connection connection = database.connect()) {
@@ -60,21 +61,38 @@ public final class Preparation {
                     (database.number(logged) - wal) >> 20,
                     plan.walBytes() >> 20);
 
-            CompletableFuture<Void> over = new CompletableFuture<>();
-            CompletableFuture<Long> lock =
-                    CompletableFuture.supplyAsync(() -> longestRead(database, over), work -> new Thread(work).start());
-            double whole;
-            try {
-                whole = Figure.seconds(() -> migrator.migrate(List.of(table), Progress.NONE));
-            } finally {
-                over.complete(null);
-            }
-            System.out.printf(
-                    Locale.ROOT,
-                    "  => cutover lock %d ms (target: under 500), in a run of %.1f s%n",
-                    lock.get(),
-                    whole);
+            cutOver(database, migrator, table);
         }
+    }
+
+    /** The lock grows with the definitions, not with the rows. */
+    private static void partitions(TestDatabase database, int count) throws Exception {
+        System.out.println("  Snowflake, a child of " + count + " partitions");
+        InPlaceMigration.load(database, 1000);
+        database.execute("""
+                CREATE TABLE lines (part integer, order_id integer NOT NULL REFERENCES orders) PARTITION BY LIST (part);
+                CREATE INDEX ON lines (order_id)""");
+        for (int part = 0; part < count; part++) {
+            database.execute("CREATE TABLE lines_" + part + " PARTITION OF lines FOR VALUES IN (" + part + ")");
+        }
+        try (Connection connection = database.connect()) {
+            Migrator.on(connection).prepare(List.of(SNOWFLAKE), Progress.NONE);
+            cutOver(database, Migrator.on(connection), SNOWFLAKE);
+        }
+    }
+
+    private static void cutOver(TestDatabase database, Migrator migrator, Rekey table) throws Exception {
+        CompletableFuture<Void> over = new CompletableFuture<>();
+        CompletableFuture<Long> lock =
+                CompletableFuture.supplyAsync(() -> longestRead(database, over), work -> new Thread(work).start());
+        double whole;
+        try {
+            whole = Figure.seconds(() -> migrator.migrate(List.of(table), Progress.NONE));
+        } finally {
+            over.complete(null);
+        }
+        System.out.printf(
+                Locale.ROOT, "  => cutover lock %d ms (target: under 500), in a run of %.1f s%n", lock.get(), whole);
     }
 
     /** A reader that never pauses waits for as long as the lock is held. */

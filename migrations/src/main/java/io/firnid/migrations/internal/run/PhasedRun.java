@@ -1,0 +1,222 @@
+package io.firnid.migrations.internal.run;
+
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
+import static java.util.Objects.requireNonNull;
+
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanStep;
+import io.firnid.migrations.internal.plan.SessionSettings;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.Pace;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.report.Plan;
+import io.firnid.migrations.report.Step;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A run that commits as it goes. It runs one phase, and plans the rest again from the schema as that left it. */
+final class PhasedRun {
+
+    /** How often a phase is planned anew before the run gives up on a schema that keeps changing. */
+    private static final int ROUNDS = 5;
+
+    private final Session session;
+    private final Database database;
+    private final RunOptions options;
+    private final Planning planning;
+    private final Reports reports;
+    private final Function<Schema, Draft> planner;
+    private final Pace pace;
+
+    PhasedRun(Session session, Planning planning, Reports reports, Function<Schema, Draft> planner, Pace pace) {
+        this.session = session;
+        this.database = session.database;
+        this.options = session.options;
+        this.planning = planning;
+        this.reports = reports;
+        this.planner = planner;
+        this.pace = pace;
+    }
+
+    /** Empty if the work turns out to be an in-place run's, because what was prepared has been rolled back meanwhile. */
+    Optional<Plan> run() throws SQLException {
+        session.lockWait = pace.patience();
+        session.patient = true;
+        boolean joined = database.inTransaction();
+        try (SavedSettings saved = new SavedSettings(database);
+                RunnerLocks locks = new RunnerLocks(database)) {
+            database.execute(SessionSettings.statement(pace.patience(), joined));
+            Database.Work<Optional<Plan>> work = () -> {
+                Draft draft = lookAlone(locks);
+                if (draft.state() == null && !draft.stages().isEmpty()) {
+                    return Optional.empty();
+                }
+                draft = planning.trial(draft);
+                List<Found> findings = planning.admit(draft, true);
+                Plan plan = reports.plan(draft, findings);
+                if (!draft.stages().isEmpty()) {
+                    requirePossibleHere(draft, joined);
+                    session.announce(plan);
+                    follow(draft, plan, joined);
+                }
+                return Optional.of(plan);
+            };
+            return joined ? database.atomically(work) : work.run();
+        }
+    }
+
+    /** Plans once no other runner is at work on the tables. Whether there is any work is known only from a plan. */
+    private Draft lookAlone(RunnerLocks locks) throws SQLException {
+        Waiting waiting = new Waiting(pace);
+        for (boolean first = true; ; first = false) {
+            Draft seen = planning.look(planner);
+            RunState state = seen.state();
+            if (state == null || seen.stages().isEmpty()) {
+                return seen;
+            }
+            if (locks.take(new LinkedHashSet<>(
+                    concat(seen.migration().named(), seen.changes().keySet(), state.tables(seen.schema()))))) {
+                return planning.look(planner);
+            }
+            String tables = join(seen.migration().named(), Table::label);
+            if (first) {
+                session.progress.note("Another runner is at work on " + tables + ". Waiting for it.");
+            }
+            session.doing = "waiting for another runner";
+            waiting.pause("another runner worked on " + tables);
+        }
+    }
+
+    private void follow(Draft first, Plan plan, boolean joined) throws SQLException {
+        RunState state = requireNonNull(first.state());
+        Executor executor = new Executor(session, pace, state);
+        Draft draft = first;
+        for (int rounds = 1; ; ) {
+            Draft.Stage stage = draft.stages().get(0);
+            Phase phase = stage.phase();
+            List<String> notes = pendingNotes(draft, plan);
+            boolean finished = true;
+            for (int i = 0; finished && i < stage.steps().size(); i++) {
+                PlanStep step = stage.steps().get(i);
+                Step shown = Reports.shown(draft, stage, step);
+                session.starting(shown);
+                if (exists(state)) {
+                    database.execute(String.join(
+                            ";\n", concat(notes, List.of(state.note(Map.of("activity", shown.description()))))));
+                    notes = List.of();
+                }
+                // A look at the rows changes nothing, and neither does a transaction that the caller will roll back.
+                session.committed |= !joined && !step.routine();
+                finished = executor.run(step, () -> decisiveStep(phase));
+            }
+            if (!exists(state)) {
+                return;
+            }
+            if (finished) {
+                database.execute(state.note(
+                        phase == null ? Map.of("activity", "") : Map.of("phase", phase.name(), "activity", "")));
+                if (draft.stages().size() == 1 && !draft.cutsOver()) {
+                    return;
+                }
+            } else if (++rounds > ROUNDS) {
+                throw new SQLException("the tables' definitions changed " + ROUNDS
+                        + " times while their last step was being planned. Let the changes to the schema end first");
+            }
+            draft = planning.look(planner);
+            planning.admit(draft, false);
+            if (draft.stages().isEmpty()) {
+                return;
+            }
+            requirePossibleHere(draft, joined);
+            session.remaining(draft.steps().size());
+        }
+    }
+
+    /** What the state has yet to hold: the blockers that were accepted, so that a later run need not be told again. */
+    private List<String> pendingNotes(Draft draft, Plan plan) {
+        RunState state = requireNonNull(draft.state());
+        List<String> notes = new ArrayList<>(draft.findings().stream()
+                .filter(finding ->
+                        options.accepted().covers(finding) && !state.accepted().covers(finding))
+                .map(finding -> state.put(RunState.ACCEPTED, finding.id(), Map.of("code", finding.code())))
+                .toList());
+        if (state.head().find("rows_total").isEmpty()) {
+            notes.add(state.note(Map.of(
+                    "rows_total",
+                    plan.tables().stream().mapToLong(Plan.TableChange::rows).sum())));
+        }
+        return notes;
+    }
+
+    /** The last comparison: the decisive step as the schema calls for it now, if nothing else is missing. */
+    private Optional<PlanStep.Locked> decisiveStep(@Nullable Phase phase) throws SQLException {
+        String doing = session.doing;
+        Draft draft = planning.look(planner);
+        session.doing = doing;
+        Refusal.ifBlocked(planning.accepted(draft).apply(draft.findings()));
+        return draft.stages().stream()
+                .limit(1)
+                .filter(stage -> stage.phase() == phase)
+                .flatMap(stage -> stage.steps().stream())
+                .filter(step -> !step.routine())
+                .limit(1)
+                .flatMap(step -> step instanceof PlanStep.Locked locked && locked.decisive()
+                        ? Stream.of(locked)
+                        : Stream.empty())
+                .findFirst();
+    }
+
+    /** Refuses the work that would hang under Flyway's lock, or keep the application out for the caller's whole transaction. */
+    private void requirePossibleHere(Draft draft, boolean joined) throws SQLException {
+        if (draft.cutsOver()) {
+            session.requireReadCommitted();
+            boolean complete = requireNonNull(draft.state()).reached(Phase.CONSTRAIN);
+            boolean flyway = options.is(RunOptions.Setting.UNDER_FLYWAY);
+            Optional<PlanStep> missing = draft.stages().stream()
+                    .filter(stage -> stage.phase() != Phase.CONTRACT)
+                    .flatMap(stage -> stage.steps().stream())
+                    .filter(step -> !step.routine() && !(step instanceof PlanStep.Locked locked && locked.decisive()))
+                    .filter(step -> joined
+                            || (flyway && (!complete || (step instanceof PlanStep.BuildIndex build && !build.small()))))
+                    .findFirst();
+            if (missing.isPresent()) {
+                String tables = join(draft.migration().named(), Table::label);
+                throw new Refusal(Code.NOT_PREPARED.of(
+                        tables,
+                        "The preparation of " + tables
+                                + (complete ? " no longer matches the schema" : " is not complete")
+                                + ". It lacks the step \"" + missing.get().description()
+                                + "\", which cannot be done at start-up or inside a transaction.",
+                        "Run `firnid prepare` again, or roll it back."));
+            }
+        } else if (draft.steps().stream()
+                        .anyMatch(step -> step instanceof PlanStep.BuildIndex
+                                || (step instanceof PlanStep.Backfill && !step.routine()))
+                && session.flywayHoldsSnapshot()) {
+            throw new Refusal(
+                    Code.CONNECTION.of(
+                            "flyway",
+                            "Flyway holds its lock in an open transaction, which would bloat the backfill and hang the index builds.",
+                            "Set flyway.postgresql.transactional.lock=false (in Spring Boot, spring.flyway.postgresql.transactional-lock=false) on every instance, or run `firnid migrate --online` first."));
+        }
+    }
+
+    private boolean exists(RunState state) throws SQLException {
+        return database.holds("SELECT pg_catalog.to_regclass(?) IS NOT NULL", state.sql());
+    }
+}

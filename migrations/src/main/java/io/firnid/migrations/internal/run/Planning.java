@@ -1,0 +1,76 @@
+package io.firnid.migrations.internal.run;
+
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.Acceptance;
+import io.firnid.migrations.internal.finding.Check;
+import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.trial.Trial;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+
+/** Plans a request from a new snapshot, and refuses it for whatever blocks. */
+final class Planning {
+
+    private final Session session;
+    private final Database database;
+    private final RunOptions options;
+    private final List<TableRequest> requests;
+    private List<Found> tried = List.of();
+
+    Planning(Session session, List<TableRequest> requests) {
+        this.session = session;
+        this.database = session.database;
+        this.options = session.options;
+        this.requests = requests;
+    }
+
+    Draft look(Function<Schema, Draft> planner) throws SQLException {
+        session.doing = "reading the database";
+        return planner.apply(session.snapshot(requests)).with(tried);
+    }
+
+    /** Tries the user's SQL once, before any lock or write. Each later look keeps what that found. */
+    Draft trial(Draft draft) throws SQLException {
+        if (draft.stages().isEmpty() && draft.findings().stream().noneMatch(Found::blocks)) {
+            return draft;
+        }
+        session.doing = "trying the functions and views on the new keys";
+        boolean contracts = draft.stages().stream().anyMatch(stage -> stage.phase() == Phase.CONTRACT);
+        tried = Trial.before(database, draft.migration(), draft.state(), contracts, Trial.LIMIT);
+        return draft.with(tried);
+    }
+
+    /**
+     * The findings, or a refusal with every one that blocks. A run in place has the checks of the rows among its steps, so
+     * it needs them here only to make a refusal complete.
+     */
+    List<Found> admit(Draft draft, boolean checkRows) {
+        List<Found> findings = new ArrayList<>(accepted(draft).apply(draft.findings()));
+        for (Check check : checkRows || findings.stream().anyMatch(Found::blocks) ? draft.checks() : List.<Check>of()) {
+            try {
+                findings.addAll(session.reading(() -> session.examine(List.of(check))));
+            } catch (SQLException e) {
+                findings.add(check.code()
+                        .of(check.subject(), "The data could not be checked: " + Database.reason(e) + ".", ""));
+            }
+        }
+        Refusal.ifBlocked(findings);
+        return findings;
+    }
+
+    Acceptance accepted(Draft draft) {
+        RunState state = draft.state();
+        return state == null
+                ? options.accepted()
+                : options.accepted().plus(state.accepted().choices());
+    }
+}
