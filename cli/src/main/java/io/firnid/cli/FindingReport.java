@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.firnid.internal.Typed;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.report.Finding;
 import io.firnid.migrations.report.Finding.Severity;
 import java.util.ArrayList;
@@ -110,7 +110,7 @@ record FindingReport(String code, String severity, boolean overridden, String su
 
     private static boolean overridden(Finding finding) {
         return finding.severity() == Severity.WARNING
-                && finding instanceof Found found
+                && finding instanceof RuleFinding found
                 && found.kind().severity() == Severity.BLOCKER;
     }
 }

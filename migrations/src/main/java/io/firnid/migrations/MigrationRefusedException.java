@@ -3,7 +3,7 @@ package io.firnid.migrations;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.report.Finding;
 import java.util.List;
 
@@ -12,7 +12,7 @@ public final class MigrationRefusedException extends MigrationException {
     private final List<String> problems;
     private final transient List<Finding> findings;
 
-    MigrationRefusedException(List<Found> findings) {
+    MigrationRefusedException(List<RuleFinding> findings) {
         super(findings.stream()
                 .map(finding -> "\n- " + finding.text() + " ["
                         + (finding.severity() == Finding.Severity.BLOCKER
@@ -20,7 +20,7 @@ public final class MigrationRefusedException extends MigrationException {
                                 : finding.code())
                         + "]")
                 .collect(joining("", "Refused, and nothing was changed:", "")));
-        this.problems = findings.stream().map(Found::text).distinct().toList();
+        this.problems = findings.stream().map(RuleFinding::text).distinct().toList();
         this.findings = List.copyOf(findings);
     }
 

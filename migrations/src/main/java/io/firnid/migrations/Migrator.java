@@ -9,8 +9,8 @@ import io.firnid.migrations.internal.plan.inplace.RevertPlanner;
 import io.firnid.migrations.internal.plan.prepared.PreparedPlanner;
 import io.firnid.migrations.internal.plan.prepared.SubscriberSql;
 import io.firnid.migrations.internal.run.Inspector;
-import io.firnid.migrations.internal.run.Proposer;
 import io.firnid.migrations.internal.run.Runner;
+import io.firnid.migrations.internal.run.SpecProposer;
 import io.firnid.migrations.internal.run.Verifier;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.RunOptions;
@@ -217,7 +217,8 @@ public final class Migrator {
      */
     public List<String> rollback(List<Rekey> tables, Progress progress) {
         return call(
-                progress, session -> Calls.rollback(session, Rekey.requests(tables), options, options.preparingPace()));
+                progress,
+                session -> EngineCalls.rollback(session, Rekey.requests(tables), options, options.preparingPace()));
     }
 
     /** Plans a revert and checks the data, changing nothing. */
@@ -266,7 +267,7 @@ public final class Migrator {
      * @param zone that of {@code timestamp} and {@code date} columns; without one, their tables are only widened
      */
     public String proposeSpec(@Nullable ZoneId zone) {
-        return call(Progress.NONE, session -> Proposer.propose(session, zone));
+        return call(Progress.NONE, session -> SpecProposer.propose(session, zone));
     }
 
     /** The online mode, with this migrator's settings. It has its own lock timeout. */
@@ -284,8 +285,8 @@ public final class Migrator {
         return call(progress, session -> run.on(new Runner(session, requests), requests));
     }
 
-    private <T> T call(Progress progress, Calls.Call<T> call) {
-        return Calls.make(connection, options, progress, call);
+    private <T> T call(Progress progress, EngineCalls.Call<T> call) {
+        return EngineCalls.make(connection, options, progress, call);
     }
 
     private Migrator with(RunOptions other) {

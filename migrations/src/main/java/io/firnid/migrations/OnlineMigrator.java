@@ -1,9 +1,9 @@
 package io.firnid.migrations;
 
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.online.OnlinePlanner;
 import io.firnid.migrations.internal.run.Runner;
-import io.firnid.migrations.internal.run.Statuses;
+import io.firnid.migrations.internal.run.StatusReader;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -95,30 +95,31 @@ public final class OnlineMigrator {
      */
     public List<String> rollback(List<Rekey> tables, Progress progress) {
         return call(
-                progress, session -> Calls.rollback(session, Rekey.requests(tables), options, options.onlinePace()));
+                progress,
+                session -> EngineCalls.rollback(session, Rekey.requests(tables), options, options.onlinePace()));
     }
 
     /** Where each online migration of the database stands, whichever machine runs it. */
     public List<OnlineStatus> status() {
-        return call(Progress.NONE, session -> Statuses.of(session, Optional.empty()));
+        return call(Progress.NONE, session -> StatusReader.of(session, Optional.empty()));
     }
 
     /** The same, for the migration that one table was named for; empty if there is none. */
     public List<OnlineStatus> status(Rekey table) {
-        return call(Progress.NONE, session -> Statuses.of(session, Optional.of(table.tableName())));
+        return call(Progress.NONE, session -> StatusReader.of(session, Optional.of(table.tableName())));
     }
 
     OnlineMigrator underFlyway() {
         return with(options.with(RunOptions.Setting.UNDER_FLYWAY, true));
     }
 
-    private Function<Schema, Draft> planner(List<TableRequest> requests, Phase through) {
+    private Function<Schema, PlanDraft> planner(List<TableRequest> requests, Phase through) {
         options.space().requireValid();
         return schema -> OnlinePlanner.plan(schema, requests, options, through);
     }
 
-    private <T> T call(Progress progress, Calls.Call<T> call) {
-        return Calls.make(connection, options, progress, call);
+    private <T> T call(Progress progress, EngineCalls.Call<T> call) {
+        return EngineCalls.make(connection, options, progress, call);
     }
 
     private OnlineMigrator with(RunOptions other) {

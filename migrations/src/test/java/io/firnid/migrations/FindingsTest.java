@@ -6,9 +6,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
 import io.firnid.migrations.internal.plan.online.OnlinePlanner;
 import io.firnid.migrations.internal.plan.prepared.PreparedPlanner;
@@ -89,12 +89,12 @@ class FindingsTest {
         try (Legacy legacy = Shops.with("CREATE PUBLICATION one FOR TABLE shop")) {
             schema = SchemaReader.read(new Database(legacy.connection), requests, "default");
         }
-        List<Supplier<Draft>> planners = List.of(
+        List<Supplier<PlanDraft>> planners = List.of(
                 () -> InPlacePlanner.plan(schema, requests, RunOptions.DEFAULT),
                 () -> PreparedPlanner.plan(schema, requests, RunOptions.DEFAULT, true),
                 () -> OnlinePlanner.plan(schema, requests, RunOptions.DEFAULT, Phase.CONTRACT));
-        for (Supplier<Draft> planner : planners) {
-            assertThat(planner.get().findings()).extracting(Found::id).contains("replicated-keys:one");
+        for (Supplier<PlanDraft> planner : planners) {
+            assertThat(planner.get().findings()).extracting(RuleFinding::id).contains("replicated-keys:one");
             assertThat(planner.get().steps())
                     .isNotEmpty()
                     .isEqualTo(planner.get().steps());

@@ -7,7 +7,7 @@ import static io.firnid.migrations.BrokenFunctionsTest.messages;
 import static io.firnid.migrations.BrokenFunctionsTest.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.spec.Option;
@@ -141,7 +141,7 @@ class TrialTest {
         List<TableRequest> requests = List.of(TableRequest.of("shop").with(Option.WIDEN_ONLY, ""));
         var draft = InPlacePlanner.plan(SchemaReader.read(database, requests, "default"), requests, RunOptions.DEFAULT);
         assertThat(Trial.before(database, draft.migration(), null, false, Duration.ZERO))
-                .map(Found::message)
+                .map(RuleFinding::message)
                 .containsExactly(
                         "Firnid cannot tell whether the migration breaks the function public.enqueue(): the trial has used up its 0 s.");
     }

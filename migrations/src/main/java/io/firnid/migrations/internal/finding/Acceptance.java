@@ -31,13 +31,13 @@ public record Acceptance(Set<String> choices) {
         return new Acceptance(new HashSet<>(concat(choices, more)));
     }
 
-    public boolean covers(Found finding) {
+    public boolean covers(RuleFinding finding) {
         return finding.kind().severity() == Finding.Severity.BLOCKER
                 && Stream.of("all", finding.code(), finding.id()).anyMatch(choices::contains);
     }
 
     /** The findings, with those that are accepted as warnings. */
-    public List<Found> apply(List<Found> findings) {
+    public List<RuleFinding> apply(List<RuleFinding> findings) {
         return findings.stream()
                 .map(finding -> finding.blockingIf(!covers(finding)))
                 .distinct()

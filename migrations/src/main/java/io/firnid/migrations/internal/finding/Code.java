@@ -95,8 +95,8 @@ public enum Code {
     }
 
     /** A finding of this kind, at its highest severity. */
-    public Found of(Object subject, String message, String remedy) {
-        return new Found(this, severity, subject.toString(), message, remedy);
+    public RuleFinding of(Object subject, String message, String remedy) {
+        return new RuleFinding(this, severity, subject.toString(), message, remedy);
     }
 
     @Override

@@ -9,13 +9,13 @@ import java.util.Set;
 /** Collects what planning finds, so that the user hears all of it at once. It drops what does not concern its way. */
 public final class Findings {
     private final Way way;
-    private final Set<Found> found = new LinkedHashSet<>();
+    private final Set<RuleFinding> found = new LinkedHashSet<>();
 
     public Findings(Way way) {
         this.way = way;
     }
 
-    public void add(Found finding) {
+    public void add(RuleFinding finding) {
         if (finding.kind().concerns(way)) {
             found.add(finding);
         }
@@ -36,7 +36,7 @@ public final class Findings {
         return found.stream().anyMatch(finding -> finding.severity() == Finding.Severity.ERROR);
     }
 
-    public List<Found> all() {
+    public List<RuleFinding> all() {
         return List.copyOf(found);
     }
 }

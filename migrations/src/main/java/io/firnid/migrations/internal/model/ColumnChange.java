@@ -2,24 +2,24 @@ package io.firnid.migrations.internal.model;
 
 import static java.util.stream.Collectors.joining;
 
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A column that holds keys which change. Only a polymorphic one holds those of more than one table. */
-public record ColumnChange(Place place, List<Link> links) {
+public record ColumnChange(TableColumn tableColumn, List<Link> links) {
     /** That the column holds one table's keys. */
     public record Link(KeyChange key, Reference reference) {
         public boolean isKey() {
-            return key.key().equals(reference.place());
+            return key.key().equals(reference.tableColumn());
         }
     }
 
     public Table table() {
-        return place.table();
+        return tableColumn.table();
     }
 
     public boolean isKey() {
@@ -29,22 +29,24 @@ public record ColumnChange(Place place, List<Link> links) {
     /** The type that it gets. A domain over that type stays. */
     public String type() {
         String wanted =
-                links.get(0).key().format().columnType() + (place.column().isArray() ? "[]" : "");
-        return place.column().baseType().equals(wanted) ? place.column().type() : wanted;
+                links.get(0).key().format().columnType() + (tableColumn.column().isArray() ? "[]" : "");
+        return tableColumn.column().baseType().equals(wanted)
+                ? tableColumn.column().type()
+                : wanted;
     }
 
     /** The same, without a domain. */
     public String baseType() {
-        return isRetyped() ? type() : place.column().baseType();
+        return isRetyped() ? type() : tableColumn.column().baseType();
     }
 
     public boolean isRetyped() {
-        return !type().equals(place.column().type());
+        return !type().equals(tableColumn.column().type());
     }
 
     /** Whether it holds integers before and after, or UUIDs before and after. */
     public boolean keepsTypeClass() {
-        return place.column().elementType().equals("uuid") == baseType().startsWith("uuid");
+        return tableColumn.column().elementType().equals("uuid") == baseType().startsWith("uuid");
     }
 
     /** The links whose values change. */
@@ -63,7 +65,7 @@ public record ColumnChange(Place place, List<Link> links) {
      * @param translation gives the new value from the old one, which for an array is the whole array
      */
     public String value(String row, BiFunction<Link, String, String> translation) {
-        String old = row + place.sql();
+        String old = row + tableColumn.sql();
         if (translated().isEmpty()) {
             return old + "::" + baseType();
         }
@@ -78,7 +80,7 @@ public record ColumnChange(Place place, List<Link> links) {
     /** The columns of the row on which its new value depends. */
     public List<String> inputs() {
         return Stream.concat(
-                        Stream.of(place.name()),
+                        Stream.of(tableColumn.name()),
                         translated().stream()
                                 .flatMap(link -> link.reference() instanceof Reference.Polymorphic typed
                                         ? Stream.of(typed.typeColumn().name())
@@ -89,11 +91,11 @@ public record ColumnChange(Place place, List<Link> links) {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof ColumnChange change && change.place.equals(place);
+        return other instanceof ColumnChange change && change.tableColumn.equals(tableColumn);
     }
 
     @Override
     public int hashCode() {
-        return place.hashCode();
+        return tableColumn.hashCode();
     }
 }

@@ -4,7 +4,7 @@ import static io.firnid.jdbc.internal.Sql.literal;
 import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Text;
 import java.util.ArrayList;
 import java.util.List;
@@ -30,7 +30,8 @@ public final class ColumnDefaults {
      *
      * @param map the table of {@code old_key} and {@code new_key}; empty if the values stay
      */
-    public static List<String> restate(ColumnChange change, Place member, boolean sameTypeClass, Optional<String> map) {
+    public static List<String> restate(
+            ColumnChange change, TableColumn member, boolean sameTypeClass, Optional<String> map) {
         String value = member.column().defaultValue();
         if (value == null) {
             return List.of();

@@ -3,8 +3,8 @@ package io.firnid.migrations.internal.model;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Text;
@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record KeyChange(
         TableRequest request,
-        Place key,
+        TableColumn key,
         KeyFormat format,
         List<Reference> references,
         @Nullable RowTimes times) {
@@ -67,8 +67,8 @@ public record KeyChange(
         return concat(List.of(new Reference.Single(key, false)), references);
     }
 
-    public List<Place> places() {
-        return holders().stream().map(Reference::place).toList();
+    public List<TableColumn> tableColumns() {
+        return holders().stream().map(Reference::tableColumn).toList();
     }
 
     public KeyChange with(@Nullable RowTimes resolved) {

@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.model;
 
 import io.firnid.migrations.internal.finding.Check;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -52,7 +52,7 @@ public sealed interface KeyFormat permits KeyFormat.Timed, WideKeys {
         Instant epoch();
 
         /** The checks that keys of today exceed the highest old one, which is NULL if the two cannot be confused. */
-        List<Check> checks(Place key, String highest);
+        List<Check> checks(TableColumn key, String highest);
 
         /** The first millisecond since the epoch whose keys exceed the highest old one. */
         String firstMillis(String highest);

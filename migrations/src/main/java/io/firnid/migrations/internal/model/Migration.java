@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Publication;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Definitions;
 import java.util.ArrayList;
@@ -41,22 +41,23 @@ public final class Migration {
         this.named = new LinkedHashMap<>(named);
         this.keys = List.copyOf(keys);
         this.publicIds = List.copyOf(publicIds);
-        Map<Place, List<ColumnChange.Link>> links = new LinkedHashMap<>();
+        Map<TableColumn, List<ColumnChange.Link>> links = new LinkedHashMap<>();
         for (KeyChange key : keys) {
             columns.put(key.table(), new ArrayList<>());
             key.holders()
-                    .forEach(holder -> links.computeIfAbsent(holder.place(), absent -> new ArrayList<>())
+                    .forEach(holder -> links.computeIfAbsent(holder.tableColumn(), absent -> new ArrayList<>())
                             .add(new ColumnChange.Link(key, holder)));
         }
-        links.forEach((place, its) -> columns.computeIfAbsent(place.table(), absent -> new ArrayList<>())
-                .add(new ColumnChange(place, List.copyOf(its))));
+        links.forEach((tableColumn, its) -> columns.computeIfAbsent(tableColumn.table(), absent -> new ArrayList<>())
+                .add(new ColumnChange(tableColumn, List.copyOf(its))));
         for (PublicIdChange publicId : publicIds) {
             columns.putIfAbsent(publicId.table(), List.of());
             publicIdByTable.put(publicId.table(), publicId);
         }
         smallints = links.keySet().stream()
-                .filter(place -> way != Way.REVERT && place.column().baseType().equals("smallint"))
-                .map(Place::name)
+                .filter(tableColumn ->
+                        way != Way.REVERT && tableColumn.column().baseType().equals("smallint"))
+                .map(TableColumn::name)
                 .collect(toSet());
         strict = way == Way.PREPARED
                 || named.values().stream().anyMatch(TableRequest::strict)
@@ -165,16 +166,16 @@ public final class Migration {
     }
 
     /** The columns whose dependents must be taken down and put back. */
-    public List<Place> retyped() {
-        List<Place> places =
-                new ArrayList<>(columns().stream().map(ColumnChange::place).toList());
+    public List<TableColumn> retyped() {
+        List<TableColumn> tableColumns = new ArrayList<>(
+                columns().stream().map(ColumnChange::tableColumn).toList());
         for (PublicIdChange publicId : publicIds) {
             Column existing = publicId.existing();
             if (way == Way.IN_PLACE && existing != null && !existing.notNull()) {
-                places.add(new Place(publicId.table(), existing));
+                tableColumns.add(new TableColumn(publicId.table(), existing));
             }
         }
-        return places;
+        return tableColumns;
     }
 
     /**

@@ -6,9 +6,9 @@ import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.state.Fields;
@@ -31,17 +31,17 @@ public record OnlineResolver(Schema schema, Findings findings, RunState state) {
     public Migration resolve(Map<Table, TableRequest> named) {
         Map<String, List<Reference>> references = new HashMap<>();
         for (Fields entry : state.entries(RunState.REFERENCE).values()) {
-            place(entry)
-                    .ifPresent(place -> references
+            tableColumn(entry)
+                    .ifPresent(tableColumn -> references
                             .computeIfAbsent(entry.text("parent"), absent -> new ArrayList<>())
-                            .add(new Reference.Single(place, entry.is("declared"))));
+                            .add(new Reference.Single(tableColumn, entry.is("declared"))));
         }
         List<KeyChange> keys = new ArrayList<>();
         state.entries(RunState.KEY).forEach((name, entry) -> {
             if (entry.table(schema).isEmpty()) {
                 gone(entry.text("table"));
             }
-            place(entry).ifPresent(key -> {
+            tableColumn(entry).ifPresent(key -> {
                 TableRequest request = named.getOrDefault(
                         key.table(), TableRequest.of(key.table().sql()));
                 boolean kept = recorded(entry).find("legacy").isEmpty();
@@ -77,12 +77,13 @@ public record OnlineResolver(Schema schema, Findings findings, RunState state) {
                 .collect(toMap(field -> field.getKey().substring(RECORD.length()), Map.Entry::getValue)));
     }
 
-    private Optional<Place> place(Fields entry) {
-        Optional<Place> place = entry.table(schema).flatMap(table -> schema.column(table, entry.text("old")));
-        if (place.isEmpty() && state.locate(schema, entry).isPresent()) {
+    private Optional<TableColumn> tableColumn(Fields entry) {
+        Optional<TableColumn> tableColumn =
+                entry.table(schema).flatMap(table -> schema.column(table, entry.text("old")));
+        if (tableColumn.isEmpty() && state.locate(schema, entry).isPresent()) {
             gone(entry.text("table") + "." + entry.text("old"));
         }
-        return place;
+        return tableColumn;
     }
 
     private void gone(String what) {

@@ -5,12 +5,12 @@ import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Text;
 import java.util.Optional;
 
 /** The values of a reference that reach no row. Even a valid foreign key may hide some. */
-public record Orphans(Place key, Reference reference) {
+public record Orphans(TableColumn key, Reference reference) {
     /** A {@code FROM} clause of them, called {@code orphan}. */
     public String from() {
         return template("""
@@ -25,7 +25,7 @@ public record Orphans(Place key, Reference reference) {
 
     /** A check that counts those which meet a condition. */
     public Check check(String condition, String remedy) {
-        String label = reference.place().toString();
+        String label = reference.tableColumn().toString();
         return new Check(
                 Code.ORPHANS,
                 label,
@@ -44,7 +44,7 @@ public record Orphans(Place key, Reference reference) {
 
     /** The check that they can become NULL, if the column could forbid that. */
     public Optional<Check> nullableCheck() {
-        return reference.place().column().notNull() && !(reference instanceof Reference.Array)
+        return reference.tableColumn().column().notNull() && !(reference instanceof Reference.Array)
                 ? Optional.of(check("true", "The column is NOT NULL: delete or correct those rows."))
                 : Optional.empty();
     }

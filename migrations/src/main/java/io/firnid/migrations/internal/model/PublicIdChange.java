@@ -7,8 +7,8 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -40,21 +40,22 @@ public record PublicIdChange(
     public Optional<Check> check() {
         return existing == null || indexed
                 ? Optional.empty()
-                : Optional.of(repeats(new Place(table, existing), "Make them unique, or set the repeats to NULL."));
+                : Optional.of(
+                        repeats(new TableColumn(table, existing), "Make them unique, or set the repeats to NULL."));
     }
 
     /** The check that no value of a column occurs twice. */
-    public static Check repeats(Place place, String remedy) {
+    public static Check repeats(TableColumn tableColumn, String remedy) {
         return new Check(
                 Code.REPEATED_VALUES,
-                place.toString(),
+                tableColumn.toString(),
                 template(
                         """
                 SELECT format('%s: %s values occur more than once.', <label>, n), <remedy>
                 FROM (SELECT count(<column>) - count(DISTINCT <column>) FROM <table>) repeats(n) WHERE n > 0""",
-                        literal(place.toString()),
+                        literal(tableColumn.toString()),
                         literal(remedy),
-                        place.sql(),
-                        place.table().sql()));
+                        tableColumn.sql(),
+                        tableColumn.table().sql()));
     }
 }

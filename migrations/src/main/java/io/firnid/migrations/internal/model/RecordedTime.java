@@ -1,8 +1,8 @@
 package io.firnid.migrations.internal.model;
 
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.spec.TimeSource;
@@ -38,16 +38,17 @@ public final class RecordedTime {
     public static Optional<RowTimes.OwnColumn> ownColumn(Schema schema, Table table, Fields recorded) {
         return recorded.find("time_column")
                 .flatMap(name -> schema.column(table, name))
-                .map(place -> new RowTimes.OwnColumn(
-                        place.column(),
+                .map(tableColumn -> new RowTimes.OwnColumn(
+                        tableColumn.column(),
                         TimeSource.Kind.valueOf(recorded.text("time_kind")),
                         recorded.find("zone").orElse(null)));
     }
 
     /** The recorded source and the one that is asked for, in words, if they differ. A column renamed since says nothing. */
-    public static Optional<List<String>> difference(Schema schema, Place key, Fields recorded, TableRequest request) {
+    public static Optional<List<String>> difference(
+            Schema schema, TableColumn key, Fields recorded, TableRequest request) {
         Optional<TimeSource> time = request.time();
-        Optional<Place> column =
+        Optional<TableColumn> column =
                 time.filter(TimeSource::isOwnColumn).flatMap(own -> schema.findColumn(key.table(), own.text()));
         Optional<String> asked = column.isPresent()
                 ? Optional.of(describe(new RowTimes.OwnColumn(

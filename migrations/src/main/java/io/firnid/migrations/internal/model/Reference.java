@@ -4,12 +4,12 @@ import static io.firnid.jdbc.internal.Sql.literal;
 import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.util.function.UnaryOperator;
 
 /** A column that holds a table's keys, in the highest table that has it; every partition and heir follows. */
 public sealed interface Reference {
-    Place place();
+    TableColumn tableColumn();
 
     /** Whether only the user's word makes it a reference. */
     boolean declared();
@@ -23,7 +23,7 @@ public sealed interface Reference {
     }
 
     /** The same kind of reference in another column. */
-    default Reference in(Place other) {
+    default Reference in(TableColumn other) {
         if (this instanceof Polymorphic typed) {
             return new Polymorphic(other, typed.typeColumn(), typed.typeValue());
         }
@@ -31,15 +31,16 @@ public sealed interface Reference {
     }
 
     /** One key in each row. */
-    record Single(Place place, boolean declared) implements Reference {
+    record Single(TableColumn tableColumn, boolean declared) implements Reference {
         @Override
         public String values() {
-            return "SELECT " + place.sql() + " AS value FROM " + place.table().sql();
+            return "SELECT " + tableColumn.sql() + " AS value FROM "
+                    + tableColumn.table().sql();
         }
     }
 
     /** A key in the rows whose type column names the table. */
-    record Polymorphic(Place place, Column typeColumn, String typeValue) implements Reference {
+    record Polymorphic(TableColumn tableColumn, Column typeColumn, String typeValue) implements Reference {
         @Override
         public boolean declared() {
             return true;
@@ -47,7 +48,8 @@ public sealed interface Reference {
 
         @Override
         public String values() {
-            return "SELECT " + place.sql() + " AS value FROM " + place.table().sql() + " WHERE " + applies("");
+            return "SELECT " + tableColumn.sql() + " AS value FROM "
+                    + tableColumn.table().sql() + " WHERE " + applies("");
         }
 
         @Override
@@ -57,7 +59,7 @@ public sealed interface Reference {
     }
 
     /** An array of keys, whose order and repeats matter. */
-    record Array(Place place) implements Reference {
+    record Array(TableColumn tableColumn) implements Reference {
         @Override
         public boolean declared() {
             return true;
@@ -65,8 +67,8 @@ public sealed interface Reference {
 
         @Override
         public String values() {
-            return "SELECT unnest(" + place.sql() + ") AS value FROM "
-                    + place.table().sql();
+            return "SELECT unnest(" + tableColumn.sql() + ") AS value FROM "
+                    + tableColumn.table().sql();
         }
 
         /** SQL for an array with each of its elements translated. */

@@ -7,10 +7,10 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Constraint;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.state.Fields;
@@ -26,60 +26,60 @@ import java.util.Set;
 /** Finds every column that holds a key: through foreign keys at any depth, and through what the user declared. */
 public record References(Schema schema, Findings findings) {
     /** The references to a key. One of a type that cannot follow, or that has a second parent, is a finding. */
-    public List<Reference> to(Place key, List<Reference> declared) {
+    public List<Reference> to(TableColumn key, List<Reference> declared) {
         return to(key, declared, false);
     }
 
     /** The same. A reference that is only widened keeps its values, and so may have other parents. */
-    public List<Reference> to(Place key, List<Reference> declared, boolean onlyWidened) {
-        Map<Place, List<Reference>> found = new LinkedHashMap<>(Map.of(key, List.of()));
+    public List<Reference> to(TableColumn key, List<Reference> declared, boolean onlyWidened) {
+        Map<TableColumn, List<Reference>> found = new LinkedHashMap<>(Map.of(key, List.of()));
         follow(key, found);
         for (Reference reference : declared) {
-            Place place = reference.place();
-            List<Reference> known = found.get(place);
-            if (place.equals(key)) {
+            TableColumn tableColumn = reference.tableColumn();
+            List<Reference> known = found.get(tableColumn);
+            if (tableColumn.equals(key)) {
                 findings.add(
                         Code.INVALID_OPTION,
                         key,
                         key + " is the key itself, not a reference to it.",
                         "Name the referencing column.");
             } else if (known == null) {
-                found.put(place, List.of(reference));
+                found.put(tableColumn, List.of(reference));
                 if (reference instanceof Reference.Polymorphic
-                        && !across(place, false).isEmpty()) {
+                        && !across(tableColumn, false).isEmpty()) {
                     findings.add(
                             Code.UNSUPPORTED_REFERENCE,
-                            place,
-                            place + " is polymorphic, and a foreign key refers to it.",
+                            tableColumn,
+                            tableColumn + " is polymorphic, and a foreign key refers to it.",
                             "Drop that foreign key first.");
                 }
-                follow(place, found);
+                follow(tableColumn, found);
             } else if (reference instanceof Reference.Polymorphic
                     && known.get(0) instanceof Reference.Polymorphic
                     && !known.contains(reference)) {
-                found.put(place, concat(known, List.of(reference)));
+                found.put(tableColumn, concat(known, List.of(reference)));
             } else if (reference instanceof Reference.Polymorphic != known.get(0) instanceof Reference.Polymorphic) {
                 findings.add(
                         Code.INVALID_OPTION,
-                        place,
-                        place + " is a polymorphic reference to " + key + " and a plain one too.",
+                        tableColumn,
+                        tableColumn + " is a polymorphic reference to " + key + " and a plain one too.",
                         "Declare it once, and only if it has no foreign key.");
             }
         }
         List<Reference> references = new ArrayList<>();
-        found.forEach((place, its) -> {
-            parentsOf(place).stream()
-                    .filter(parent -> !found.containsKey(parent) && (!onlyWidened || place.equals(key)))
-                    .forEach(parent -> secondParent(key, place, parent));
-            String type = place.column().elementType();
+        found.forEach((tableColumn, its) -> {
+            parentsOf(tableColumn).stream()
+                    .filter(parent -> !found.containsKey(parent) && (!onlyWidened || tableColumn.equals(key)))
+                    .forEach(parent -> secondParent(key, tableColumn, parent));
+            String type = tableColumn.column().elementType();
             if (key.column().isUuid() ? type.equals("uuid") : Column.INTEGER_TYPES.containsKey(type)) {
                 references.addAll(its);
             } else {
                 findings.add(
                         Code.UNSUPPORTED_REFERENCE,
-                        place,
-                        place + " refers to " + key + " but is of type "
-                                + place.column().type() + ".",
+                        tableColumn,
+                        tableColumn + " refers to " + key + " but is of type "
+                                + tableColumn.column().type() + ".",
                         "Change it to " + (key.column().isUuid() ? "uuid" : WideKeys.TYPE) + " first.");
             }
         });
@@ -90,17 +90,17 @@ public record References(Schema schema, Findings findings) {
     public List<Reference> to(KeyRecord record, TableRequest request) {
         // An online migration was declared with the old columns. Its record holds those that took over.
         List<Reference> declared =
-                new ArrayList<>(record.isOnline() ? List.of() : new Lookup(schema, findings).declared(request));
+                new ArrayList<>(record.isOnline() ? List.of() : new NameLookup(schema, findings).declared(request));
         Set<String> dismissed =
                 request.unrelated().stream().map(ColumnName::toString).collect(toSet());
         for (Fields recorded : record.references()) {
-            Optional<Place> place = recorded.table(schema)
+            Optional<TableColumn> tableColumn = recorded.table(schema)
                     .filter(Table::isTable)
                     .flatMap(table -> schema.column(table, recorded.text("column")))
                     .map(found -> schema.origin(found.table(), found.name()));
             Optional<Reference> reference = recorded.find("type_column").isEmpty()
-                    ? place.map(Lookup::plain)
-                    : place.flatMap(found -> schema.column(found.table(), recorded.text("type_column"))
+                    ? tableColumn.map(NameLookup::plain)
+                    : tableColumn.flatMap(found -> schema.column(found.table(), recorded.text("type_column"))
                             .map(type -> new Reference.Polymorphic(found, type.column(), recorded.text("type_value"))));
             reference.ifPresent(declared::add);
             String name = String.join(".", KeyRecord.names(recorded));
@@ -119,12 +119,12 @@ public record References(Schema schema, Findings findings) {
     }
 
     /** The columns that foreign keys tie this one to, in any of its partitions. */
-    public Set<Place> parentsOf(Place place) {
-        return across(place, true);
+    public Set<TableColumn> parentsOf(TableColumn tableColumn) {
+        return across(tableColumn, true);
     }
 
-    private void secondParent(Place key, Place place, Place parent) {
-        if (place.equals(key)) {
+    private void secondParent(TableColumn key, TableColumn tableColumn, TableColumn parent) {
+        if (tableColumn.equals(key)) {
             findings.add(
                     Code.UNSUPPORTED_KEY,
                     key,
@@ -133,15 +133,15 @@ public record References(Schema schema, Findings findings) {
         } else {
             findings.add(
                     Code.UNSUPPORTED_REFERENCE,
-                    place,
-                    place + " refers to both " + key + " and " + parent
+                    tableColumn,
+                    tableColumn + " refers to both " + key + " and " + parent
                             + ", and cannot follow one without leaving the other.",
                     "Drop one of the two references.");
         }
     }
 
-    private void follow(Place parent, Map<Place, List<Reference>> found) {
-        for (Place child : across(parent, false)) {
+    private void follow(TableColumn parent, Map<TableColumn, List<Reference>> found) {
+        for (TableColumn child : across(parent, false)) {
             if (found.putIfAbsent(child, List.of(new Reference.Single(child, false))) == null) {
                 follow(child, found);
             }
@@ -149,14 +149,14 @@ public record References(Schema schema, Findings findings) {
     }
 
     /** A prepared run's own foreign keys may tie a user's column to a helper column; those are passed over. */
-    private Set<Place> across(Place place, boolean upwards) {
-        Set<Place> others = new LinkedHashSet<>();
-        for (Table member : schema.family(place.table())) {
+    private Set<TableColumn> across(TableColumn tableColumn, boolean upwards) {
+        Set<TableColumn> others = new LinkedHashSet<>();
+        for (Table member : schema.family(tableColumn.table())) {
             for (Constraint key : upwards ? schema.foreignKeysFrom(member) : schema.foreignKeysTo(member)) {
                 List<String> near = upwards ? key.columns() : key.parentColumns();
                 List<String> far = upwards ? key.parentColumns() : key.columns();
                 for (int i = 0; i < near.size(); i++) {
-                    if (near.get(i).equals(place.name()) && !Stored.isHelperColumn(far.get(i))) {
+                    if (near.get(i).equals(tableColumn.name()) && !StoredState.isHelperColumn(far.get(i))) {
                         others.add(schema.origin(schema.table(upwards ? key.parent() : key.table()), far.get(i)));
                     }
                 }

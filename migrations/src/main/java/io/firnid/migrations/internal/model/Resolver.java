@@ -4,14 +4,14 @@ import static io.firnid.migrations.internal.sql.Text.concat;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
-import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -31,7 +31,7 @@ public final class Resolver {
     private final Findings findings;
     private final KeySpace space;
     private final Way way;
-    private final Lookup lookup;
+    private final NameLookup lookup;
     private final References references;
 
     public Resolver(Schema schema, Findings findings, KeySpace space, Way way) {
@@ -39,7 +39,7 @@ public final class Resolver {
         this.findings = findings;
         this.space = space;
         this.way = way;
-        this.lookup = new Lookup(schema, findings);
+        this.lookup = new NameLookup(schema, findings);
         this.references = new References(schema, findings);
     }
 
@@ -76,14 +76,14 @@ public final class Resolver {
             requireSame(record.get(), request, format);
             return Optional.empty();
         }
-        Optional<Found> lost = KeyRecord.lost(schema, table);
+        Optional<RuleFinding> lost = KeyRecord.lost(schema, table);
         lost.ifPresent(findings::add);
-        Optional<Place> found = lost.isPresent() ? Optional.empty() : lookup.key(table);
+        Optional<TableColumn> found = lost.isPresent() ? Optional.empty() : lookup.key(table);
         if (found.isEmpty()) {
             return Optional.empty();
         }
-        Place key = found.get();
-        Optional<Place> leader = leader(key, named, new HashSet<>(Set.of(key)));
+        TableColumn key = found.get();
+        Optional<TableColumn> leader = leader(key, named, new HashSet<>(Set.of(key)));
         if (leader.isPresent()) {
             findings.add(
                     Code.NO_OWN_KEY,
@@ -109,21 +109,22 @@ public final class Resolver {
                     key + " is a uuid, which can be neither widened nor kept beside Snowflake keys.",
                     "Name its created-at column instead.");
         }
-        boolean wide = change.places().stream()
-                .allMatch(place -> place.column().elementType().equals(WideKeys.TYPE)
-                        && schema.sequence(place.column().sequence())
+        boolean wide = change.tableColumns().stream()
+                .allMatch(tableColumn -> tableColumn.column().elementType().equals(WideKeys.TYPE)
+                        && schema.sequence(tableColumn.column().sequence())
                                 .filter(Sequence::isNarrow)
                                 .isEmpty());
         return format instanceof WideKeys && wide ? Optional.empty() : Optional.of(change);
     }
 
     /** The key that this one merely repeats, if that is migrated now or was before. */
-    private Optional<Place> leader(Place place, Map<Table, TableRequest> named, Set<Place> seen) {
-        for (Place parent : references.parentsOf(place)) {
+    private Optional<TableColumn> leader(
+            TableColumn tableColumn, Map<Table, TableRequest> named, Set<TableColumn> seen) {
+        for (TableColumn parent : references.parentsOf(tableColumn)) {
             if (seen.add(parent)) {
                 TableRequest request = named.get(parent.table());
                 boolean migrates = request != null && !request.has(Option.PUBLIC_ID_ONLY);
-                Optional<Place> above = leader(parent, named, seen);
+                Optional<TableColumn> above = leader(parent, named, seen);
                 if (above.isPresent()) {
                     return above;
                 }
@@ -169,12 +170,12 @@ public final class Resolver {
         for (Reference reference : record.isOnline() ? List.<Reference>of() : lookup.declared(request)) {
             String value = reference instanceof Reference.Polymorphic typed ? typed.typeValue() : "";
             if (record.references().stream()
-                    .noneMatch(known -> KeyRecord.names(known).equals(KeyRecord.names(reference.place()))
+                    .noneMatch(known -> KeyRecord.names(known).equals(KeyRecord.names(reference.tableColumn()))
                             && known.text("type_value").equals(value))) {
                 findings.add(
                         Code.DIFFERENT_REQUEST,
-                        reference.place(),
-                        table + " was migrated without the reference " + reference.place()
+                        reference.tableColumn(),
+                        table + " was migrated without the reference " + reference.tableColumn()
                                 + ", which may still hold old keys.",
                         "Revert and migrate again, or translate that column through the legacy key yourself.");
             }
@@ -185,8 +186,9 @@ public final class Resolver {
         Column source = key.filter(KeyChange::becomesPublicId)
                 .map(change -> change.key().column())
                 .orElse(null);
-        Column existing =
-                added ? null : schema.column(table, name).map(Place::column).orElse(null);
+        Column existing = added
+                ? null
+                : schema.column(table, name).map(TableColumn::column).orElse(null);
         Set<String> unique = new HashSet<>(concat(List.of(name), Migration.partitionColumns(schema, table)));
         boolean indexed = existing != null && isIndexed(schema, table, name);
         String label = table + "." + name;
@@ -244,7 +246,7 @@ public final class Resolver {
                         && index.valid()
                         && !index.deferrable()
                         && index.computed().isEmpty()
-                        && !Stored.isHelperColumn(index.name()))
+                        && !StoredState.isHelperColumn(index.name()))
                 .anyMatch(index -> Set.copyOf(index.columns()).equals(unique)
                         || (index.columns().contains(column)
                                 && table.uniqueColumns().contains(column)));

@@ -7,7 +7,7 @@ import io.firnid.Layout;
 import io.firnid.jdbc.FirnidSchema;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.state.Fields;
 import java.time.Instant;
@@ -63,7 +63,7 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
     }
 
     @Override
-    public List<Check> checks(Place key, String highest) {
+    public List<Check> checks(TableColumn key, String highest) {
         Layout layout = space.layout();
         return List.of(
                 new Check(

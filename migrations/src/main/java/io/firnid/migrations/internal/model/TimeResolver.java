@@ -4,9 +4,9 @@ import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.spec.TimeSource;
@@ -25,14 +25,14 @@ public final class TimeResolver {
     private final Schema schema;
     private final Findings findings;
     private final List<KeyChange> keys;
-    private final Map<Place, KeyChange> holders = new HashMap<>();
+    private final Map<TableColumn, KeyChange> holders = new HashMap<>();
     private final Set<Table> resolving = new HashSet<>();
 
     public TimeResolver(Schema schema, Findings findings, List<KeyChange> keys) {
         this.schema = schema;
         this.findings = findings;
         this.keys = keys;
-        keys.forEach(key -> key.places().forEach(place -> holders.putIfAbsent(place, key)));
+        keys.forEach(key -> key.tableColumns().forEach(tableColumn -> holders.putIfAbsent(tableColumn, key)));
     }
 
     /** The keys, each with its times if it needs any. */
@@ -64,22 +64,22 @@ public final class TimeResolver {
         return times;
     }
 
-    private Optional<RowTimes> own(Place key, TimeSource source, TableRequest request) {
+    private Optional<RowTimes> own(TableColumn key, TimeSource source, TableRequest request) {
         Table table = key.table();
         String zone = request.value(Option.ZONE).orElse(null);
-        Optional<Place> column =
-                source.isOwnColumn() ? new Lookup(schema, findings).column(table, source.text()) : Optional.empty();
+        Optional<TableColumn> column =
+                source.isOwnColumn() ? new NameLookup(schema, findings).column(table, source.text()) : Optional.empty();
         if (source.isOwnColumn() && column.isEmpty()) {
             return Optional.empty();
         }
-        String label = column.map(Place::toString).orElse("The time expression of " + table);
-        String type = column.map(place -> place.column().baseType())
+        String label = column.map(TableColumn::toString).orElse("The time expression of " + table);
+        String type = column.map(tableColumn -> tableColumn.column().baseType())
                 .orElse(schema.details().timeTypes().getOrDefault(request.table(), ""));
         if (type.startsWith("!")) {
             return refuse(table, label + " is not valid: " + type.substring(1) + ".", "Correct it.");
         }
         Optional<String> instant =
-                RowTimes.instant(column.map(Place::sql).orElse(source.expression()), type, source.kind(), zone);
+                RowTimes.instant(column.map(TableColumn::sql).orElse(source.expression()), type, source.kind(), zone);
         if (instant.isEmpty()) {
             return unreadable(table, label + " is of type " + type, type, source);
         }
@@ -87,7 +87,7 @@ public final class TimeResolver {
         return Optional.of(new RowTimes(
                 label,
                 query,
-                column.map(place -> new RowTimes.OwnColumn(place.column(), source.kind(), zone))
+                column.map(tableColumn -> new RowTimes.OwnColumn(tableColumn.column(), source.kind(), zone))
                         .orElse(null),
                 fallback(request),
                 request.has(Option.CLAMP)));
@@ -111,11 +111,11 @@ public final class TimeResolver {
 
     private Optional<RowTimes> ofParent(KeyChange change, TimeSource source) {
         Table table = change.table();
-        Optional<Place> via = new Lookup(schema, findings).column(table, source.text());
+        Optional<TableColumn> via = new NameLookup(schema, findings).column(table, source.text());
         if (via.isEmpty()) {
             return Optional.empty();
         }
-        Optional<Place> parent = parentOf(via.get());
+        Optional<TableColumn> parent = parentOf(via.get());
         if (parent.isEmpty()) {
             return refuse(
                     table,
@@ -142,7 +142,7 @@ public final class TimeResolver {
                 times.clamp() || change.request().has(Option.CLAMP)));
     }
 
-    private Optional<RowTimes> timesOf(Place parentKey) {
+    private Optional<RowTimes> timesOf(TableColumn parentKey) {
         KeyChange other = holders.get(parentKey);
         if (other != null && other.key().equals(parentKey) && !other.keepsKeys()) {
             return resolve(other);
@@ -165,16 +165,16 @@ public final class TimeResolver {
         return Optional.of(new RowTimes(parentKey.toString(), query, null, null, false));
     }
 
-    private Optional<Place> parentOf(Place via) {
+    private Optional<TableColumn> parentOf(TableColumn via) {
         KeyChange other = holders.get(via);
         if (other != null
                 && other.references().stream()
                         .anyMatch(reference -> reference instanceof Reference.Single
-                                && reference.place().equals(via))) {
+                                && reference.tableColumn().equals(via))) {
             return Optional.of(other.key());
         }
         return new References(schema, findings)
-                .parentsOf(via).stream().filter(Place::isUnique).findFirst();
+                .parentsOf(via).stream().filter(TableColumn::isUnique).findFirst();
     }
 
     private Optional<RowTimes> refuse(Table table, String message, String remedy) {

@@ -3,7 +3,7 @@ package io.firnid.migrations.internal.model;
 import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.finding.Check;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -54,7 +54,7 @@ public record UuidV7Keys() implements KeyFormat.Timed {
     }
 
     @Override
-    public List<Check> checks(Place key, String highest) {
+    public List<Check> checks(TableColumn key, String highest) {
         return List.of();
     }
 

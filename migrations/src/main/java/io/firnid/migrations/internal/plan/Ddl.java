@@ -9,10 +9,10 @@ import io.firnid.migrations.internal.model.WideKeys;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.schema.Trigger;
 import io.firnid.migrations.internal.sql.Text;
 import java.util.ArrayList;
@@ -164,9 +164,9 @@ public record Ddl(Schema schema) {
     }
 
     /** Gives the column of another name, in the same table, a column's comment, settings and grants. */
-    public static List<String> carry(Place place, String heir) {
-        Table table = place.table();
-        Column column = place.column();
+    public static List<String> carry(TableColumn tableColumn, String heir) {
+        Table table = tableColumn.table();
+        Column column = tableColumn.column();
         String name = identifier(heir);
         return concat(
                 comment("COLUMN " + table.sql() + "." + name, column.comment()),
@@ -190,8 +190,8 @@ public record Ddl(Schema schema) {
     }
 
     /** Takes a column's default or identity away. */
-    public static String dropDefault(Place place) {
-        return place.alter(place.column().identity().isEmpty() ? "DROP DEFAULT" : "DROP IDENTITY");
+    public static String dropDefault(TableColumn tableColumn) {
+        return tableColumn.alter(tableColumn.column().identity().isEmpty() ? "DROP DEFAULT" : "DROP IDENTITY");
     }
 
     public static List<String> comment(String object, @Nullable String text) {

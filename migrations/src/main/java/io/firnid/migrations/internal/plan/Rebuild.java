@@ -10,11 +10,11 @@ import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Definition;
 import io.firnid.migrations.internal.schema.Dependents;
+import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.schema.Names;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Text;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -63,7 +63,7 @@ public record Rebuild(
     }
 
     /** Takes all down, and checks that nothing else has come to use the columns. */
-    public List<String> takeDown(List<Place> columns) {
+    public List<String> takeDown(List<TableColumn> columns) {
         Ddl ddl = new Ddl(schema);
         return concat(
                 dependents.triggers().stream().map(ddl::drop).toList(),
@@ -74,7 +74,7 @@ public record Rebuild(
                         .filter(constraint -> !constraint.inherited())
                         .map(ddl::drop)
                         .toList(),
-                Drift.leftOver(schema, columns),
+                SchemaDrift.leftOver(schema, columns),
                 dependents.indexes().stream()
                         .filter(index -> index.parent() == 0 && !stays(index))
                         .map(ddl::drop)
@@ -184,7 +184,8 @@ public record Rebuild(
     }
 
     /** A unique index that does not exist yet, on a table and each of its partitions, for {@link #indexes} to make. */
-    public static List<Index> uniqueIndex(Migration migration, Table table, String column, Names names, long serial) {
+    public static List<Index> uniqueIndex(
+            Migration migration, Table table, String column, FreeNames names, long serial) {
         Schema schema = migration.schema();
         List<String> columns = concat(List.of(column), migration.partitionColumns(table));
         // Where the name is too long, the table's part gives way first, so that two indexes of a table stay apart.

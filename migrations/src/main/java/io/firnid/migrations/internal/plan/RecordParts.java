@@ -6,7 +6,7 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.finding.Acceptance;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
 import io.firnid.migrations.internal.model.Migration;
@@ -17,11 +17,11 @@ import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Definition;
 import io.firnid.migrations.internal.schema.Dependents;
+import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.schema.Names;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.schema.Trigger;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.sql.Text;
@@ -110,12 +110,12 @@ public final class RecordParts {
 
     /** SQL for a reference's object, under the name that its column has afterwards. */
     public static String reference(Reference reference, String column, String orphans) {
-        Place place = reference.place();
+        TableColumn tableColumn = reference.tableColumn();
         Map<String, Object> fields = Fields.of(
-                place.table(),
-                Map.of("column", column, "type", place.column().baseType(), "declared", reference.declared()));
-        if (!column.equals(place.name()) && !column.equals(place.name() + "_snowflake")) {
-            fields.put("old", place.name());
+                tableColumn.table(),
+                Map.of("column", column, "type", tableColumn.column().baseType(), "declared", reference.declared()));
+        if (!column.equals(tableColumn.name()) && !column.equals(tableColumn.name() + "_snowflake")) {
+            fields.put("old", tableColumn.name());
         }
         if (reference instanceof Reference.Polymorphic typed) {
             fields.putAll(Map.of("type_column", typed.typeColumn().name(), "type_value", typed.typeValue()));
@@ -130,7 +130,7 @@ public final class RecordParts {
     }
 
     /** SQL for the figures of a key that has a helper column and a map. Rows that came after the numbering are left out. */
-    public static String figures(Helpers helpers, KeyChange key) {
+    public static String figures(HelperObjects helpers, KeyChange key) {
         KeyFormat.Timed format = key.timed().orElseThrow();
         String fresh = helpers.sql(key.key());
         return template(
@@ -146,12 +146,12 @@ public final class RecordParts {
                 helpers.map(key));
     }
 
-    private static String numberedAt(Helpers helpers, KeyChange key) {
+    private static String numberedAt(HelperObjects helpers, KeyChange key) {
         return "(" + helpers.state().details(RunState.MAP, key.table().sql()) + " ->> 'numbered_at')::timestamptz";
     }
 
     /** An identity's sequence is dropped with it, so a revert needs to be told where it stood. */
-    public static String drawn(Place key) {
+    public static String drawn(TableColumn key) {
         Column column = key.column();
         return column.identity().isEmpty() || column.sequence() == null ? "NULL::bigint" : position(column.sequence());
     }
@@ -162,7 +162,7 @@ public final class RecordParts {
     }
 
     /** The name of the check that carries the record. */
-    public static String checkName(KeyChange key, KeyFormat.Timed format, Names names) {
+    public static String checkName(KeyChange key, KeyFormat.Timed format, FreeNames names) {
         return names.free(key.table(), key.table().name(), "_" + format.name() + "_key");
     }
 

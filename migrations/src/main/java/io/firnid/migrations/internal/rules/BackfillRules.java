@@ -8,13 +8,13 @@ import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.model.ColumnChange;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.schema.Dependency;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.schema.TableFacts;
 import io.firnid.migrations.internal.schema.Trigger;
 import io.firnid.migrations.internal.sql.Definitions;
@@ -30,7 +30,7 @@ public final class BackfillRules {
 
     private BackfillRules() {}
 
-    static void check(Helpers helpers, Findings findings) {
+    static void check(HelperObjects helpers, Findings findings) {
         Migration migration = helpers.migration();
         Schema schema = helpers.schema();
         Rules.requireFree(schema, concat(migration.named(), migration.tables()), helpers.state(), findings);
@@ -63,12 +63,12 @@ public final class BackfillRules {
         }
         for (ColumnChange column : migration.columns()) {
             if (!column.isRetyped()
-                    && !column.place().column().plainDomain()
+                    && !column.tableColumn().column().plainDomain()
                     && schema.bytes(column.table()) > SMALL_BYTES) {
                 findings.add(Code.LONG_LOCK
                         .of(
-                                column.place(),
-                                column.place() + " is of the domain " + column.type()
+                                column.tableColumn(),
+                                column.tableColumn() + " is of the domain " + column.type()
                                         + ", which has a constraint or a default. PostgreSQL rewrites the table, under the last lock, to give the new column that type.",
                                 "Drop the domain's constraints and default for the time of the migration, or accept the wait.")
                         .blockingIf(!helpers.online() || helpers.state().reached(Phase.SWITCH)));
@@ -106,7 +106,7 @@ public final class BackfillRules {
     }
 
     /** The checks that no row breaks a constraint which was never validated, since the backfill's update of it would fail. */
-    public static List<Check> checks(Helpers helpers) {
+    public static List<Check> checks(HelperObjects helpers) {
         return helpers.leaves().stream()
                 .flatMap(leaf -> helpers.schema().constraints(leaf).stream()
                         .filter(check -> !check.valid()
@@ -128,13 +128,13 @@ public final class BackfillRules {
     }
 
     /** The labels of what uses a column and has no twin: dropping the column would fail, or take it along unseen. */
-    public static List<String> users(Schema schema, Place place) {
-        Set<Long> own = schema.triggers(place.table()).stream()
+    public static List<String> users(Schema schema, TableColumn tableColumn) {
+        Set<Long> own = schema.triggers(tableColumn.table()).stream()
                 .filter(Trigger::isFirnids)
                 .map(Trigger::oid)
                 .collect(toSet());
-        return schema.dependencies(place.table().oid(), false).stream()
-                .filter(user -> place.name().equals(user.column())
+        return schema.dependencies(tableColumn.table().oid(), false).stream()
+                .filter(user -> tableColumn.name().equals(user.column())
                         && !(user.kind().equals("TRIGGER") && own.contains(user.oid())))
                 .map(Dependency::label)
                 .distinct()
@@ -142,12 +142,12 @@ public final class BackfillRules {
     }
 
     /** The labels of the trigger functions that name a column of their row. Unlike a trial, this can be asked under a lock. */
-    public static List<String> triggersUsing(Schema schema, Place place) {
-        return schema.triggers(place.table()).stream()
+    public static List<String> triggersUsing(Schema schema, TableColumn tableColumn) {
+        return schema.triggers(tableColumn.table()).stream()
                 .filter(trigger -> !trigger.isFirnids()
                         && schema.routines(trigger.functionName()).stream()
                                 .anyMatch(routine -> routine.oid() == trigger.function()
-                                        && Definitions.usesRowField(routine.source(), place.name())))
+                                        && Definitions.usesRowField(routine.source(), tableColumn.name())))
                 .map(trigger -> "function of the trigger " + trigger.name())
                 .toList();
     }

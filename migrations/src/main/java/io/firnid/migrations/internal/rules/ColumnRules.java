@@ -7,9 +7,9 @@ import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.ColumnDefaults;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.util.HashSet;
 import java.util.Set;
 
@@ -20,7 +20,7 @@ final class ColumnRules {
     static void check(Migration migration, Findings findings) {
         Schema schema = migration.schema();
         for (ColumnChange change : migration.columns()) {
-            Place origin = change.place();
+            TableColumn origin = change.tableColumn();
             Column column = origin.column();
             if (column.domain() && change.isRetyped()) {
                 findings.add(
@@ -35,8 +35,8 @@ final class ColumnRules {
                     && !change.isKey()
                     && migration.way() != Way.ONLINE
                     && schema.family(origin).stream()
-                            .anyMatch(
-                                    place -> place.column().hasDefault() && !ColumnDefaults.isPlain(place.column()))) {
+                            .anyMatch(tableColumn -> tableColumn.column().hasDefault()
+                                    && !ColumnDefaults.isPlain(tableColumn.column()))) {
                 findings.add(
                         Code.REFERENCE_DEFAULT,
                         origin,
@@ -46,30 +46,30 @@ final class ColumnRules {
                                 : "It is dropped: give it a new one afterwards.");
             }
             Set<Table> family = new HashSet<>(schema.family(origin.table()));
-            for (Place place : schema.family(origin)) {
-                if (place.table().partitionColumns().contains(place.name())) {
+            for (TableColumn tableColumn : schema.family(origin)) {
+                if (tableColumn.table().partitionColumns().contains(tableColumn.name())) {
                     findings.add(
                             Code.PARTITION_KEY,
-                            place,
-                            place
+                            tableColumn,
+                            tableColumn
                                     + " is a partition key, which PostgreSQL cannot retype, and whose new values would belong in other partitions.",
                             "Copy the rows to a table that is partitioned by something else first.");
                 }
-                if (place.column().generated()) {
+                if (tableColumn.column().generated()) {
                     findings.add(
                             Code.GENERATED_COLUMN,
-                            place,
-                            place + " is a generated column.",
+                            tableColumn,
+                            tableColumn + " is a generated column.",
                             "Make it a plain one first (DROP EXPRESSION).");
                 }
-                place.table().parents().stream()
+                tableColumn.table().parents().stream()
                         .map(schema::table)
                         .filter(parent -> !family.contains(parent)
                                 && schema.column(parent, column.name()).isPresent())
                         .forEach(parent -> findings.add(
                                 Code.UNSUPPORTED_REFERENCE,
-                                place,
-                                place + " is also inherited from " + parent + ".",
+                                tableColumn,
+                                tableColumn + " is also inherited from " + parent + ".",
                                 "End that inheritance first."));
             }
         }

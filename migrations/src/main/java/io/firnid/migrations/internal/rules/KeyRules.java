@@ -14,9 +14,9 @@ import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Constraint;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -58,7 +58,7 @@ final class KeyRules {
             foreignKeyOrder(migration, key, findings);
             for (Reference holder : key.holders()) {
                 for (Map.Entry<KeyRecord, Fields> claim :
-                        claimed.getOrDefault(KeyRecord.names(holder.place()), List.of())) {
+                        claimed.getOrDefault(KeyRecord.names(holder.tableColumn()), List.of())) {
                     boolean apart = holder instanceof Reference.Polymorphic typed
                             && claim.getValue()
                                     .find("type_value")
@@ -67,8 +67,8 @@ final class KeyRules {
                     if (!apart) {
                         findings.add(
                                 Code.UNSUPPORTED_REFERENCE,
-                                holder.place(),
-                                holder.place() + " has held the keys of "
+                                holder.tableColumn(),
+                                holder.tableColumn() + " has held the keys of "
                                         + claim.getKey().key()
                                         + " since that was migrated, and cannot take new ones for " + key.table() + ".",
                                 "Leave it out, or revert " + claim.getKey().table() + " first.");
@@ -124,8 +124,8 @@ final class KeyRules {
                     && !key.oldType().equals(key.format().columnType())) {
                 findings.add(
                         Code.UNSUPPORTED_REFERENCE,
-                        reference.place(),
-                        reference.place() + " also holds the keys of other tables, so it cannot become "
+                        reference.tableColumn(),
+                        reference.tableColumn() + " also holds the keys of other tables, so it cannot become "
                                 + key.format().columnType() + ".",
                         "Give the rows of " + table + " a column of their own first.");
             }
@@ -165,24 +165,24 @@ final class KeyRules {
                             + ", names no sequence that Firnid can see, so it may still stop at the end of the old type.",
                     "Widen whatever it draws from yourself.");
         }
-        for (Place place : key.places()) {
-            schema.sequence(place.column().sequence()).ifPresent(sequence -> {
-                boolean identity = !place.column().identity().isEmpty();
+        for (TableColumn tableColumn : key.tableColumns()) {
+            schema.sequence(tableColumn.column().sequence()).ifPresent(sequence -> {
+                boolean identity = !tableColumn.column().identity().isEmpty();
                 boolean dropped = identity
                         && (migration.way() == Way.PREPARED
-                                ? place.equals(key.key())
-                                        || migration.columns(place.table()).stream()
-                                                .anyMatch(
-                                                        column -> column.place().equals(place))
+                                ? tableColumn.equals(key.key())
+                                        || migration.columns(tableColumn.table()).stream()
+                                                .anyMatch(column ->
+                                                        column.tableColumn().equals(tableColumn))
                                 : migration.way() == Way.IN_PLACE
                                         && key.timed().isPresent()
-                                        && place.equals(key.key()));
+                                        && tableColumn.equals(key.key()));
                 for (String user : dropped ? sequence.users() : List.<String>of()) {
                     findings.add(
                             Code.CANNOT_REBUILD,
                             sequence.name(),
                             "The " + user + " uses " + sequence.name() + ", which is dropped with the identity of "
-                                    + place + ".",
+                                    + tableColumn + ".",
                             "Give it a sequence of its own first.");
                 }
                 if (key.timed().isEmpty() && sequence.isNarrow() && !sequence.owned()) {
@@ -239,8 +239,8 @@ final class KeyRules {
             if (!apart && !link.equals(column.links().get(0))) {
                 findings.add(
                         Code.UNSUPPORTED_REFERENCE,
-                        column.place(),
-                        column.place() + " would have to hold the keys of both "
+                        column.tableColumn(),
+                        column.tableColumn() + " would have to hold the keys of both "
                                 + column.links().get(0).key().key() + " and "
                                 + link.key().key() + ".",
                         "Keep only one of the two references, or declare each as polymorphic with a type of its own.");

@@ -4,14 +4,14 @@ import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Constraint;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -41,7 +41,7 @@ public final class LikelyReferences {
     }
 
     /** The keys that a column may refer to. */
-    public record Guess(List<Place> keys, Confidence confidence) {}
+    public record Guess(List<TableColumn> keys, Confidence confidence) {}
 
     private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[ -]");
     private static final Pattern PARENT = Pattern.compile("(?:.*_)?parent(?:_?id)?");
@@ -58,28 +58,28 @@ public final class LikelyReferences {
 
     private final Schema schema;
     private final References references;
-    private final Map<Table, Place> keys = new HashMap<>();
+    private final Map<Table, TableColumn> keys = new HashMap<>();
 
     /** For {@code shop_orders}: {@code shop_orders} and {@code shop_order}. */
-    private final Map<String, Set<Place>> byTable = new HashMap<>();
+    private final Map<String, Set<TableColumn>> byTable = new HashMap<>();
 
     /** For {@code shop_orders.id}: {@code shop_order_id} and the like. */
-    private final Map<String, Set<Place>> byName = new HashMap<>();
+    private final Map<String, Set<TableColumn>> byName = new HashMap<>();
 
     /** The same without the table's prefix: {@code order_id}. */
-    private final Map<String, Set<Place>> byShortName = new HashMap<>();
+    private final Map<String, Set<TableColumn>> byShortName = new HashMap<>();
 
     /** Where the foreign keys on columns of a name lead, once for each. */
-    private final Map<String, List<Place>> byHabit = new HashMap<>();
+    private final Map<String, List<TableColumn>> byHabit = new HashMap<>();
 
-    private final Set<Place> people = new LinkedHashSet<>();
+    private final Set<TableColumn> people = new LinkedHashSet<>();
 
     public LikelyReferences(Schema schema) {
         this.schema = schema;
         Findings ignored = new Findings(Way.IN_PLACE);
         this.references = new References(schema, ignored);
         for (Table table : userTables()) {
-            new Lookup(schema, ignored).key(table).ifPresent(this::index);
+            new NameLookup(schema, ignored).key(table).ifPresent(this::index);
             for (Constraint key : schema.foreignKeysFrom(table)) {
                 String name = key.columns().get(0);
                 if (key.columns().size() == 1
@@ -94,8 +94,8 @@ public final class LikelyReferences {
         }
     }
 
-    private void index(Place own) {
-        Place key = root(own);
+    private void index(TableColumn own) {
+        TableColumn key = root(own);
         keys.put(own.table(), key);
         String table = snakeCase(own.table().name());
         String column = snakeCase(own.name());
@@ -113,13 +113,13 @@ public final class LikelyReferences {
     }
 
     /** Whether a column holds integers that end before {@code bigint} does. */
-    public static boolean isNarrow(Place place) {
-        return Column.INTEGER_TYPES.getOrDefault(place.column().elementType(), Long.MAX_VALUE) < Long.MAX_VALUE;
+    public static boolean isNarrow(TableColumn tableColumn) {
+        return Column.INTEGER_TYPES.getOrDefault(tableColumn.column().elementType(), Long.MAX_VALUE) < Long.MAX_VALUE;
     }
 
     /** The columns without a foreign key that could hold a key, outside Firnid's own tables. */
-    public List<Place> looseColumns() {
-        List<Place> loose = new ArrayList<>();
+    public List<TableColumn> looseColumns() {
+        List<TableColumn> loose = new ArrayList<>();
         for (Table table : userTables()) {
             Set<String> tied = schema.family(table).stream()
                     .flatMap(member -> schema.foreignKeysFrom(member).stream())
@@ -131,56 +131,56 @@ public final class LikelyReferences {
                             && KEY_TYPE.matcher(column.elementType()).matches()
                             && !column.name().startsWith("legacy_")
                             && !column.name().endsWith("_snowflake")
-                            && !Stored.isHelperColumn(column.name()))
-                    .forEach(column -> loose.add(new Place(table, column)));
+                            && !StoredState.isHelperColumn(column.name()))
+                    .forEach(column -> loose.add(new TableColumn(table, column)));
         }
         return loose;
     }
 
     /** What a column is likely to refer to. The first rule that names any table counts. */
-    public Guess guess(Place place) {
-        String words = snakeCase(place.name());
-        boolean text = place.column().elementType().startsWith("character")
-                || place.column().elementType().equals("text");
-        List<Place> found = fitting(place, named(byName, words));
+    public Guess guess(TableColumn tableColumn) {
+        String words = snakeCase(tableColumn.name());
+        boolean text = tableColumn.column().elementType().startsWith("character")
+                || tableColumn.column().elementType().equals("text");
+        List<TableColumn> found = fitting(tableColumn, named(byName, words));
         if (!found.isEmpty()) {
-            boolean ownName = found.contains(keys.get(place.table())) && !place.inPrimaryKey();
+            boolean ownName = found.contains(keys.get(tableColumn.table())) && !tableColumn.inPrimaryKey();
             return new Guess(found, text || ownName ? Confidence.DOUBTFUL : Confidence.EXACT);
         }
-        boolean ownKey = place.column().hasDefault() && place.equals(keys.get(place.table()));
+        boolean ownKey = tableColumn.column().hasDefault() && tableColumn.equals(keys.get(tableColumn.table()));
         if (text
                 || ownKey
-                || typeColumn(place).isPresent()
+                || typeColumn(tableColumn).isPresent()
                 || ELSEWHERE.matcher(words).find()) {
             return new Guess(List.of(), Confidence.DOUBTFUL);
         }
-        String prefix = prefix(snakeCase(place.table().name()));
-        found = fitting(place, habit(place.name()));
+        String prefix = prefix(snakeCase(tableColumn.table().name()));
+        found = fitting(tableColumn, habit(tableColumn.name()));
         for (String rest = words; found.isEmpty() && !rest.isEmpty(); rest = rest(rest)) {
-            found = fitting(place, named(byName, prefix + rest));
-            found = found.isEmpty() ? fitting(place, named(byName, rest)) : found;
+            found = fitting(tableColumn, named(byName, prefix + rest));
+            found = found.isEmpty() ? fitting(tableColumn, named(byName, rest)) : found;
         }
-        found = found.isEmpty() ? fitting(place, byConvention(place, words)) : found;
+        found = found.isEmpty() ? fitting(tableColumn, byConvention(tableColumn, words)) : found;
         return found.isEmpty()
-                ? new Guess(fitting(place, byHint(place, words)), Confidence.DOUBTFUL)
+                ? new Guess(fitting(tableColumn, byHint(tableColumn, words)), Confidence.DOUBTFUL)
                 : new Guess(found, Confidence.LIKELY);
     }
 
     /** The keys of the tables that a polymorphic reference means by a type such as {@code ForumPost} or {@code Shop::Order}. */
-    public List<Place> ofType(Place place, String type) {
+    public List<TableColumn> ofType(TableColumn tableColumn, String type) {
         String words = snakeCase(type.replaceAll("::|[.\\\\/]", "_"));
         String last = snakeCase(type.replaceFirst("(?s).*(?:::|[.\\\\/])", ""));
-        return fitting(place, byTable.getOrDefault(words, byTable.getOrDefault(last, Set.of())));
+        return fitting(tableColumn, byTable.getOrDefault(words, byTable.getOrDefault(last, Set.of())));
     }
 
     /** The column beside it that says which table each row refers to, as in Rails and Django. */
-    public Optional<String> typeColumn(Place place) {
-        String name = place.name().toLowerCase(Locale.ROOT);
+    public Optional<String> typeColumn(TableColumn tableColumn) {
+        String name = tableColumn.name().toLowerCase(Locale.ROOT);
         if (name.length() <= 2 || !name.endsWith("id")) {
             return Optional.empty();
         }
         String type = name.substring(0, name.length() - 2) + "type";
-        return schema.columns(place.table()).stream()
+        return schema.columns(tableColumn.table()).stream()
                 .map(Column::name)
                 .filter(other ->
                         other.equalsIgnoreCase(type) || (name.equals("object_id") && other.equals("content_type_id")))
@@ -188,10 +188,11 @@ public final class LikelyReferences {
     }
 
     /** The key to which most foreign keys on columns of this name lead. */
-    private Set<Place> habit(String name) {
-        List<Place> targets = name.length() > 2 && name.toLowerCase(Locale.ROOT).endsWith("id")
-                ? byHabit.getOrDefault(name, List.of())
-                : List.of();
+    private Set<TableColumn> habit(String name) {
+        List<TableColumn> targets =
+                name.length() > 2 && name.toLowerCase(Locale.ROOT).endsWith("id")
+                        ? byHabit.getOrDefault(name, List.of())
+                        : List.of();
         return targets.stream()
                 .distinct()
                 .filter(key -> 2 * Collections.frequency(targets, key) > targets.size())
@@ -199,58 +200,63 @@ public final class LikelyReferences {
     }
 
     /** A copy's key, a row's parent, or the person who did something. */
-    private Set<Place> byConvention(Place place, String words) {
-        String table = snakeCase(place.table().name());
+    private Set<TableColumn> byConvention(TableColumn tableColumn, String words) {
+        String table = snakeCase(tableColumn.table().name());
         String original = COPY_MARK.matcher(table).replaceFirst("");
-        Set<Place> found = new HashSet<>();
-        for (Place key : original.equals(table) || place.column().hasDefault()
-                ? Set.<Place>of()
+        Set<TableColumn> found = new HashSet<>();
+        for (TableColumn key : original.equals(table) || tableColumn.column().hasDefault()
+                ? Set.<TableColumn>of()
                 : byTable.getOrDefault(original, Set.of())) {
-            schema.column(key.table(), place.name())
+            schema.column(key.table(), tableColumn.name())
                     .map(this::root)
                     .filter(copied -> copied.inPrimaryKey())
                     .ifPresent(found::add);
         }
-        if (found.isEmpty() && words.matches("parent(?:_?id)?") && keys.containsKey(place.table())) {
-            found.add(keys.get(place.table()));
+        if (found.isEmpty() && words.matches("parent(?:_?id)?") && keys.containsKey(tableColumn.table())) {
+            found.add(keys.get(tableColumn.table()));
         }
         if (found.isEmpty() && ACTOR.matcher(words).matches()) {
-            Set<Place> users = byTable.getOrDefault("user", Set.of());
+            Set<TableColumn> users = byTable.getOrDefault("user", Set.of());
             return users.isEmpty() ? people : users;
         }
         return found;
     }
 
-    private Set<Place> byHint(Place place, String words) {
-        if (PARENT.matcher(words).matches() && keys.containsKey(place.table())) {
-            return Set.of(keys.get(place.table()));
+    private Set<TableColumn> byHint(TableColumn tableColumn, String words) {
+        if (PARENT.matcher(words).matches() && keys.containsKey(tableColumn.table())) {
+            return Set.of(keys.get(tableColumn.table()));
         }
-        return place.column().isInteger() && !MEASURE.matcher(words).matches() && byTable.containsKey(words)
+        return tableColumn.column().isInteger() && !MEASURE.matcher(words).matches() && byTable.containsKey(words)
                 ? byTable.get(words)
                 : named(byShortName, words);
     }
 
     /** Those of the keys that the column could hold. Of several, those whose tables are nearest to its own by schema and name. */
-    private List<Place> fitting(Place place, Set<Place> candidates) {
-        List<Place> fitting = candidates.stream()
-                .filter(key -> !key.equals(place)
-                        && key.column().isUuid() == place.column().elementType().equals("uuid"))
-                .sorted(Comparator.comparing(Place::toString))
+    private List<TableColumn> fitting(TableColumn tableColumn, Set<TableColumn> candidates) {
+        List<TableColumn> fitting = candidates.stream()
+                .filter(key -> !key.equals(tableColumn)
+                        && key.column().isUuid()
+                                == tableColumn.column().elementType().equals("uuid"))
+                .sorted(Comparator.comparing(TableColumn::toString))
                 .toList();
-        int nearest =
-                fitting.stream().mapToInt(key -> nearness(place, key)).max().orElse(0);
-        return fitting.stream().filter(key -> nearness(place, key) == nearest).toList();
+        int nearest = fitting.stream()
+                .mapToInt(key -> nearness(tableColumn, key))
+                .max()
+                .orElse(0);
+        return fitting.stream()
+                .filter(key -> nearness(tableColumn, key) == nearest)
+                .toList();
     }
 
-    private static int nearness(Place place, Place key) {
-        return (place.table().schema().equals(key.table().schema()) ? 2 : 0)
-                + (place.table().name().startsWith(prefix(key.table().name())) ? 1 : 0);
+    private static int nearness(TableColumn tableColumn, TableColumn key) {
+        return (tableColumn.table().schema().equals(key.table().schema()) ? 2 : 0)
+                + (tableColumn.table().name().startsWith(prefix(key.table().name())) ? 1 : 0);
     }
 
     /** The column at the top of the foreign keys that lead up from this one. */
-    private Place root(Place place) {
-        Set<Place> seen = new HashSet<>();
-        Place top = place;
+    private TableColumn root(TableColumn tableColumn) {
+        Set<TableColumn> seen = new HashSet<>();
+        TableColumn top = tableColumn;
         while (seen.add(top)) {
             top = references.parentsOf(top).stream().findFirst().orElse(top);
         }
@@ -264,7 +270,7 @@ public final class LikelyReferences {
                 .toList();
     }
 
-    private static Set<Place> named(Map<String, Set<Place>> index, String name) {
+    private static Set<TableColumn> named(Map<String, Set<TableColumn>> index, String name) {
         return index.getOrDefault(name, index.getOrDefault(without(name, "s"), Set.of()));
     }
 
@@ -278,7 +284,7 @@ public final class LikelyReferences {
         return names;
     }
 
-    private static void add(Map<String, Set<Place>> index, String name, Place key) {
+    private static void add(Map<String, Set<TableColumn>> index, String name, TableColumn key) {
         index.computeIfAbsent(name, absent -> new LinkedHashSet<>()).add(key);
     }
 

@@ -7,10 +7,10 @@ import static java.util.stream.Collectors.toSet;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
-import io.firnid.migrations.internal.model.Lookup;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.OnlineResolver;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.RecordedTime;
@@ -19,9 +19,9 @@ import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Text;
@@ -35,7 +35,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 
 /** The shapes that are unsafe under two releases at once, and what the user must change before a late phase. */
-record OnlineRules(Helpers helpers, Findings findings) {
+record OnlineRules(HelperObjects helpers, Findings findings) {
     private static final String IN_PLACE = BackfillRules.IN_PLACE;
 
     void check(Phase through) {
@@ -62,7 +62,7 @@ record OnlineRules(Helpers helpers, Findings findings) {
         Migration migration = helpers.migration();
         Optional<PublicIdChange> publicId = migration.publicId(table);
         List<String> names = migration.columns(table).stream()
-                .map(column -> helpers.name(column.place()))
+                .map(column -> helpers.name(column.tableColumn()))
                 .toList();
         for (String name : helpers.state().exists() ? List.<String>of() : names) {
             if (schema.column(table, name).isPresent()
@@ -85,7 +85,7 @@ record OnlineRules(Helpers helpers, Findings findings) {
         Set<String> old = helpers.renames(table).keySet();
         List<String> references = migration.columns(table).stream()
                 .filter(column -> !column.isKey())
-                .map(column -> column.place().name())
+                .map(column -> column.tableColumn().name())
                 .toList();
         for (Index index : schema.indexes(table)) {
             if (!index.uses(old) || index.uses(names)) {
@@ -120,11 +120,11 @@ record OnlineRules(Helpers helpers, Findings findings) {
 
     private void key(KeyChange key, Phase through) {
         Schema schema = helpers.schema();
-        Place place = key.key();
-        if (!(key.format() instanceof SnowflakeKeys) || place.column().isUuid()) {
+        TableColumn tableColumn = key.key();
+        if (!(key.format() instanceof SnowflakeKeys) || tableColumn.column().isUuid()) {
             findings.add(
                     Code.NOT_ONLINE,
-                    place,
+                    tableColumn,
                     "The online mode only gives Snowflake keys to a table with an integer key, which is not what is asked of "
                             + key.table() + ".",
                     "Use `firnid prepare`.");
@@ -132,46 +132,49 @@ record OnlineRules(Helpers helpers, Findings findings) {
         if (key.allowsOrphans() || key.request().has(Option.LEGACY_KEY)) {
             findings.add(
                     Code.NOT_ONLINE,
-                    place,
+                    tableColumn,
                     key.table() + ": online, the old key keeps its column, and orphans must be corrected.",
                     "Leave out legacy-key, keep-orphans and null-orphans, or use another way.");
         }
-        if (!place.column().hasDefault()) {
+        if (!tableColumn.column().hasDefault()) {
             findings.add(
                     Code.OLD_KEY_SOURCE,
-                    place,
-                    place + " has no default, yet every row needs an old key until contract.",
+                    tableColumn,
+                    tableColumn + " has no default, yet every row needs an old key until contract.",
                     "Before the new release runs, give it one that draws from the old release's sequence.");
         }
-        schema.sequence(place.column().sequence())
-                .filter(sequence -> sequence.used(
-                                Column.INTEGER_TYPES.getOrDefault(place.column().baseType(), Long.MAX_VALUE))
+        schema.sequence(tableColumn.column().sequence())
+                .filter(sequence -> sequence.used(Column.INTEGER_TYPES.getOrDefault(
+                                tableColumn.column().baseType(), Long.MAX_VALUE))
                         > 0.9)
                 .ifPresent(
                         sequence -> findings.add(
                                 Code.OLD_KEY_SOURCE,
-                                place,
+                                tableColumn,
                                 "The sequence " + sequence.name()
                                         + " is spent, or nearly, yet until contract every new row needs an old key from it.",
                                 "Use `firnid prepare`, whose new release needs none; or widen the key first with `firnid prepare --widen-only`."));
-        users(place)
+        users(tableColumn)
                 .forEach(user -> findings.add(Code.USES_OLD_COLUMN
                         .of(
                                 user,
-                                "The " + user + " uses " + place + ", which is NULL in rows added after contract.",
-                                "Move it to " + helpers.name(place) + ".")
+                                "The " + user + " uses " + tableColumn
+                                        + ", which is NULL in rows added after contract.",
+                                "Move it to " + helpers.name(tableColumn) + ".")
                         .blockingIf(false)));
         Set<Constraint> known = key.references().stream()
-                .flatMap(reference -> helpers.directForeignKeys(key, reference.place()).stream())
+                .flatMap(reference -> helpers.directForeignKeys(key, reference.tableColumn()).stream())
                 .collect(toSet());
         for (Constraint found : schema.foreignKeysTo(key.table())) {
-            if (found.parentColumns().contains(place.name()) && !helpers.usesHelper(found) && !known.contains(found)) {
+            if (found.parentColumns().contains(tableColumn.name())
+                    && !helpers.usesHelper(found)
+                    && !known.contains(found)) {
                 findings.add(Code.USES_OLD_COLUMN
                         .of(
                                 found.name(),
                                 "The foreign key " + found.name() + " of " + schema.table(found.table()) + " refers to "
-                                        + place + ", which new rows will lack.",
-                                "Before contract, make it refer to " + helpers.name(place) + ".")
+                                        + tableColumn + ", which new rows will lack.",
+                                "Before contract, make it refer to " + helpers.name(tableColumn) + ".")
                         .blockingIf(through == Phase.CONTRACT));
             }
         }
@@ -179,13 +182,13 @@ record OnlineRules(Helpers helpers, Findings findings) {
 
     private void reference(KeyChange key, Reference reference, Phase through) {
         Schema schema = helpers.schema();
-        Place place = reference.place();
-        Column column = place.column();
+        TableColumn tableColumn = reference.tableColumn();
+        Column column = tableColumn.column();
         if (!(reference instanceof Reference.Single)) {
             findings.add(
                     Code.NOT_ONLINE,
-                    place,
-                    place
+                    tableColumn,
+                    tableColumn
                             + " is a polymorphic reference or an array, which the online mode cannot keep in step both ways.",
                     "Use `firnid prepare`.");
         }
@@ -194,58 +197,59 @@ record OnlineRules(Helpers helpers, Findings findings) {
                 && !String.valueOf(column.defaultValue()).startsWith("NULL")) {
             findings.add(
                     Code.NOT_ONLINE,
-                    place,
-                    place + " has a default, which would overrule the reference that a new release writes.",
+                    tableColumn,
+                    tableColumn + " has a default, which would overrule the reference that a new release writes.",
                     "Drop the default." + IN_PLACE);
         }
-        List<Constraint> direct = helpers.directForeignKeys(key, place);
-        for (Constraint found : schema.foreignKeysFrom(place.table())) {
-            if (found.columns().contains(place.name()) && !direct.contains(found) && !helpers.owns(found)) {
+        List<Constraint> direct = helpers.directForeignKeys(key, tableColumn);
+        for (Constraint found : schema.foreignKeysFrom(tableColumn.table())) {
+            if (found.columns().contains(tableColumn.name()) && !direct.contains(found) && !helpers.owns(found)) {
                 findings.add(
                         Code.NOT_ONLINE,
-                        place,
-                        place + " reaches " + key.key() + " through the foreign key " + found.name()
+                        tableColumn,
+                        tableColumn + " reaches " + key.key() + " through the foreign key " + found.name()
                                 + ", which is composite or leads through another table.",
                         IN_PLACE.strip());
             }
         }
-        if (helpers.mayLackParent(key, place) && column.notNull()) {
-            String early = place + " is NOT NULL, and its row may be written before its parent.";
-            if (place.inPrimaryKey() && direct.stream().anyMatch(Constraint::deferrable)) {
+        if (helpers.mayLackParent(key, tableColumn) && column.notNull()) {
+            String early = tableColumn + " is NOT NULL, and its row may be written before its parent.";
+            if (tableColumn.inPrimaryKey() && direct.stream().anyMatch(Constraint::deferrable)) {
                 findings.add(
                         Code.NOT_ONLINE,
-                        place,
+                        tableColumn,
                         early + " A primary key cannot wait for that.",
                         "Make its foreign key NOT DEFERRABLE." + IN_PLACE);
             } else {
                 findings.add(
                         Code.RUNNING_RELEASE,
-                        place,
+                        tableColumn,
                         early,
                         "Until contract is done, the new release must write the parent first"
-                                + (place.inPrimaryKey() ? ", as must the old one from switch on." : "."));
+                                + (tableColumn.inPrimaryKey() ? ", as must the old one from switch on." : "."));
             }
         }
-        schema.triggers(place.table()).stream()
-                .filter(trigger -> trigger.columns().contains(place.name())
-                        && !trigger.columns().contains(helpers.name(place)))
+        schema.triggers(tableColumn.table()).stream()
+                .filter(trigger -> trigger.columns().contains(tableColumn.name())
+                        && !trigger.columns().contains(helpers.name(tableColumn)))
                 .forEach(trigger -> findings.add(
                         Code.RUNNING_RELEASE,
                         trigger.name(),
-                        "The trigger " + trigger.name() + " fires on UPDATE OF " + place + ".",
-                        "Add " + helpers.name(place) + " to its columns before the new release runs."));
-        users(place)
+                        "The trigger " + trigger.name() + " fires on UPDATE OF " + tableColumn + ".",
+                        "Add " + helpers.name(tableColumn) + " to its columns before the new release runs."));
+        users(tableColumn)
                 .forEach(user -> findings.add(Code.USES_OLD_COLUMN
                         .of(
                                 user,
-                                "The " + user + " uses " + place + ".",
-                                "Before contract, move it to " + helpers.name(place) + ".")
+                                "The " + user + " uses " + tableColumn + ".",
+                                "Before contract, move it to " + helpers.name(tableColumn) + ".")
                         .blockingIf(through == Phase.CONTRACT)));
     }
 
-    private List<String> users(Place place) {
+    private List<String> users(TableColumn tableColumn) {
         return concat(
-                BackfillRules.users(helpers.schema(), place), BackfillRules.triggersUsing(helpers.schema(), place));
+                BackfillRules.users(helpers.schema(), tableColumn),
+                BackfillRules.triggersUsing(helpers.schema(), tableColumn));
     }
 
     /** Once a run is under way the tables' names will do, but whatever else is said must be what it was begun with. */
@@ -257,7 +261,7 @@ record OnlineRules(Helpers helpers, Findings findings) {
             if (!request.described()) {
                 continue;
             }
-            Map<Place, String> chosen = helpers.chosen(key, findings);
+            Map<TableColumn, String> chosen = helpers.chosen(key, findings);
             Fields recorded = OnlineResolver.recorded(
                     helpers.state().entry(RunState.KEY, key.table().sql()));
             boolean kept = recorded.find("legacy").isEmpty();
@@ -269,12 +273,13 @@ record OnlineRules(Helpers helpers, Findings findings) {
                                     .noneMatch(request::has));
             key.references()
                     .forEach(reference -> same(
-                            "the new column " + helpers.name(reference.place()) + " for " + reference.place(),
-                            helpers.name(reference.place()).equals(chosen.get(reference.place()))));
-            new Lookup(schema, findings)
+                            "the new column " + helpers.name(reference.tableColumn()) + " for "
+                                    + reference.tableColumn(),
+                            helpers.name(reference.tableColumn()).equals(chosen.get(reference.tableColumn()))));
+            new NameLookup(schema, findings)
                     .declared(request)
-                    .forEach(reference ->
-                            same("no reference " + reference.place(), chosen.containsKey(reference.place())));
+                    .forEach(reference -> same(
+                            "no reference " + reference.tableColumn(), chosen.containsKey(reference.tableColumn())));
             RecordedTime.difference(schema, key.key(), recorded, request)
                     .ifPresent(both -> same(both.get(0) + " of " + key.table() + ", not " + both.get(1), false));
         }

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.toSet;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.OnlineResolver;
@@ -14,11 +14,11 @@ import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
-import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
@@ -32,7 +32,7 @@ import java.util.function.BiConsumer;
 public final class PreparedRules {
     private PreparedRules() {}
 
-    static void check(Helpers helpers, Dependents dependents, Findings findings) {
+    static void check(HelperObjects helpers, Dependents dependents, Findings findings) {
         Schema schema = helpers.schema();
         for (Index index : dependents.indexes()) {
             Table table = schema.table(index.table());
@@ -58,8 +58,8 @@ public final class PreparedRules {
         }
         for (Table table : helpers.migration().families()) {
             for (Column column : schema.columns(table)) {
-                if (column.name().endsWith(Stored.HELPER + helpers.state().mark())) {
-                    BackfillRules.users(schema, new Place(table, column))
+                if (column.name().endsWith(StoredState.HELPER + helpers.state().mark())) {
+                    BackfillRules.users(schema, new TableColumn(table, column))
                             .forEach(user -> findings.add(
                                     Code.USES_NEW_COLUMN,
                                     user,
@@ -77,7 +77,7 @@ public final class PreparedRules {
     /** What the application can notice, given these tables. */
     private static void runningRelease(Migration migration, Dependents dependents, Findings findings) {
         Schema schema = migration.schema();
-        List<Place> keys = migration.keys().stream().map(KeyChange::key).toList();
+        List<TableColumn> keys = migration.keys().stream().map(KeyChange::key).toList();
         BiConsumer<List<String>, List<String>> warn = (names, words) -> {
             if (!names.isEmpty()) {
                 findings.add(
@@ -105,7 +105,7 @@ public final class PreparedRules {
                         .filter(key -> !key.keepsKeys())
                         .flatMap(key -> key.references().stream())
                         .filter(Reference::declared)
-                        .map(reference -> reference.place().toString())
+                        .map(reference -> reference.tableColumn().toString())
                         .distinct()
                         .toList(),
                 List.of(
@@ -166,15 +166,15 @@ public final class PreparedRules {
         return asked;
     }
 
-    private static void requireSame(Helpers helpers, Findings findings) {
+    private static void requireSame(HelperObjects helpers, Findings findings) {
         Migration migration = helpers.migration();
         RunState state = helpers.state();
         Schema schema = helpers.schema();
         String remedy = "Ask for the same, or roll it back and prepare again.";
         Set<List<String>> held = migration.keys().stream()
                 .flatMap(key -> key.references().stream()
-                        .map(reference ->
-                                List.of(key.table().sql(), Helpers.entry(reference.place()), typeValue(reference))))
+                        .map(reference -> List.of(
+                                key.table().sql(), HelperObjects.entry(reference.tableColumn()), typeValue(reference))))
                 .collect(toSet());
         for (Table table : migration.named()) {
             BiConsumer<String, String> differs = (was, now) -> findings.add(
@@ -196,13 +196,13 @@ public final class PreparedRules {
         for (Fields entry : state.entries(RunState.REFERENCE).values()) {
             entry.table(schema)
                     .flatMap(table -> schema.column(table, entry.text("old")))
-                    .filter(place -> entry.is("declared")
-                            && !held.contains(
-                                    List.of(entry.text("parent"), Helpers.entry(place), entry.text("type_value"))))
-                    .ifPresent(place -> findings.add(
+                    .filter(tableColumn -> entry.is("declared")
+                            && !held.contains(List.of(
+                                    entry.text("parent"), HelperObjects.entry(tableColumn), entry.text("type_value"))))
+                    .ifPresent(tableColumn -> findings.add(
                             Code.DIFFERENT_REQUEST,
-                            place,
-                            "The reference " + place
+                            tableColumn,
+                            "The reference " + tableColumn
                                     + " was prepared, but is not declared now, and would keep old keys.",
                             remedy));
         }

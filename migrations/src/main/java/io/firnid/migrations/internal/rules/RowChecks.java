@@ -11,7 +11,7 @@ import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.Reference;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import java.util.ArrayList;
 import java.util.List;
@@ -64,17 +64,17 @@ public final class RowChecks {
 
     /** An array is translated element by element, which gives a plain list. */
     public static Optional<Check> shape(Reference reference) {
-        Place place = reference.place();
+        TableColumn tableColumn = reference.tableColumn();
         return Optional.of(reference)
                 .filter(Reference.Array.class::isInstance)
                 .map(array -> Check.ofRows(
                         Code.UNSUPPORTED_REFERENCE,
-                        place,
-                        place + ": <rows> with an array of several dimensions, or that does not start at 1.",
+                        tableColumn,
+                        tableColumn + ": <rows> with an array of several dimensions, or that does not start at 1.",
                         "Make them plain lists first.",
                         template(
                                 "FROM <table> WHERE array_ndims(<column>) > 1 OR array_lower(<column>, 1) <> 1",
-                                place.table().sql(),
-                                place.sql())));
+                                tableColumn.table().sql(),
+                                tableColumn.sql())));
     }
 }

@@ -4,11 +4,11 @@ import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
@@ -43,14 +43,14 @@ public final class Rules {
         }
     }
 
-    public static void ofPrepared(Helpers helpers, Dependents dependents, Findings findings) {
+    public static void ofPrepared(HelperObjects helpers, Dependents dependents, Findings findings) {
         ofRebuild(helpers.migration(), dependents, findings);
         BackfillRules.check(helpers, findings);
         PreparedRules.check(helpers, dependents, findings);
     }
 
     /** The rules of an online run that is to go as far as a phase. */
-    public static void ofOnline(Helpers helpers, Phase through, Findings findings) {
+    public static void ofOnline(HelperObjects helpers, Phase through, Findings findings) {
         Migration migration = helpers.migration();
         ofAnyRun(migration, findings);
         BackfillRules.check(helpers, findings);
@@ -85,7 +85,7 @@ public final class Rules {
             for (Table table : tables) {
                 if (busy.contains(table)
                         || schema.columns(table).stream()
-                                .anyMatch(column -> column.name().endsWith(Stored.HELPER + state.mark()))) {
+                                .anyMatch(column -> column.name().endsWith(StoredState.HELPER + state.mark()))) {
                     findings.add(
                             Code.RUN_UNDER_WAY,
                             table,

@@ -6,7 +6,7 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import io.firnid.jdbc.internal.TransactionScope;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.internal.plan.PlanStep;
-import io.firnid.migrations.internal.plan.live.OwnWrite;
+import io.firnid.migrations.internal.plan.live.OwnWriteMarker;
 import io.firnid.migrations.internal.spec.Pace;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.state.Fields;
@@ -62,7 +62,7 @@ final class Batches {
         this.throttle = new Throttle(database, pace, progress::note);
         this.writing = template(
                 ", <mark>, <flush>, set_config('lock_timeout', '<timeout>', true)",
-                (pace.fireTriggers() ? OwnWrite.ALOUD : OwnWrite.QUIET).mark(),
+                (pace.fireTriggers() ? OwnWriteMarker.ALOUD : OwnWriteMarker.QUIET).mark(),
                 NO_FLUSH,
                 pace.lockTimeout().toMillis());
     }
@@ -74,14 +74,14 @@ final class Batches {
         long window = pace.rowsPerSecond() > 0
                 ? Math.max(1, Math.min(4 * NARROWEST_WINDOW, pace.rowsPerSecond() / 1000))
                 : 4 * NARROWEST_WINDOW;
-        Waiting waiting = new Waiting(pace);
+        Backoff backoff = new Backoff(pace);
         for (long page = 0; page < pages; ) {
             throttle.awaitReplicas();
             if (batch(step.copy(), window(page, page + window)).isPresent()) {
                 page += window;
-                waiting = new Waiting(pace);
+                backoff = new Backoff(pace);
             } else {
-                waiting.pause("other sessions kept rows of the key map locked");
+                backoff.pause("other sessions kept rows of the key map locked");
             }
         }
     }
@@ -94,7 +94,7 @@ final class Batches {
         if (cursor != null) {
             pass(step, cursor.number("page"), cursor.find("pages").isPresent() ? cursor.number("pages") : pages(step));
         }
-        Waiting waiting = new Waiting(pace);
+        Backoff backoff = new Backoff(pace);
         boolean passed = false;
         List<String> before = List.of();
         for (List<String> left = database.texts(step.sql().stragglers());
@@ -106,7 +106,7 @@ final class Batches {
                 continue;
             }
             if (!Collections.disjoint(new HashSet<>(before), left) || left.size() == before.size()) {
-                waiting.check("other sessions kept " + left.size() + " rows of " + step.table()
+                backoff.check("other sessions kept " + left.size() + " rows of " + step.table()
                         + " locked, or a trigger kept them wrong,");
             }
             long was = done;
@@ -114,7 +114,7 @@ final class Batches {
                 done += batch(step.sql().repair() + row + ")", List.of()).orElse(0L);
             }
             if (done == was) {
-                waiting.pause("other sessions kept " + left.size() + " rows of " + step.table() + " locked");
+                backoff.pause("other sessions kept " + left.size() + " rows of " + step.table() + " locked");
             }
         }
         database.execute(state.note(Map.of("rows_done", done, "rate", 0))
@@ -130,7 +130,7 @@ final class Batches {
     private void pass(PlanStep.Backfill step, long from, long pages) throws SQLException {
         long narrowest = pace.rowsPerSecond() > 0 ? 1 : NARROWEST_WINDOW;
         long window = narrowest;
-        List<Lane> lanes = Lane.of(step.growth());
+        List<BackfillLane> lanes = BackfillLane.of(step.growth());
         String slice = step.sql().slice();
         for (long page = from; page < pages; ) {
             throttle.awaitReplicas();
@@ -141,7 +141,7 @@ final class Batches {
             List<Object> shared =
                     slice == null ? where : concat(transact("", slice, where, ran -> slice(ran.getResultSet())), where);
             long slowest = 1;
-            for (Lane lane : lanes) {
+            for (BackfillLane lane : lanes) {
                 long started = System.nanoTime();
                 List<Object> parameters = concat(shared, lane.parameters());
                 Optional<Long> filled = batch(step.sql().lane(), parameters);
@@ -201,7 +201,7 @@ final class Batches {
             throttle.after(rows, System.nanoTime() - started);
             return Optional.of(rows);
         } catch (SQLException e) {
-            if (Waiting.gaveWay(e)) {
+            if (Backoff.gaveWay(e)) {
                 return Optional.empty();
             }
             throw e;
@@ -229,7 +229,7 @@ final class Batches {
         try (TransactionScope scope = new TransactionScope(database.connection())) {
             T result = work.run();
             if (!scope.outermost()) {
-                database.execute("SELECT " + OwnWrite.set("''")
+                database.execute("SELECT " + OwnWriteMarker.set("''")
                         + "; RESET enable_seqscan; RESET plan_cache_mode; RESET synchronous_commit");
             }
             scope.keep();

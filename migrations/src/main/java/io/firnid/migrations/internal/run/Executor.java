@@ -101,7 +101,7 @@ final class Executor {
 
     /** Never makes the application queue for longer than the lock timeout. */
     private boolean locked(PlanStep.Locked step, Replanner replanner) throws SQLException {
-        Waiting waiting = new Waiting(pace);
+        Backoff backoff = new Backoff(pace);
         List<Table> order = new ArrayList<>(step.locks().tables());
         for (int attempts = 1; ; attempts++) {
             Attempt attempt = attempt(step, order, replanner);
@@ -118,7 +118,7 @@ final class Executor {
             if (attempts % 10 == 3) {
                 session.progress.note("Waiting for a lock: " + obstacle + ".");
             }
-            waiting.pause(obstacle);
+            backoff.pause(obstacle);
             // The application takes its locks in an order of its own, which one of the rotations suits best.
             Collections.rotate(order, 1);
         }
@@ -148,7 +148,7 @@ final class Executor {
             if (planned.decisive() && Check.FAILED.equals(e.getSQLState())) {
                 return Attempt.STALE;
             }
-            if (Waiting.gaveWay(e) || CANCELLED.equals(e.getSQLState())) {
+            if (Backoff.gaveWay(e) || CANCELLED.equals(e.getSQLState())) {
                 return Attempt.BUSY;
             }
             throw e;

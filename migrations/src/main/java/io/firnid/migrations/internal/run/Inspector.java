@@ -4,21 +4,21 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.KeyChange;
-import io.firnid.migrations.internal.model.Lookup;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.report.InspectedTable;
 import io.firnid.migrations.internal.rules.Rules;
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.report.Candidate;
@@ -66,7 +66,7 @@ public final class Inspector {
         Set<List<String>> followers = followers(schema);
         List<Candidate> candidates = new ArrayList<>();
         for (TableRequest request : requests) {
-            Optional<Place> key = schema.find(request.table()).flatMap(table -> key(schema, table));
+            Optional<TableColumn> key = schema.find(request.table()).flatMap(table -> key(schema, table));
             if (key.isPresent()) {
                 candidates.add(candidate(session, schema, key.get(), followers));
             }
@@ -89,23 +89,23 @@ public final class Inspector {
                 .isPresent();
     }
 
-    private static Optional<Place> key(Schema schema, Table table) {
+    private static Optional<TableColumn> key(Schema schema, Table table) {
         return table.primaryKey().size() == 1
                 ? schema.column(table, table.primaryKey().get(0))
-                : new Lookup(schema, new Findings(Way.IN_PLACE)).key(table);
+                : new NameLookup(schema, new Findings(Way.IN_PLACE)).key(table);
     }
 
-    private static Candidate candidate(Session session, Schema schema, Place key, Set<List<String>> followers)
+    private static Candidate candidate(Session session, Schema schema, TableColumn key, Set<List<String>> followers)
             throws SQLException {
         Table table = key.table();
         Findings findings = new Findings(Way.IN_PLACE);
         boolean migrated = schema.record(table).isPresent() || follows(schema, table, followers);
-        List<Place> places = List.of(key);
-        Optional<Found> lost = migrated ? Optional.empty() : KeyRecord.lost(schema, table);
+        List<TableColumn> tableColumns = List.of(key);
+        Optional<RuleFinding> lost = migrated ? Optional.empty() : KeyRecord.lost(schema, table);
         lost.ifPresent(findings::add);
         if (!migrated
                 && lost.isEmpty()
-                && new Lookup(schema, findings).key(table).isPresent()) {
+                && new NameLookup(schema, findings).key(table).isPresent()) {
             KeyChange change = new KeyChange(
                     TableRequest.of(table.sql()),
                     key,
@@ -115,11 +115,11 @@ public final class Inspector {
             Rules.ofShape(
                     new Migration(schema, Way.IN_PLACE, Map.of(table, change.request()), List.of(change), List.of()),
                     findings);
-            places = change.places();
+            tableColumns = change.tableColumns();
         }
-        long limit = places.stream()
-                .mapToLong(place ->
-                        Column.INTEGER_TYPES.getOrDefault(place.column().baseType(), Long.MAX_VALUE))
+        long limit = tableColumns.stream()
+                .mapToLong(tableColumn ->
+                        Column.INTEGER_TYPES.getOrDefault(tableColumn.column().baseType(), Long.MAX_VALUE))
                 .min()
                 .orElseThrow();
         List<Long> ends = !schema.facts(table).seesAllRows()
@@ -148,7 +148,10 @@ public final class Inspector {
                 time.map(Column::baseType),
                 migrated,
                 limit < Long.MAX_VALUE || sequence.filter(Sequence::isNarrow).isPresent(),
-                findings.all().stream().filter(Found::blocks).map(Found::text).toList());
+                findings.all().stream()
+                        .filter(RuleFinding::blocks)
+                        .map(RuleFinding::text)
+                        .toList());
     }
 
     static boolean isToolTable(Table table) {

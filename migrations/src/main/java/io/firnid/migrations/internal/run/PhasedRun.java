@@ -6,9 +6,9 @@ import static java.util.Objects.requireNonNull;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Found;
 import io.firnid.migrations.internal.finding.Refusal;
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.finding.RuleFinding;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.schema.Schema;
@@ -40,10 +40,10 @@ final class PhasedRun {
     private final RunOptions options;
     private final Planning planning;
     private final Reports reports;
-    private final Function<Schema, Draft> planner;
+    private final Function<Schema, PlanDraft> planner;
     private final Pace pace;
 
-    PhasedRun(Session session, Planning planning, Reports reports, Function<Schema, Draft> planner, Pace pace) {
+    PhasedRun(Session session, Planning planning, Reports reports, Function<Schema, PlanDraft> planner, Pace pace) {
         this.session = session;
         this.database = session.database;
         this.options = session.options;
@@ -62,12 +62,12 @@ final class PhasedRun {
                 RunnerLocks locks = new RunnerLocks(database)) {
             database.execute(SessionSettings.statement(pace.patience(), joined));
             Database.Work<Optional<Plan>> work = () -> {
-                Draft draft = lookAlone(locks);
+                PlanDraft draft = lookAlone(locks);
                 if (draft.state() == null && !draft.stages().isEmpty()) {
                     return Optional.empty();
                 }
                 draft = planning.trial(draft);
-                List<Found> findings = planning.admit(draft, true);
+                List<RuleFinding> findings = planning.admit(draft, true);
                 Plan plan = reports.plan(draft, findings);
                 if (!draft.stages().isEmpty()) {
                     requirePossibleHere(draft, joined);
@@ -81,10 +81,10 @@ final class PhasedRun {
     }
 
     /** Plans once no other runner is at work on the tables. Whether there is any work is known only from a plan. */
-    private Draft lookAlone(RunnerLocks locks) throws SQLException {
-        Waiting waiting = new Waiting(pace);
+    private PlanDraft lookAlone(RunnerLocks locks) throws SQLException {
+        Backoff backoff = new Backoff(pace);
         for (boolean first = true; ; first = false) {
-            Draft seen = planning.look(planner);
+            PlanDraft seen = planning.look(planner);
             RunState state = seen.state();
             if (state == null || seen.stages().isEmpty()) {
                 return seen;
@@ -98,16 +98,16 @@ final class PhasedRun {
                 session.progress.note("Another runner is at work on " + tables + ". Waiting for it.");
             }
             session.doing = "waiting for another runner";
-            waiting.pause("another runner worked on " + tables);
+            backoff.pause("another runner worked on " + tables);
         }
     }
 
-    private void follow(Draft first, Plan plan, boolean joined) throws SQLException {
+    private void follow(PlanDraft first, Plan plan, boolean joined) throws SQLException {
         RunState state = requireNonNull(first.state());
         Executor executor = new Executor(session, pace, state);
-        Draft draft = first;
+        PlanDraft draft = first;
         for (int rounds = 1; ; ) {
-            Draft.Stage stage = draft.stages().get(0);
+            PlanDraft.Stage stage = draft.stages().get(0);
             Phase phase = stage.phase();
             List<String> notes = pendingNotes(draft, plan);
             boolean finished = true;
@@ -148,7 +148,7 @@ final class PhasedRun {
     }
 
     /** What the state has yet to hold: the blockers that were accepted, so that a later run need not be told again. */
-    private List<String> pendingNotes(Draft draft, Plan plan) {
+    private List<String> pendingNotes(PlanDraft draft, Plan plan) {
         RunState state = requireNonNull(draft.state());
         List<String> notes = new ArrayList<>(draft.findings().stream()
                 .filter(finding ->
@@ -166,7 +166,7 @@ final class PhasedRun {
     /** The last comparison: the decisive step as the schema calls for it now, if nothing else is missing. */
     private Optional<PlanStep.Locked> decisiveStep(@Nullable Phase phase) throws SQLException {
         String doing = session.doing;
-        Draft draft = planning.look(planner);
+        PlanDraft draft = planning.look(planner);
         session.doing = doing;
         Refusal.ifBlocked(planning.accepted(draft).apply(draft.findings()));
         return draft.stages().stream()
@@ -182,7 +182,7 @@ final class PhasedRun {
     }
 
     /** Refuses the work that would hang under Flyway's lock, or keep the application out for the caller's whole transaction. */
-    private void requirePossibleHere(Draft draft, boolean joined) throws SQLException {
+    private void requirePossibleHere(PlanDraft draft, boolean joined) throws SQLException {
         if (draft.cutsOver()) {
             session.requireReadCommitted();
             boolean complete = requireNonNull(draft.state()).reached(Phase.CONSTRAIN);

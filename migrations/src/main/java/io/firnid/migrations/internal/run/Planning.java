@@ -3,9 +3,9 @@ package io.firnid.migrations.internal.run;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Check;
-import io.firnid.migrations.internal.finding.Found;
 import io.firnid.migrations.internal.finding.Refusal;
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.finding.RuleFinding;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -24,7 +24,7 @@ final class Planning {
     private final Database database;
     private final RunOptions options;
     private final List<TableRequest> requests;
-    private List<Found> tried = List.of();
+    private List<RuleFinding> tried = List.of();
 
     Planning(Session session, List<TableRequest> requests) {
         this.session = session;
@@ -33,14 +33,14 @@ final class Planning {
         this.requests = requests;
     }
 
-    Draft look(Function<Schema, Draft> planner) throws SQLException {
+    PlanDraft look(Function<Schema, PlanDraft> planner) throws SQLException {
         session.doing = "reading the database";
         return planner.apply(session.snapshot(requests)).with(tried);
     }
 
     /** Tries the user's SQL once, before any lock or write. Each later look keeps what that found. */
-    Draft trial(Draft draft) throws SQLException {
-        if (draft.stages().isEmpty() && draft.findings().stream().noneMatch(Found::blocks)) {
+    PlanDraft trial(PlanDraft draft) throws SQLException {
+        if (draft.stages().isEmpty() && draft.findings().stream().noneMatch(RuleFinding::blocks)) {
             return draft;
         }
         session.doing = "trying the functions and views on the new keys";
@@ -53,9 +53,10 @@ final class Planning {
      * The findings, or a refusal with every one that blocks. A run in place has the checks of the rows among its steps, so
      * it needs them here only to make a refusal complete.
      */
-    List<Found> admit(Draft draft, boolean checkRows) {
-        List<Found> findings = new ArrayList<>(accepted(draft).apply(draft.findings()));
-        for (Check check : checkRows || findings.stream().anyMatch(Found::blocks) ? draft.checks() : List.<Check>of()) {
+    List<RuleFinding> admit(PlanDraft draft, boolean checkRows) {
+        List<RuleFinding> findings = new ArrayList<>(accepted(draft).apply(draft.findings()));
+        for (Check check :
+                checkRows || findings.stream().anyMatch(RuleFinding::blocks) ? draft.checks() : List.<Check>of()) {
             try {
                 findings.addAll(session.reading(() -> session.examine(List.of(check))));
             } catch (SQLException e) {
@@ -67,7 +68,7 @@ final class Planning {
         return findings;
     }
 
-    Acceptance accepted(Draft draft) {
+    Acceptance accepted(PlanDraft draft) {
         RunState state = draft.state();
         return state == null
                 ? options.accepted()

@@ -8,8 +8,8 @@ import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.rules.LikelyReferences;
 import io.firnid.migrations.internal.rules.LikelyReferences.Confidence;
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +22,7 @@ final class ReferenceSurvey {
      *
      * @param confirmed whether the evidence is enough to declare it
      */
-    record Likely(Place key, Reference reference, boolean confirmed, String evidence) {
+    record Likely(TableColumn key, Reference reference, boolean confirmed, String evidence) {
         Likely doubted(String why) {
             return confirmed ? new Likely(key, reference, false, evidence + ", but " + why) : this;
         }
@@ -53,32 +53,33 @@ final class ReferenceSurvey {
     static Result of(Session session, Schema schema) throws SQLException {
         ReferenceSurvey survey = new ReferenceSurvey(session, schema);
         List<Likely> found = new ArrayList<>();
-        for (Place place : survey.names.looseColumns()) {
-            if (Column.INTEGER_TYPES.containsKey(place.column().elementType())) {
-                found.addAll(survey.column(place));
+        for (TableColumn tableColumn : survey.names.looseColumns()) {
+            if (Column.INTEGER_TYPES.containsKey(tableColumn.column().elementType())) {
+                found.addAll(survey.column(tableColumn));
             }
         }
         return new Result(found, survey.open);
     }
 
-    private List<Likely> column(Place place) throws SQLException {
-        LikelyReferences.Guess guess = names.guess(place);
-        Optional<Place> typeColumn = names.typeColumn(place).flatMap(name -> schema.column(place.table(), name));
+    private List<Likely> column(TableColumn tableColumn) throws SQLException {
+        LikelyReferences.Guess guess = names.guess(tableColumn);
+        Optional<TableColumn> typeColumn =
+                names.typeColumn(tableColumn).flatMap(name -> schema.column(tableColumn.table(), name));
         List<Likely> found = new ArrayList<>();
         if (typeColumn.isPresent()
-                && !place.column().isArray()
-                && schema.facts(place.table()).seesAllRows()) {
+                && !tableColumn.column().isArray()
+                && schema.facts(tableColumn.table()).seesAllRows()) {
             List<String> types = session.reading(() -> session.database.texts(template(
                     "SELECT DISTINCT <type>::text FROM <table> WHERE <type>::text <> '' ORDER BY 1 LIMIT <most>",
                     typeColumn.get().sql(),
-                    place.table().sql(),
+                    tableColumn.table().sql(),
                     MOST_TYPES)));
             List<String> unknown = types.stream()
-                    .filter(type -> names.ofType(place, type).isEmpty())
+                    .filter(type -> names.ofType(tableColumn, type).isEmpty())
                     .toList();
             if (guess.keys().isEmpty() && (types.isEmpty() || !unknown.isEmpty())) {
-                open.add(place + ":" + typeColumn.get().name() + "=TYPE, of type "
-                        + place.column().type() + ". "
+                open.add(tableColumn + ":" + typeColumn.get().name() + "=TYPE, of type "
+                        + tableColumn.column().type() + ". "
                         + (types.isEmpty()
                                 ? "It has no rows."
                                 : "No table is named like "
@@ -87,23 +88,25 @@ final class ReferenceSurvey {
             }
             for (String type : types) {
                 found.addAll(among(
-                        names.ofType(place, type),
-                        new Reference.Polymorphic(place, typeColumn.get().column(), type),
+                        names.ofType(tableColumn, type),
+                        new Reference.Polymorphic(tableColumn, typeColumn.get().column(), type),
                         Confidence.EXACT));
             }
         }
         return found.isEmpty()
                 ? among(
                         guess.keys(),
-                        place.column().isArray() ? new Reference.Array(place) : new Reference.Single(place, true),
+                        tableColumn.column().isArray()
+                                ? new Reference.Array(tableColumn)
+                                : new Reference.Single(tableColumn, true),
                         guess.confidence())
                 : found;
     }
 
     /** The one key that the rows confirm, or else all of them, unconfirmed. */
-    private List<Likely> among(List<Place> keys, Reference reference, Confidence confidence) throws SQLException {
+    private List<Likely> among(List<TableColumn> keys, Reference reference, Confidence confidence) throws SQLException {
         List<Likely> all = new ArrayList<>();
-        for (Place key : keys) {
+        for (TableColumn key : keys) {
             all.add(test(key, reference, confidence));
         }
         List<Likely> confirmed = all.stream().filter(Likely::confirmed).toList();
@@ -115,9 +118,9 @@ final class ReferenceSurvey {
     }
 
     /** Zero and negative values often stand for no row, and count for nothing. A type that names the table needs little more proof. */
-    private Likely test(Place key, Reference reference, Confidence confidence) throws SQLException {
+    private Likely test(TableColumn key, Reference reference, Confidence confidence) throws SQLException {
         if (!schema.facts(key.table()).seesAllRows()
-                || !schema.facts(reference.place().table()).seesAllRows()) {
+                || !schema.facts(reference.tableColumn().table()).seesAllRows()) {
             return new Likely(key, reference, false, "this role does not see all the rows");
         }
         List<Long> counts = session.reading(() -> session.database

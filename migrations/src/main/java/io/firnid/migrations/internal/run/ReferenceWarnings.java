@@ -6,16 +6,16 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import io.firnid.internal.Typed;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.model.KeyChange;
-import io.firnid.migrations.internal.model.Lookup;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.WideKeys;
 import io.firnid.migrations.internal.rules.LikelyReferences;
 import io.firnid.migrations.internal.rules.LikelyReferences.Confidence;
 import io.firnid.migrations.internal.rules.LikelyReferences.Guess;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -42,9 +42,9 @@ final class ReferenceWarnings {
     private final Findings findings;
 
     /** The change that each key or reference is part of. */
-    private final Map<Place, KeyChange> changes = new HashMap<>();
+    private final Map<TableColumn, KeyChange> changes = new HashMap<>();
 
-    private final Map<Place, Set<String>> declaredTypes = new HashMap<>();
+    private final Map<TableColumn, Set<String>> declaredTypes = new HashMap<>();
 
     private ReferenceWarnings(Session session, Migration migration) {
         this.session = session;
@@ -55,55 +55,55 @@ final class ReferenceWarnings {
             for (Reference holder : key.holders()) {
                 if (holder instanceof Reference.Polymorphic typed) {
                     declaredTypes
-                            .computeIfAbsent(holder.place(), absent -> new HashSet<>())
+                            .computeIfAbsent(holder.tableColumn(), absent -> new HashSet<>())
                             .add(typed.typeValue());
                 } else {
-                    changes.putIfAbsent(holder.place(), key);
+                    changes.putIfAbsent(holder.tableColumn(), key);
                 }
             }
         }
     }
 
-    static List<Found> of(Session session, Migration migration) {
+    static List<RuleFinding> of(Session session, Migration migration) {
         return migration.keys().isEmpty() || !Code.LIKELY_REFERENCE.concerns(migration.way())
                 ? List.of()
                 : new ReferenceWarnings(session, migration).find();
     }
 
-    private List<Found> find() {
-        Lookup lookup = new Lookup(migration.schema(), new Findings(migration.way()));
-        Set<Place> dismissed = new HashSet<>();
+    private List<RuleFinding> find() {
+        NameLookup lookup = new NameLookup(migration.schema(), new Findings(migration.way()));
+        Set<TableColumn> dismissed = new HashSet<>();
         migration
                 .keys()
                 .forEach(key -> key.request()
                         .unrelated()
                         .forEach(name -> lookup.column(name).ifPresent(dismissed::add)));
-        for (Place place : names.looseColumns()) {
-            if (dismissed.contains(place)) {
+        for (TableColumn tableColumn : names.looseColumns()) {
+            if (dismissed.contains(tableColumn)) {
                 continue;
             }
-            Guess guess = names.guess(place);
-            Optional<Place> type =
-                    names.typeColumn(place).flatMap(name -> migration.schema().column(place.table(), name));
-            if (type.isPresent() && (guess.keys().isEmpty() || declaredTypes.containsKey(place))) {
-                polymorphic(place, type.get());
-            } else if (!changes.containsKey(place) && !declaredTypes.containsKey(place)) {
-                plain(place, guess);
+            Guess guess = names.guess(tableColumn);
+            Optional<TableColumn> type = names.typeColumn(tableColumn)
+                    .flatMap(name -> migration.schema().column(tableColumn.table(), name));
+            if (type.isPresent() && (guess.keys().isEmpty() || declaredTypes.containsKey(tableColumn))) {
+                polymorphic(tableColumn, type.get());
+            } else if (!changes.containsKey(tableColumn) && !declaredTypes.containsKey(tableColumn)) {
+                plain(tableColumn, guess);
             }
         }
         return findings.all();
     }
 
-    private void plain(Place place, Guess guess) {
-        List<Place> parents = guess.keys().stream()
-                .filter(key -> harms(changes.get(key), place))
-                .filter(key -> guess.confidence() == Confidence.EXACT || !holdsOnlyOtherValues(place, key))
+    private void plain(TableColumn tableColumn, Guess guess) {
+        List<TableColumn> parents = guess.keys().stream()
+                .filter(key -> harms(changes.get(key), tableColumn))
+                .filter(key -> guess.confidence() == Confidence.EXACT || !holdsOnlyOtherValues(tableColumn, key))
                 .toList();
         if (!parents.isEmpty()) {
             findings.add(
                     Code.LIKELY_REFERENCE,
-                    place,
-                    place + " looks like a reference to "
+                    tableColumn,
+                    tableColumn + " looks like a reference to "
                             + String.join(
                                     " or ",
                                     parents.stream()
@@ -114,64 +114,66 @@ final class ReferenceWarnings {
         }
     }
 
-    private void polymorphic(Place place, Place typeColumn) {
-        if (migration.keys().stream().noneMatch(key -> harms(key, place))) {
+    private void polymorphic(TableColumn tableColumn, TableColumn typeColumn) {
+        if (migration.keys().stream().noneMatch(key -> harms(key, tableColumn))) {
             return;
         }
         Optional<List<String>> types = distinct(typeColumn, "value::text", "value::text <> ''");
-        Set<String> declared = declaredTypes.getOrDefault(place, Set.of());
+        Set<String> declared = declaredTypes.getOrDefault(tableColumn, Set.of());
         List<String> migrated = new ArrayList<>();
         boolean unknown = types.isEmpty()
-                || (types.get().isEmpty() && !place.column().baseType().equals(WideKeys.TYPE));
+                || (types.get().isEmpty() && !tableColumn.column().baseType().equals(WideKeys.TYPE));
         for (String type : types.orElse(List.of())) {
-            List<Place> keys = names.ofType(place, type);
+            List<TableColumn> keys = names.ofType(tableColumn, type);
             if (!declared.contains(type)) {
                 unknown |= keys.isEmpty();
-                if (keys.stream().anyMatch(key -> harms(changes.get(key), place))) {
+                if (keys.stream().anyMatch(key -> harms(changes.get(key), tableColumn))) {
                     migrated.add(type);
                 }
             }
         }
-        String message = place + " may hold the keys of several tables, told apart by " + typeColumn.name();
+        String message = tableColumn + " may hold the keys of several tables, told apart by " + typeColumn.name();
         String remedy = "If it holds those of a migrated table, declare it as a polymorphic reference.";
-        if (changes.containsKey(place)) {
+        if (changes.containsKey(tableColumn)) {
             if (types.filter(all -> all.size() == 1).isEmpty()
-                    && !changes.get(place).keepsKeys()) {
-                findings.add(Code.LIKELY_POLYMORPHIC, place, message + ", but every row of it is translated.", remedy);
+                    && !changes.get(tableColumn).keepsKeys()) {
+                findings.add(
+                        Code.LIKELY_POLYMORPHIC, tableColumn, message + ", but every row of it is translated.", remedy);
             }
         } else if (!migrated.isEmpty()) {
             findings.add(
                     Code.LIKELY_POLYMORPHIC,
-                    place,
+                    tableColumn,
                     message + ". Its rows of type " + join(migrated, Typed::quote)
                             + " name a migrated table, and are left as they are.",
                     remedy);
         } else if (unknown && declared.isEmpty()) {
             findings.add(
                     Code.LIKELY_POLYMORPHIC,
-                    place,
+                    tableColumn,
                     message + ", and is left as it is"
-                            + (LikelyReferences.isNarrow(place) ? ", too narrow for their new keys." : "."),
+                            + (LikelyReferences.isNarrow(tableColumn) ? ", too narrow for their new keys." : "."),
                     remedy);
         }
     }
 
     /** Whether a column that held this key would be wrong or too narrow afterwards. */
-    private boolean harms(@Nullable KeyChange change, Place place) {
+    private boolean harms(@Nullable KeyChange change, TableColumn tableColumn) {
         return change != null
-                && (!change.keepsKeys() || (LikelyReferences.isNarrow(place) && !declaredTypes.containsKey(place)));
+                && (!change.keepsKeys()
+                        || (LikelyReferences.isNarrow(tableColumn) && !declaredTypes.containsKey(tableColumn)));
     }
 
     /** Whether it has values, and none is a key. Zero and negative ones often stand for no row. */
-    private boolean holdsOnlyOtherValues(Place place, Place key) {
-        if (place.column().isArray() || !key.column().isInteger()) {
+    private boolean holdsOnlyOtherValues(TableColumn tableColumn, TableColumn key) {
+        if (tableColumn.column().isArray() || !key.column().isInteger()) {
             return false;
         }
-        String number = place.column().isInteger()
+        String number = tableColumn.column().isInteger()
                 ? "held.value"
                 : "CASE WHEN held.value::text ~ '^[0-9]{1,18}$' THEN held.value::text::bigint END";
         return distinct(
-                        place,
+                        tableColumn,
                         template(
                                 "(EXISTS (SELECT FROM <parent> p WHERE p.<key> = <number>))::text",
                                 key.table().sql(),
@@ -183,7 +185,7 @@ final class ReferenceWarnings {
     }
 
     /** The different results of an expression over a column's {@code value}; empty if there are too many rows or results. */
-    private Optional<List<String>> distinct(Place column, String expression, String condition) {
+    private Optional<List<String>> distinct(TableColumn column, String expression, String condition) {
         try {
             return session.reading(() -> {
                 session.database.set("lock_timeout", "1s");

@@ -6,10 +6,10 @@ import static java.util.Objects.requireNonNull;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.report.ChangedReference;
@@ -48,13 +48,13 @@ final class Reports {
     private final Map<Table, Long> counts = new HashMap<>();
 
     /** Found for the first plan alone, since a later one is made under locks. */
-    private @Nullable List<Found> likelyReferences;
+    private @Nullable List<RuleFinding> likelyReferences;
 
     Reports(Session session) {
         this.session = session;
     }
 
-    Plan plan(Draft draft, List<Found> findings) throws SQLException {
+    Plan plan(PlanDraft draft, List<RuleFinding> findings) throws SQLException {
         Schema schema = draft.schema();
         Migration migration = draft.migration();
         RunState state = draft.state();
@@ -89,8 +89,8 @@ final class Reports {
                 : migration.keys().stream()
                         .flatMap(key -> key.references().stream()
                                 .<Plan.ReferenceChange>map(reference -> new ChangedReference(
-                                        reference.place().table().label(),
-                                        reference.place().name(),
+                                        reference.tableColumn().table().label(),
+                                        reference.tableColumn().name(),
                                         key.table().label(),
                                         reference.declared())))
                         .toList();
@@ -113,7 +113,7 @@ final class Reports {
     }
 
     /** A step with its phase in its description. */
-    static Step shown(Draft draft, Draft.Stage stage, PlanStep step) {
+    static Step shown(PlanDraft draft, PlanDraft.Stage stage, PlanStep step) {
         Phase phase = stage.phase();
         boolean cutover =
                 draft.migration().way() == Way.PREPARED && phase != null && phase.compareTo(Phase.SWITCH) >= 0;
@@ -140,7 +140,7 @@ final class Reports {
         return rows;
     }
 
-    private String script(Draft draft) {
+    private String script(PlanDraft draft) {
         List<PlanStep> steps = draft.steps();
         boolean atomic = draft.state() == null;
         boolean runs = atomic

@@ -2,7 +2,7 @@ package io.firnid.migrations.internal.run;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
@@ -40,13 +40,13 @@ public final class Runner {
     }
 
     /** A dry run: the plan, once its checks of the rows have passed. */
-    public Plan plan(Function<Schema, Draft> planner) throws SQLException {
-        Draft draft = planning.trial(planning.look(planner));
+    public Plan plan(Function<Schema, PlanDraft> planner) throws SQLException {
+        PlanDraft draft = planning.trial(planning.look(planner));
         return reports.plan(draft, planning.admit(draft, true));
     }
 
     /** The cutover if the tables are prepared, and otherwise the in-place run. */
-    public Draft migration(Schema schema) {
+    public PlanDraft migration(Schema schema) {
         return PreparedPlanner.isUnderWay(schema, requests)
                 ? PreparedPlanner.plan(schema, requests, options, true)
                 : InPlacePlanner.plan(schema, requests, options);
@@ -85,7 +85,7 @@ public final class Runner {
     }
 
     /** Runs a plan as one transaction, or inside the caller's. */
-    public Plan rewrite(Function<Schema, Draft> planner) throws SQLException {
+    public Plan rewrite(Function<Schema, PlanDraft> planner) throws SQLException {
         if (!session.readCommitted() && mayEndTransaction()) {
             database.connection().commit();
             database.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");
@@ -95,7 +95,7 @@ public final class Runner {
             database.execute(SessionSettings.statement(options.lockTimeout(), true));
             session.doing = "waiting for another migration";
             database.execute("SELECT pg_catalog.pg_advisory_xact_lock(1718186606, 100)");
-            Draft draft = planning.trial(planning.look(planner));
+            PlanDraft draft = planning.trial(planning.look(planner));
             Plan plan = reports.plan(draft, planning.admit(draft, false));
             if (!plan.nothingToDo()) {
                 session.requireReadCommitted();
@@ -119,7 +119,7 @@ public final class Runner {
     }
 
     /** Runs a plan that commits as it goes, which needs a connection of its own. */
-    public Plan alone(Function<Schema, Draft> planner, Pace pace) throws SQLException {
+    public Plan alone(Function<Schema, PlanDraft> planner, Pace pace) throws SQLException {
         if (database.inTransaction()) {
             throw new Refusal(Code.CONNECTION.of(
                     "autocommit",

@@ -3,8 +3,8 @@ package io.firnid.migrations.internal.run;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Found;
 import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
@@ -79,8 +79,8 @@ public final class Session {
     }
 
     /** What the checks find in the rows. */
-    List<Found> examine(List<Check> checks) throws SQLException {
-        List<Found> found = new ArrayList<>();
+    List<RuleFinding> examine(List<Check> checks) throws SQLException {
+        List<RuleFinding> found = new ArrayList<>();
         for (Check check : checks) {
             found.addAll(database.list(
                     check.query(), row -> check.code().of(check.subject(), row.getString(1), row.getString(2))));

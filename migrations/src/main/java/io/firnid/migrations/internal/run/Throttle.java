@@ -49,12 +49,12 @@ final class Throttle {
     /** Sleeps for what is left of the time that so many rows may take. */
     void after(long rows, long nanos) throws SQLException {
         if (pace.rowsPerSecond() > 0) {
-            Waiting.sleep(TimeUnit.SECONDS.toNanos(rows) / pace.rowsPerSecond() - nanos);
+            Backoff.sleep(TimeUnit.SECONDS.toNanos(rows) / pace.rowsPerSecond() - nanos);
         }
     }
 
     void awaitReplicas() throws SQLException {
-        Waiting waiting = new Waiting(pace);
+        Backoff backoff = new Backoff(pace);
         boolean first = true;
         for (Optional<String> lagging = lagging(); lagging.isPresent(); lagging = lagging(), first = false) {
             String obstacle =
@@ -62,7 +62,7 @@ final class Throttle {
             if (first) {
                 notes.accept("Paused: " + obstacle + ".");
             }
-            waiting.pause(obstacle);
+            backoff.pause(obstacle);
         }
     }
 

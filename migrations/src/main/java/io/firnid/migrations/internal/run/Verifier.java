@@ -7,12 +7,12 @@ import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
-import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.RecordedTime;
@@ -22,23 +22,23 @@ import io.firnid.migrations.internal.model.Resolver;
 import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.model.WideKeys;
-import io.firnid.migrations.internal.plan.Draft;
-import io.firnid.migrations.internal.plan.live.Agreement;
+import io.firnid.migrations.internal.plan.PlanDraft;
+import io.firnid.migrations.internal.plan.live.ReferenceChecks;
 import io.firnid.migrations.internal.plan.online.OnlinePlanner;
-import io.firnid.migrations.internal.report.Verdict;
+import io.firnid.migrations.internal.report.VerificationResult;
 import io.firnid.migrations.internal.rules.PreparedRules;
 import io.firnid.migrations.internal.rules.Rules;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
-import io.firnid.migrations.internal.trial.Past;
+import io.firnid.migrations.internal.trial.MigratedShapes;
 import io.firnid.migrations.internal.trial.Trial;
 import io.firnid.migrations.report.Verification;
 import java.sql.SQLException;
@@ -60,13 +60,13 @@ public final class Verifier {
     private final List<String> problems = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
-    private final Past past;
+    private final MigratedShapes past;
 
     private Verifier(Session session, Schema schema) {
         this.session = session;
         this.database = session.database;
         this.schema = schema;
-        this.past = new Past(schema);
+        this.past = new MigratedShapes(schema);
     }
 
     public static Verification verify(Session session, List<TableRequest> requests) throws SQLException {
@@ -77,7 +77,7 @@ public final class Verifier {
     private Verification verify(List<TableRequest> requests) throws SQLException {
         Map<Table, TableRequest> named = new LinkedHashMap<>();
         requests.forEach(request ->
-                new Lookup(schema, findings).table(request.table()).ifPresent(table -> named.put(table, request)));
+                new NameLookup(schema, findings).table(request.table()).ifPresent(table -> named.put(table, request)));
         Rules.requireNamesKept(schema, named.keySet(), findings);
         Set<List<String>> followers = Inspector.followers(schema);
         List<RunState> states = RunState.all(schema);
@@ -105,7 +105,8 @@ public final class Verifier {
                 request.publicIdColumn().ifPresent(name -> publicId(table, name));
                 request.publicIdColumn().ifPresent(name -> past.added(table, name));
             } else {
-                problems.add(KeyRecord.lost(schema, table).map(Found::text).orElse(table + " has not been migrated."));
+                problems.add(
+                        KeyRecord.lost(schema, table).map(RuleFinding::text).orElse(table + " has not been migrated."));
             }
         }
         for (RunState state : states) {
@@ -114,11 +115,11 @@ public final class Verifier {
                 underWay(state);
             }
         }
-        for (Found found : accepted.apply(Trial.after(database, past))) {
+        for (RuleFinding found : accepted.apply(Trial.after(database, past))) {
             (found.blocks() ? problems : notes).add(found.text());
         }
-        findings.all().stream().filter(Found::blocks).forEach(finding -> problems.add(finding.text()));
-        return new Verdict(
+        findings.all().stream().filter(RuleFinding::blocks).forEach(finding -> problems.add(finding.text()));
+        return new VerificationResult(
                 named.keySet().stream().map(Table::label).toList(),
                 problems.stream().distinct().toList(),
                 notes);
@@ -134,7 +135,7 @@ public final class Verifier {
         List<TableRequest> all = state.entries(RunState.TABLE).keySet().stream()
                 .map(TableRequest::of)
                 .toList();
-        Draft draft =
+        PlanDraft draft =
                 OnlinePlanner.plan(schema, all, session.options, state.done().orElseThrow());
         session.options.accepted().plus(state.accepted().choices()).apply(draft.findings()).stream()
                 .filter(finding -> finding.blocks() && finding.kind() != Code.PRIVILEGE)
@@ -146,25 +147,25 @@ public final class Verifier {
                         + " no longer matches the schema, and needs the step \"" + step.description()
                         + "\". Run it again through " + state.done().orElseThrow() + "."));
         if (problems.isEmpty()) {
-            Helpers helpers = new Helpers(draft.migration(), state, findings);
+            HelperObjects helpers = new HelperObjects(draft.migration(), state, findings);
             for (KeyChange key : draft.migration().keys()) {
-                session.examine(Agreement.of(helpers, key)).forEach(findings::add);
+                session.examine(ReferenceChecks.of(helpers, key)).forEach(findings::add);
             }
         }
     }
 
     private void widened(Table table, TableRequest request) {
-        Lookup lookup = new Lookup(schema, findings);
+        NameLookup lookup = new NameLookup(schema, findings);
         lookup.key(table).ifPresent(key -> {
             References references = new References(schema, new Findings(Way.IN_PLACE));
-            for (Place place : concat(
+            for (TableColumn tableColumn : concat(
                     List.of(key),
                     references.to(key, lookup.declared(request)).stream()
-                            .map(Reference::place)
+                            .map(Reference::tableColumn)
                             .toList())) {
-                requireType(place, WideKeys.TYPE, table);
+                requireType(tableColumn, WideKeys.TYPE, table);
 
-                schema.sequence(place.column().sequence())
+                schema.sequence(tableColumn.column().sequence())
                         .filter(Sequence::isNarrow)
                         .ifPresent(sequence ->
                                 problems.add(sequence.name() + " still stops at the end of a narrow type."));
@@ -176,7 +177,7 @@ public final class Verifier {
     }
 
     private void key(KeyRecord record, TableRequest request) throws SQLException {
-        Place key = record.key();
+        TableColumn key = record.key();
         KeyFormat.Timed format = KeyFormat.of(record.fields());
         if (!key.column().baseType().equals(format.columnType())
                 || !(key.inPrimaryKey() || (record.isOnline() && key.isUnique()))) {
@@ -196,8 +197,8 @@ public final class Verifier {
         record.fields().find("public_id").ifPresent(name -> publicId(key.table(), name));
         if (readable(key.table())) {
             for (Reference reference : new References(schema, findings).to(record, request)) {
-                requireType(reference.place(), format.columnType(), key.table());
-                if (readable(reference.place().table())) {
+                requireType(reference.tableColumn(), format.columnType(), key.table());
+                if (readable(reference.tableColumn().table())) {
                     orphans(record, reference);
                 }
             }
@@ -209,24 +210,24 @@ public final class Verifier {
 
     private void publicId(Table table, String name) {
         if (schema.column(table, name)
-                .filter(place -> place.column().notNull() && Resolver.isIndexed(schema, table, name))
+                .filter(tableColumn -> tableColumn.column().notNull() && Resolver.isIndexed(schema, table, name))
                 .isEmpty()) {
             problems.add(table + "." + name + " is not a NOT NULL column with a unique index, as a public ID must be.");
         }
     }
 
-    private void requireType(Place place, String type, Table parent) {
-        if (!place.column().elementType().equals(type)) {
-            problems.add(place + " is too narrow for the keys of " + parent + ". Change it to " + type + ".");
+    private void requireType(TableColumn tableColumn, String type, Table parent) {
+        if (!tableColumn.column().elementType().equals(type)) {
+            problems.add(tableColumn + " is too narrow for the keys of " + parent + ". Change it to " + type + ".");
         }
     }
 
     private void orphans(KeyRecord record, Reference reference) throws SQLException {
-        Place place = reference.place();
+        TableColumn tableColumn = reference.tableColumn();
         Orphans orphans = new Orphans(record.key(), reference);
         long found = database.number("SELECT " + orphans.count());
         long known = record.references().stream()
-                .filter(fields -> KeyRecord.names(fields).equals(KeyRecord.names(place))
+                .filter(fields -> KeyRecord.names(fields).equals(KeyRecord.names(tableColumn))
                         && fields.text("type_value").equals(PreparedRules.typeValue(reference)))
                 .mapToLong(fields -> fields.number("orphans"))
                 .sum();
@@ -235,25 +236,25 @@ public final class Verifier {
         if (found > known
                 && record.fields().is("keep_orphans")
                 && (record.keptKeys()
-                        || place.column().isUuid()
+                        || tableColumn.column().isUuid()
                         || database.number("SELECT count(*) " + orphans.from() + " WHERE orphan > 0 AND orphan < "
                                         + record.fields().number("floor"))
                                 <= known)) {
-            notes.add(
-                    place + ": " + found + " references reach no row; the migration kept " + known + " such orphans.");
+            notes.add(tableColumn + ": " + found + " references reach no row; the migration kept " + known
+                    + " such orphans.");
         } else if (found > known) {
-            problems.add(place + ": " + found + " references reach no row of " + record.table()
+            problems.add(tableColumn + ": " + found + " references reach no row of " + record.table()
                     + "; the migration left " + known + ".");
         } else {
-            notes.add(place + ": every reference reaches a row"
+            notes.add(tableColumn + ": every reference reaches a row"
                     + (found == 0 ? "." : ", but for " + found + " kept orphans."));
         }
     }
 
     private void legacyRows(KeyRecord record, KeyFormat.Timed format) throws SQLException {
-        Place key = record.key();
+        TableColumn key = record.key();
         Fields fields = record.fields();
-        Optional<Place> legacy = record.legacyColumn(schema);
+        Optional<TableColumn> legacy = record.legacyColumn(schema);
         if (legacy.isEmpty()) {
             notes.add(key.table() + ": the legacy key has been dropped, so old rows cannot be examined or reverted.");
             return;

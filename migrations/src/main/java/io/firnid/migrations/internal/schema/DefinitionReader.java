@@ -32,12 +32,12 @@ final class DefinitionReader {
     private record Grant(
             long oid, String statement, @Nullable String grantor, boolean may) {}
 
-    private final Rows rows;
+    private final CatalogQueries rows;
     private final List<Dependency> dependencies = new ArrayList<>();
     private final Map<Definition.Kind, Map<Long, String>> labels = new EnumMap<>(Definition.Kind.class);
     private final List<Definition> definitions = new ArrayList<>();
 
-    DefinitionReader(Rows rows, Set<Long> tables) throws SQLException {
+    DefinitionReader(CatalogQueries rows, Set<Long> tables) throws SQLException {
         this.rows = rows;
         List<Long> relations = List.copyOf(tables);
         List<Long> functions = List.of();
@@ -91,12 +91,12 @@ final class DefinitionReader {
                         .collect(groupingBy(Grant::oid))
                 : Map.of();
         String query = Text.fill(
-                Sql.resource(Rows.class, "definitions.sql"),
+                Sql.resource(CatalogQueries.class, "definitions.sql"),
                 Map.of(
                         "catalog",
                         kind.catalog(),
                         "defined",
-                        Rows.script("define-" + kind.name().toLowerCase(Locale.ROOT))));
+                        CatalogQueries.script("define-" + kind.name().toLowerCase(Locale.ROOT))));
         for (Spelt spelt : rows.query(Spelt.class, query, oids)) {
             List<String> putBack = new ArrayList<>(spelt.putBack());
             List<String> obstacles = new ArrayList<>(spelt.obstacles());

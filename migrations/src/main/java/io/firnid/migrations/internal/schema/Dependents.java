@@ -3,7 +3,7 @@ package io.firnid.migrations.internal.schema;
 import static io.firnid.migrations.internal.sql.Text.concat;
 
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -32,13 +32,14 @@ public record Dependents(
         List<Constraint> checks,
         List<Definition> others,
         List<Trigger> triggers,
-        List<Found> problems) {
-    public static Dependents of(Schema schema, Collection<Place> origins) {
+        List<RuleFinding> problems) {
+    public static Dependents of(Schema schema, Collection<TableColumn> origins) {
         Map<Long, Set<String>> columns = new LinkedHashMap<>();
-        for (Place origin : origins) {
+        for (TableColumn origin : origins) {
             schema.family(origin)
-                    .forEach(place -> columns.computeIfAbsent(place.table().oid(), absent -> new HashSet<>())
-                            .add(place.name()));
+                    .forEach(tableColumn -> columns.computeIfAbsent(
+                                    tableColumn.table().oid(), absent -> new HashSet<>())
+                            .add(tableColumn.name()));
         }
         List<Index> indexes = new ArrayList<>();
         List<Constraint> checks = new ArrayList<>();
@@ -110,7 +111,7 @@ public record Dependents(
         private final Deque<Definition> carriers = new ArrayDeque<>();
         private final List<Definition> leaves = new ArrayList<>();
         private final List<Trigger> triggers = new ArrayList<>();
-        private final Set<Found> problems = new LinkedHashSet<>();
+        private final Set<RuleFinding> problems = new LinkedHashSet<>();
 
         Walk(Schema schema) {
             this.schema = schema;

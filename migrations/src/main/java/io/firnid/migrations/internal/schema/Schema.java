@@ -29,7 +29,7 @@ public final class Schema {
             List<Column> columns,
             List<Constraint> foreignKeys,
             List<Routine> routines,
-            Stored stored,
+            StoredState stored,
             Details details) {}
 
     /**
@@ -70,7 +70,7 @@ public final class Schema {
     private final Map<Long, List<TableFacts>> facts;
     private final Map<Long, List<Dependency>> dependencies;
     private final Map<Long, List<Definition>> definitions;
-    private final Map<Long, List<Stored.Comment>> records;
+    private final Map<Long, List<StoredState.Comment>> records;
     private final Map<String, List<Sequence>> sequences;
     private final Map<String, List<Routine>> routines;
 
@@ -92,7 +92,7 @@ public final class Schema {
         facts = by(details.facts(), TableFacts::table);
         dependencies = by(details.dependencies(), Dependency::base);
         definitions = by(details.definitions(), Definition::oid);
-        records = by(parts.stored().records(), Stored.Comment::table);
+        records = by(parts.stored().records(), StoredState.Comment::table);
         sequences = by(details.sequences(), Sequence::name);
         routines = by(parts.routines(), Routine::name);
     }
@@ -130,7 +130,7 @@ public final class Schema {
 
     /** Each schema and name that a user can mean, the likeliest first. */
     public Stream<List<String>> readings(String spelling) {
-        return Spelling.readings(spelling).stream()
+        return IdentifierParser.readings(spelling).stream()
                 .flatMap(reading -> (reading.get(0).isEmpty() ? server().searchPath() : List.of(reading.get(0)))
                         .stream().map(schema -> List.of(schema, reading.get(1))));
     }
@@ -144,16 +144,16 @@ public final class Schema {
     }
 
     /** The column of exactly this name. */
-    public Optional<Place> column(Table table, String name) {
+    public Optional<TableColumn> column(Table table, String name) {
         return columns(table).stream()
                 .filter(column -> column.name().equals(name))
                 .findFirst()
-                .map(column -> new Place(table, column));
+                .map(column -> new TableColumn(table, column));
     }
 
     /** The column that a user means: by its exact name, or else by SQL's rules for quotes and case. */
-    public Optional<Place> findColumn(Table table, String spelling) {
-        return column(table, spelling).or(() -> column(table, Spelling.unquote(spelling)));
+    public Optional<TableColumn> findColumn(Table table, String spelling) {
+        return column(table, spelling).or(() -> column(table, IdentifierParser.unquote(spelling)));
     }
 
     /** The table, then its partitions and heirs at any depth, each after its parent. */
@@ -164,9 +164,9 @@ public final class Schema {
     }
 
     /** The column in the table and in each of its partitions and heirs. */
-    public List<Place> family(Place place) {
-        return family(place.table()).stream()
-                .flatMap(member -> column(member, place.name()).stream())
+    public List<TableColumn> family(TableColumn tableColumn) {
+        return family(tableColumn.table()).stream()
+                .flatMap(member -> column(member, tableColumn.name()).stream())
                 .toList();
     }
 
@@ -182,7 +182,7 @@ public final class Schema {
     }
 
     /** Where a column can be altered: in the highest table that hands it down. */
-    public Place origin(Table table, String column) {
+    public TableColumn origin(Table table, String column) {
         for (long parent : table.parents()) {
             if (column(table(parent), column).isPresent()) {
                 return origin(table(parent), column);
@@ -246,7 +246,7 @@ public final class Schema {
         return routines.getOrDefault(name, List.of());
     }
 
-    public Optional<Stored.Comment> record(Table table) {
+    public Optional<StoredState.Comment> record(Table table) {
         return records.getOrDefault(table.oid(), List.of()).stream().findFirst();
     }
 }

@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  */
 public final class SchemaReader {
     private final Database database;
-    private final Rows rows;
+    private final CatalogQueries rows;
 
     private record Pair(long oid, String text) {}
 
@@ -40,7 +40,7 @@ public final class SchemaReader {
 
     private SchemaReader(Database database) {
         this.database = database;
-        this.rows = new Rows(database);
+        this.rows = new CatalogQueries(database);
     }
 
     /** The catalog, with the details of all that the requests reach. */
@@ -52,7 +52,7 @@ public final class SchemaReader {
     public static boolean anyPrepared(Database database) throws SQLException {
         return database.holds(
                 "SELECT EXISTS (SELECT FROM pg_catalog.pg_class WHERE pg_catalog.starts_with(relname::text, ?))",
-                Stored.PREPARED);
+                StoredState.PREPARED);
     }
 
     private Schema read(List<TableRequest> requests, String namespace) throws SQLException {
@@ -70,11 +70,12 @@ public final class SchemaReader {
                 .filter(key -> known.contains(key.parent()))
                 .toList();
         List<Routine> routines = rows.read(Routine.class, "routines");
-        Stored stored = new StoredReader(database).read(tables, plain);
+        StoredState stored = new StoredReader(database).read(tables, plain);
         Schema outline =
                 new Schema(new Schema.Parts(server, tables, plain, foreignKeys, routines, stored, Schema.Details.NONE));
 
-        Set<Long> reach = Reach.of(outline, requests).stream().map(Table::oid).collect(toSet());
+        Set<Long> reach =
+                AffectedTables.of(outline, requests).stream().map(Table::oid).collect(toSet());
         if (reach.isEmpty()) {
             return outline;
         }
@@ -111,7 +112,8 @@ public final class SchemaReader {
         Map<String, String> signatures = new HashMap<>();
         rows.query(
                         Signature.class,
-                        Text.fill(Sql.resource(Rows.class, "signatures.sql"), Map.of("signature", signature())),
+                        Text.fill(
+                                Sql.resource(CatalogQueries.class, "signatures.sql"), Map.of("signature", signature())),
                         definitions.catalogs(),
                         definitions.oids(),
                         withViews)
@@ -134,10 +136,10 @@ public final class SchemaReader {
 
     /** SQL for a hash of the definition of the object {@code a.classid, a.objid}. */
     public static String signature() {
-        return Rows.script("signature");
+        return CatalogQueries.script("signature");
     }
 
-    private Map<String, Layout> layouts(Stored stored, String asked) throws SQLException {
+    private Map<String, Layout> layouts(StoredState stored, String asked) throws SQLException {
         Set<String> namespaces = new HashSet<>(List.of(asked));
         stored.records().forEach(record -> namespaces.add(record.fields().getOrDefault("namespace", asked)));
         Map<String, Layout> layouts = new HashMap<>();

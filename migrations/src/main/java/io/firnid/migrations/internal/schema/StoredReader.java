@@ -23,14 +23,14 @@ record StoredReader(Database database) {
 
     private record Detail(String kind, String row, String name, String value) {}
 
-    Stored read(List<Table> tables, List<Column> columns) throws SQLException {
-        Rows rows = new Rows(database);
-        List<Stored.Comment> records = new ArrayList<>();
+    StoredState read(List<Table> tables, List<Column> columns) throws SQLException {
+        CatalogQueries rows = new CatalogQueries(database);
+        List<StoredState.Comment> records = new ArrayList<>();
         for (List<Field> fields : rows.read(Field.class, "records").stream()
                 .collect(groupingBy(Field::table, LinkedHashMap::new, toList()))
                 .values()) {
             Field first = fields.get(0);
-            records.add(new Stored.Comment(
+            records.add(new StoredState.Comment(
                     first.table(),
                     first.constraint(),
                     first.column(),
@@ -43,18 +43,19 @@ record StoredReader(Database database) {
                         column.name().equals("details") && column.type().equals("jsonb"))
                 .map(Column::table)
                 .collect(toSet());
-        List<Stored.StateRows> states = new ArrayList<>();
+        List<StoredState.StateRows> states = new ArrayList<>();
         for (Table table : tables) {
             if (shaped.contains(table.oid())
-                    && (table.name().startsWith(Stored.ONLINE) || table.name().startsWith(Stored.PREPARED))) {
+                    && (table.name().startsWith(StoredState.ONLINE)
+                            || table.name().startsWith(StoredState.PREPARED))) {
                 state(rows, table).ifPresent(states::add);
             }
         }
-        return new Stored(List.copyOf(records), List.copyOf(states));
+        return new StoredState(List.copyOf(records), List.copyOf(states));
     }
 
     /** An empty one is a subscriber's stand-in for its publisher's. One that is dropped meanwhile was just finished. */
-    private Optional<Stored.StateRows> state(Rows rows, Table table) throws SQLException {
+    private Optional<StoredState.StateRows> state(CatalogQueries rows, Table table) throws SQLException {
         if (!database.holds(
                 "SELECT has_schema_privilege(?, 'USAGE') AND has_table_privilege(?::oid, 'SELECT')",
                 table.schema(),
@@ -77,7 +78,7 @@ record StoredReader(Database database) {
         }
         return kinds.isEmpty()
                 ? Optional.empty()
-                : Optional.of(new Stored.StateRows(table.schema(), table.name(), kinds));
+                : Optional.of(new StoredState.StateRows(table.schema(), table.name(), kinds));
     }
 
     private static List<Map<String, String>> objects(List<Field> fields, String part) {

@@ -7,11 +7,11 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import io.firnid.ConfigurationException;
 import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Found;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Text;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +32,7 @@ import java.util.regex.Pattern;
  * {@code spill}, {@code replaced}, {@code fingerprint}, {@code numbered_at} and {@code at}.
  */
 public record KeyRecord(
-        Place key, String constraint, Fields fields, List<Fields> references, List<Fields> identityGrants) {
+        TableColumn key, String constraint, Fields fields, List<Fields> references, List<Fields> identityGrants) {
     private static final String FORMAT = "1";
     private static final Pattern CHECK_NAME = Pattern.compile(".*_(?:snowflake|uuid_v7)_key\\d*", Pattern.DOTALL);
 
@@ -46,7 +46,7 @@ public record KeyRecord(
                 .toList();
     }
 
-    private static KeyRecord read(Schema schema, Stored.Comment comment) {
+    private static KeyRecord read(Schema schema, StoredState.Comment comment) {
         Table table = schema.table(comment.table());
         Fields fields = new Fields(comment.fields());
         if (!fields.text("firnid").equals(FORMAT)) {
@@ -85,7 +85,7 @@ public record KeyRecord(
      * The finding for a table without a record that still has the check which carried one. Its keys are new ones
      * already, and nothing says any more which columns hold them.
      */
-    public static Optional<Found> lost(Schema schema, Table table) {
+    public static Optional<RuleFinding> lost(Schema schema, Table table) {
         return schema.constraints(table).stream()
                 .filter(check -> check.isCheck()
                         && !check.inherited()
@@ -117,7 +117,7 @@ public record KeyRecord(
     }
 
     /** The column of old keys, found through its index if it has been renamed. */
-    public Optional<Place> legacyColumn(Schema schema) {
+    public Optional<TableColumn> legacyColumn(Schema schema) {
         return schema.indexes(table()).stream()
                 .filter(index -> index.name().equals(fields.text("legacy_index")))
                 .flatMap(index -> index.columns().stream())
@@ -128,9 +128,9 @@ public record KeyRecord(
     }
 
     /** What was recorded of a column that followed the key, by the name that it had then. */
-    public Optional<Fields> reference(Place place) {
+    public Optional<Fields> reference(TableColumn tableColumn) {
         return references.stream()
-                .filter(reference -> names(reference).equals(names(place)))
+                .filter(reference -> names(reference).equals(names(tableColumn)))
                 .findFirst();
     }
 
@@ -138,7 +138,7 @@ public record KeyRecord(
         return List.of(reference.text("schema"), reference.text("table"), reference.text("column"));
     }
 
-    public static List<String> names(Place place) {
-        return List.of(place.table().schema(), place.table().name(), place.name());
+    public static List<String> names(TableColumn tableColumn) {
+        return List.of(tableColumn.table().schema(), tableColumn.table().name(), tableColumn.name());
     }
 }

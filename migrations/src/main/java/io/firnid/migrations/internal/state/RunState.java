@@ -12,10 +12,10 @@ import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.schema.Names;
+import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Routine;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.sql.Text;
@@ -78,10 +78,10 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
     }
 
     /** A run that is not stored yet. */
-    public static RunState fresh(Way way, Table first, Names names) {
+    public static RunState fresh(Way way, Table first, FreeNames names) {
         return new RunState(
                 first.schema(),
-                names.free(first, (way == Way.ONLINE ? Stored.ONLINE : Stored.PREPARED) + first.name(), ""),
+                names.free(first, (way == Way.ONLINE ? StoredState.ONLINE : StoredState.PREPARED) + first.name(), ""),
                 Map.of());
     }
 
@@ -90,7 +90,7 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
     }
 
     public Way way() {
-        return name.startsWith(Stored.ONLINE) ? Way.ONLINE : Way.PREPARED;
+        return name.startsWith(StoredState.ONLINE) ? Way.ONLINE : Way.PREPARED;
     }
 
     public String sql() {

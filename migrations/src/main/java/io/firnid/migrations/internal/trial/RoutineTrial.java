@@ -4,11 +4,11 @@ import static io.firnid.jdbc.internal.Sql.identifier;
 
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Token;
-import io.firnid.migrations.internal.trial.Body.Statement;
+import io.firnid.migrations.internal.trial.FunctionBody.Statement;
 import io.firnid.migrations.internal.trial.StandIns.Analysis;
 import io.firnid.migrations.internal.trial.StandIns.Rejected;
-import io.firnid.migrations.internal.trial.Value.Content;
-import io.firnid.migrations.internal.trial.Value.HeldKey;
+import io.firnid.migrations.internal.trial.TracedValue.Content;
+import io.firnid.migrations.internal.trial.TracedValue.HeldKey;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -55,7 +55,7 @@ final class RoutineTrial {
     record Facts(
             Map<Long, Map<String, HeldKey>> arguments,
             Map<Long, Map<String, HeldKey>> wanted,
-            Map<Long, Value> results) {
+            Map<Long, TracedValue> results) {
         Facts() {
             this(new HashMap<>(), new HashMap<>(), new HashMap<>());
         }
@@ -76,19 +76,25 @@ final class RoutineTrial {
     final Map<Statement, List<List<String>>> copies = new HashMap<>();
 
     private final StandIns standIns;
-    private final Catalog catalog;
+    private final TrialCatalog catalog;
     private final Shape shape;
     private final List<String> path;
-    private final Callable callable;
+    private final RoutineDefinition callable;
     private final Facts facts;
-    private final Map<String, Value> declared = new HashMap<>();
-    private final Map<String, Value> held = new HashMap<>();
+    private final Map<String, TracedValue> declared = new HashMap<>();
+    private final Map<String, TracedValue> held = new HashMap<>();
     private final Map<String, String> aliases = new HashMap<>();
     private String inserted = "";
-    private Statement statement = new Statement(Body.Kind.QUERY, 0, List.of(), "");
+    private Statement statement = new Statement(FunctionBody.Kind.QUERY, 0, List.of(), "");
     private int position;
 
-    RoutineTrial(StandIns standIns, Catalog catalog, Shape shape, List<String> path, Callable callable, Facts facts) {
+    RoutineTrial(
+            StandIns standIns,
+            TrialCatalog catalog,
+            Shape shape,
+            List<String> path,
+            RoutineDefinition callable,
+            Facts facts) {
         this.standIns = standIns;
         this.catalog = catalog;
         this.shape = shape;
@@ -97,7 +103,8 @@ final class RoutineTrial {
         this.facts = facts;
     }
 
-    RoutineTrial run(List<Statement> statements, Callable.@Nullable Firing firing, Bench bench) throws SQLException {
+    RoutineTrial run(List<Statement> statements, RoutineDefinition.@Nullable Firing firing, TrialTransaction bench)
+            throws SQLException {
         String table;
         try {
             table = begin(firing);
@@ -118,26 +125,26 @@ final class RoutineTrial {
         try {
             for (Map.Entry<Integer, String> error : standIns.check(callable, table)) {
                 issues.add(new Issue(
-                        new Statement(Body.Kind.QUERY, error.getKey(), List.of(), ""),
+                        new Statement(FunctionBody.Kind.QUERY, error.getKey(), List.of(), ""),
                         Sort.CHECKED,
                         "line " + error.getKey(),
                         error.getValue()));
             }
         } catch (Rejected e) {
-            statement = new Statement(Body.Kind.UNREADABLE, 1, List.of(), "");
+            statement = new Statement(FunctionBody.Kind.UNREADABLE, 1, List.of(), "");
             note(Sort.REJECTED, "checker", "plpgsql_check refuses the function: " + e.getMessage());
         }
         return this;
     }
 
     /** Declares what the function starts with, and returns the stand-in of a trigger's table, or else 0. */
-    private String begin(Callable.@Nullable Firing firing) throws SQLException, Rejected {
+    private String begin(RoutineDefinition.@Nullable Firing firing) throws SQLException, Rejected {
         if (!callable.isSql()) {
             BUILT_IN.forEach((type, names) ->
-                    Token.of(names).forEach(name -> declare(name.text(), Value.of("", type, ""), "")));
+                    Token.of(names).forEach(name -> declare(name.text(), TracedValue.of("", type, ""), "")));
         }
         int number = 0;
-        for (Callable.Parameter parameter : callable.parameters()) {
+        for (RoutineDefinition.Parameter parameter : callable.parameters()) {
             if (callable.isSql() && !parameter.isInput()) {
                 continue;
             }
@@ -148,7 +155,7 @@ final class RoutineTrial {
                 if (parameter.isInput() && type.fields().isEmpty()) {
                     held.put(
                             name,
-                            Value.of(name, type.type(), "the parameter " + name)
+                            TracedValue.of(name, type.type(), "the parameter " + name)
                                     .as(type.isNarrow() ? Content.NARROW_INPUT : Content.INPUT)
                                     .holding(
                                             type.isNarrow()
@@ -160,7 +167,7 @@ final class RoutineTrial {
         if (firing == null) {
             return "0";
         }
-        Value row = standIns.row(shape.schema.table(firing.table()));
+        TracedValue row = standIns.row(shape.schema.table(firing.table()));
         declare("new", row, "NEW");
         declare("old", row, "OLD");
         for (String name : firing.transitions()) {
@@ -173,12 +180,14 @@ final class RoutineTrial {
         String name =
                 statement.targets().isEmpty() ? "" : statement.targets().get(0).get(0);
         String sql = statement.sql();
-        switch (last && statement.kind() == Body.Kind.QUERY ? Body.Kind.RETURN_QUERY : statement.kind()) {
+        switch (last && statement.kind() == FunctionBody.Kind.QUERY
+                ? FunctionBody.Kind.RETURN_QUERY
+                : statement.kind()) {
             case DECLARE -> {
                 declared.remove(name);
                 held.remove(name);
                 aliases.remove(name);
-                type(Span.of(sql)).ifPresent(type -> declare(name, type, "the variable " + name));
+                type(TokenSpan.of(sql)).ifPresent(type -> declare(name, type, "the variable " + name));
             }
             case ALIAS -> aliases.put(name, canonical(sql));
             case QUERY -> assign(statement.targets(), analyse(sql));
@@ -192,11 +201,12 @@ final class RoutineTrial {
             case CREATE_TABLE ->
                 standIns.table(
                         name,
-                        (Span.of(sql).at(0).is("(") && !Span.of(sql).at(1).is("select")
+                        (TokenSpan.of(sql).at(0).is("(")
+                                                && !TokenSpan.of(sql).at(1).is("select")
                                         ? standIns.columns(sql)
                                         : analyse(sql))
                                 .stream()
-                                        .map(column -> Value.of(
+                                        .map(column -> TracedValue.of(
                                                         column.name(), column.type(), name + "." + column.name())
                                                 .holding(
                                                         column.key() == null
@@ -207,37 +217,37 @@ final class RoutineTrial {
         }
     }
 
-    private Optional<Value> type(Span type) throws SQLException, Rejected {
-        Span name = type.before("%");
+    private Optional<TracedValue> type(TokenSpan type) throws SQLException, Rejected {
+        TokenSpan name = type.before("%");
         if (!type.after("%").at(0).is("type")) {
             return standIns.typed(name.text());
         }
-        Value owner = name.size() <= 3 ? declared.get(canonical(name.at(0).name())) : null;
+        TracedValue owner = name.size() <= 3 ? declared.get(canonical(name.at(0).name())) : null;
         if (name.size() == 1) {
             return Optional.ofNullable(owner);
         }
-        Value field = (owner == null
-                        ? standIns.typed(name.to(name.size() - 2).text()).orElse(Value.UNKNOWN)
+        TracedValue field = (owner == null
+                        ? standIns.typed(name.to(name.size() - 2).text()).orElse(TracedValue.UNKNOWN)
                         : owner)
                 .field(name.at(name.size() - 1).name());
         if (field.name().isEmpty()) {
             throw new Rejected("there is no column " + name.text());
         }
-        return Optional.of(Value.of("", field.type(), ""));
+        return Optional.of(TracedValue.of("", field.type(), ""));
     }
 
-    private void declare(String name, Value type, String label) {
-        Value variable = Value.of(name, type.type(), label).with(type.fields());
+    private void declare(String name, TracedValue type, String label) {
+        TracedValue variable = TracedValue.of(name, type.type(), label).with(type.fields());
         declared.put(name, variable);
         held.put(name, variable.isNarrow() ? variable.as(Content.NARROW_INPUT) : variable);
     }
 
-    private List<Value> analyse(String sql) throws SQLException, Rejected {
-        Span tokens = Span.of(sql);
-        Map<String, Value> parameters = new LinkedHashMap<>();
+    private List<TracedValue> analyse(String sql) throws SQLException, Rejected {
+        TokenSpan tokens = TokenSpan.of(sql);
+        Map<String, TracedValue> parameters = new LinkedHashMap<>();
         for (int i = 0; i < tokens.size(); i++) {
             String name = tokens.at(i).name();
-            Value value = held.get(canonical(name));
+            TracedValue value = held.get(canonical(name));
             if (value != null) {
                 parameters.put(name, value.named(name));
                 String field = tokens.at(i + 1).is(".") ? tokens.at(i + 2).name() : "";
@@ -258,22 +268,22 @@ final class RoutineTrial {
         return analysis.row();
     }
 
-    private void learn(Flow flow) {
+    private void learn(KeyFlow flow) {
         flow.calls.forEach(call -> Optional.ofNullable(catalog.callables().get(call.getKey()))
                 .ifPresent(callee -> pass(callee, call.getValue(), flow)));
-        for (Flow.Problem problem : flow.problems) {
-            if (problem.fault() == Flow.Fault.RETIRED) {
+        for (KeyFlow.Problem problem : flow.problems) {
+            if (problem.fault() == KeyFlow.Fault.RETIRED) {
                 if (Token.of(statement.sql()).stream()
                         .anyMatch(token -> token.name().equals(problem.column()))) {
                     note(Sort.RETIRED, problem.text(), problem.text());
                 }
-            } else if (problem.fault() != Flow.Fault.ORDER) {
+            } else if (problem.fault() != KeyFlow.Fault.ORDER) {
                 note(Sort.WRONG, problem.text(), problem.text());
             }
         }
         copies.computeIfAbsent(statement, absent -> new ArrayList<>()).addAll(flow.copies);
         inserted = flow.inserted.isEmpty() ? inserted : flow.inserted;
-        for (Callable.Parameter parameter : callable.parameters()) {
+        for (RoutineDefinition.Parameter parameter : callable.parameters()) {
             Optional.ofNullable(flow.inputs.get("the parameter " + parameter.name()))
                     .ifPresent(key -> {
                         facts.of(oid()).putIfAbsent(parameter.name(), key.asArgument());
@@ -285,11 +295,11 @@ final class RoutineTrial {
     }
 
     /** Notes the keys that a function is given, and returns its parameters in the order of the arguments. */
-    private List<Value> pass(Callable callee, List<Value> arguments, Flow flow) {
-        List<Callable.Parameter> supplied = callee.supplied();
-        List<Value> targets = new ArrayList<>();
-        for (Value argument : arguments.subList(0, Math.min(arguments.size(), supplied.size()))) {
-            Callable.Parameter parameter = supplied.stream()
+    private List<TracedValue> pass(RoutineDefinition callee, List<TracedValue> arguments, KeyFlow flow) {
+        List<RoutineDefinition.Parameter> supplied = callee.supplied();
+        List<TracedValue> targets = new ArrayList<>();
+        for (TracedValue argument : arguments.subList(0, Math.min(arguments.size(), supplied.size()))) {
+            RoutineDefinition.Parameter parameter = supplied.stream()
                     .filter(each -> each.name().equals(argument.name()))
                     .findFirst()
                     .orElse(supplied.get(targets.size()));
@@ -304,7 +314,7 @@ final class RoutineTrial {
                 facts.of(callee.routine().oid())
                         .putIfAbsent(parameter.name(), argument.key().asArgument());
             }
-            targets.add(Value.of(
+            targets.add(TracedValue.of(
                     "",
                     parameter.type(),
                     "the parameter " + parameter.name() + " of "
@@ -314,15 +324,15 @@ final class RoutineTrial {
     }
 
     /** A procedure's arguments must fit one of those that have its name. */
-    private void call(List<String> name, List<Value> arguments) throws SQLException, Rejected {
+    private void call(List<String> name, List<TracedValue> arguments) throws SQLException, Rejected {
         List<Issue> first = null;
         int before = issues.size();
-        for (Callable callee : shape.schema.routines(name.get(name.size() - 1)).stream()
+        for (RoutineDefinition callee : shape.schema.routines(name.get(name.size() - 1)).stream()
                 .filter(routine -> (name.size() > 1 ? name.subList(0, 1) : path).contains(routine.schema()))
                 .flatMap(routine -> Optional.ofNullable(catalog.callables().get(routine.oid())).stream())
                 .filter(callee -> callee.supplied().size() >= arguments.size())
                 .toList()) {
-            Flow flow = flow();
+            KeyFlow flow = flow();
             store(pass(callee, arguments, flow), arguments);
             learn(flow);
             List<Issue> found = issues.subList(before, issues.size());
@@ -335,11 +345,11 @@ final class RoutineTrial {
         issues.addAll(first == null ? List.of() : first);
     }
 
-    private void assign(List<List<String>> targets, List<Value> row) throws SQLException, Rejected {
+    private void assign(List<List<String>> targets, List<TracedValue> row) throws SQLException, Rejected {
         if (targets.size() == 1 && targets.get(0).size() == 1) {
             String name = canonical(targets.get(0).get(0));
-            Value variable = declared.get(name);
-            List<Value> fields = expanded(row);
+            TracedValue variable = declared.get(name);
+            List<TracedValue> fields = expanded(row);
             if (variable == null) {
                 held.put(name, standIns.record(fields));
                 return;
@@ -351,8 +361,8 @@ final class RoutineTrial {
         for (int i = 0; i < Math.min(targets.size(), row.size()); i++) {
             List<String> target = targets.get(i);
             String name = canonical(target.get(0));
-            Value variable = declared.getOrDefault(name, Value.UNKNOWN);
-            Value value = row.get(i);
+            TracedValue variable = declared.getOrDefault(name, TracedValue.UNKNOWN);
+            TracedValue value = row.get(i);
             store(
                     List.of(
                             target.size() > 1
@@ -370,21 +380,22 @@ final class RoutineTrial {
     }
 
     /** @param exact whether the types must be the declared ones, as PL/pgSQL requires of rows that are returned */
-    private void result(List<Value> row, boolean exact) throws SQLException, Rejected {
-        List<Value> wanted = new ArrayList<>(callable.parameters().stream()
-                .filter(Callable.Parameter::isOutput)
-                .map(parameter -> Value.of("", parameter.type(), "the result column " + parameter.name()))
+    private void result(List<TracedValue> row, boolean exact) throws SQLException, Rejected {
+        List<TracedValue> wanted = new ArrayList<>(callable.parameters().stream()
+                .filter(RoutineDefinition.Parameter::isOutput)
+                .map(parameter -> TracedValue.of("", parameter.type(), "the result column " + parameter.name()))
                 .toList());
         if (wanted.size() < 2) {
             wanted.clear();
             standIns.typed(callable.resultType())
                     .ifPresent(type -> wanted.addAll(
                             type.fields().isEmpty()
-                                    ? List.of(Value.of("", type.type(), "its result"))
+                                    ? List.of(TracedValue.of("", type.type(), "its result"))
                                     : type.fields()));
         }
-        List<Value> given = wanted.size() > 1 ? expanded(row) : row;
-        if (wanted.isEmpty() || (wanted.size() > 1 && statement.kind() == Body.Kind.RETURN && given.size() == 1)) {
+        List<TracedValue> given = wanted.size() > 1 ? expanded(row) : row;
+        if (wanted.isEmpty()
+                || (wanted.size() > 1 && statement.kind() == FunctionBody.Kind.RETURN && given.size() == 1)) {
             return;
         }
         if (given.size() != wanted.size()) {
@@ -407,11 +418,11 @@ final class RoutineTrial {
         }
         HeldKey key = given.get(0).key();
         if (given.size() == 1 && key != null && !key.passed() && !wanted.get(0).isNarrow()) {
-            facts.results().putIfAbsent(oid(), Value.UNKNOWN.holding(key));
+            facts.results().putIfAbsent(oid(), TracedValue.UNKNOWN.holding(key));
         }
     }
 
-    private static List<Value> expanded(List<Value> row) {
+    private static List<TracedValue> expanded(List<TracedValue> row) {
         return row.size() == 1
                         && !row.get(0).fields().isEmpty()
                         && !row.get(0).type().startsWith("json")
@@ -420,11 +431,11 @@ final class RoutineTrial {
     }
 
     /** Puts values into variables, fields or result columns. Where a key is involved, the server tries the cast. */
-    private void store(List<Value> targets, List<Value> values) throws SQLException {
+    private void store(List<TracedValue> targets, List<TracedValue> values) throws SQLException {
         for (int i = 0; i < Math.min(targets.size(), values.size()); i++) {
-            Value target = targets.get(i);
-            Value value = values.get(i);
-            Flow flow = flow();
+            TracedValue target = targets.get(i);
+            TracedValue value = values.get(i);
+            KeyFlow flow = flow();
             flow.copies.add(List.of(target.label(), value.label()));
             flow.store(target, value);
             learn(flow);
@@ -451,19 +462,19 @@ final class RoutineTrial {
 
     /** A sequence is named in a string, which no analysis looks into. */
     private void sequences() {
-        Span tokens = Span.of(statement.sql());
+        TokenSpan tokens = TokenSpan.of(statement.sql());
         for (int i = 0; i < tokens.size() && !shape.spent.isEmpty(); i++) {
             String function = tokens.at(i).name();
             if (!tokens.at(i + 1).is("(") || !function.matches("(?:curr|next|set|last)val")) {
                 continue;
             }
-            List<Span> strings = tokens.from(i + 1).to(12).inside().tokens().stream()
+            List<TokenSpan> strings = tokens.from(i + 1).to(12).inside().tokens().stream()
                     .filter(token -> token.kind() == Token.Kind.STRING)
-                    .map(token -> Span.of(token.content()))
+                    .map(token -> TokenSpan.of(token.content()))
                     .toList();
             for (Shape.Spent spent : shape.spent) {
                 Table table = spent.table();
-                Span sequence = Span.of(String.valueOf(spent.sequence()));
+                TokenSpan sequence = TokenSpan.of(String.valueOf(spent.sequence()));
                 boolean named = strings.size() == 2
                         ? names(strings.get(0), table.schema(), table.name())
                                 && strings.get(1).text().equals(spent.column())
@@ -483,15 +494,15 @@ final class RoutineTrial {
         }
     }
 
-    private boolean names(Span spelt, String schema, String name) {
+    private boolean names(TokenSpan spelt, String schema, String name) {
         return spelt.at(spelt.size() - 1).name().equals(name)
                 && (spelt.size() == 1
                         ? path.contains(schema)
                         : spelt.at(0).name().equals(schema));
     }
 
-    private Flow flow() {
-        return new Flow(catalog.names(), oid -> Value.UNKNOWN, Map.of(), List.of());
+    private KeyFlow flow() {
+        return new KeyFlow(catalog.names(), oid -> TracedValue.UNKNOWN, Map.of(), List.of());
     }
 
     private String canonical(String name) {

@@ -1,13 +1,13 @@
 package io.firnid.migrations.internal.trial;
 
 import io.firnid.migrations.internal.model.ColumnChange;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.trial.Value.HeldKey;
+import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.trial.TracedValue.HeldKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -28,17 +28,17 @@ final class Shape {
 
     final Schema schema;
     final List<Spent> spent = new ArrayList<>();
-    private final Map<Table, List<Value>> edited = new HashMap<>();
+    private final Map<Table, List<TracedValue>> edited = new HashMap<>();
 
     Shape(Schema schema) {
         this.schema = schema;
     }
 
     /** The tables as the user's functions know them, which is without what a prepared run has added. */
-    static Shape before(Migration migration, @Nullable Helpers helpers) {
+    static Shape before(Migration migration, @Nullable HelperObjects helpers) {
         Shape shape = new Shape(migration.schema());
         if (helpers != null && !helpers.online()) {
-            migration.columns().forEach(column -> shape.drop(column.table(), helpers.name(column.place())));
+            migration.columns().forEach(column -> shape.drop(column.table(), helpers.name(column.tableColumn())));
             migration.publicIds().stream()
                     .filter(publicId -> publicId.existing() == null)
                     .forEach(publicId -> shape.drop(publicId.table(), publicId.name()));
@@ -47,38 +47,40 @@ final class Shape {
     }
 
     /** The tables with the helper columns of a prepared or an online run. */
-    static Shape during(Migration migration, Helpers helpers) {
+    static Shape during(Migration migration, HelperObjects helpers) {
         Shape shape = new Shape(migration.schema());
-        migration.columns().forEach(column -> shape.add(column.table(), helpers.name(column.place()), column.type()));
+        migration
+                .columns()
+                .forEach(column -> shape.add(column.table(), helpers.name(column.tableColumn()), column.type()));
         migration.publicIds().forEach(publicId -> shape.add(publicId.table(), publicId.name(), "uuid"));
         return shape;
     }
 
     /** The tables once the run is over; without helpers, as a run in place leaves them. */
-    static Shape after(Migration migration, @Nullable Helpers helpers) {
+    static Shape after(Migration migration, @Nullable HelperObjects helpers) {
         Shape shape = helpers == null ? new Shape(migration.schema()) : during(migration, helpers);
         boolean online = helpers != null && helpers.online();
         for (Table table : migration.keys().stream()
-                .flatMap(key -> key.places().stream())
-                .map(Place::table)
+                .flatMap(key -> key.tableColumns().stream())
+                .map(TableColumn::table)
                 .distinct()
                 .toList()) {
             for (ColumnChange column : migration.holders(table)) {
-                Place place = column.place();
+                TableColumn tableColumn = column.tableColumn();
                 KeyChange key = column.links().get(0).key();
                 Optional<String> legacy = key.legacyColumn().filter(name -> column.isKey() && !key.becomesPublicId());
-                String helper = helpers == null ? place.name() : helpers.name(place);
-                if (helper.equals(place.name())) {
+                String helper = helpers == null ? tableColumn.name() : helpers.name(tableColumn);
+                if (helper.equals(tableColumn.name())) {
                     legacy.ifPresent(
-                            name -> shape.add(table, name, place.column().baseType()));
+                            name -> shape.add(table, name, tableColumn.column().baseType()));
                 } else if (online && column.isKey()) {
-                    shape.edit(table, place.name(), old -> old.as(Value.Content.RETIRED));
+                    shape.edit(table, tableColumn.name(), old -> old.as(TracedValue.Content.RETIRED));
                 } else if (legacy.isPresent()) {
-                    shape.rename(table, place.name(), legacy.get());
+                    shape.rename(table, tableColumn.name(), legacy.get());
                 } else {
-                    shape.drop(table, place.name());
+                    shape.drop(table, tableColumn.name());
                 }
-                String name = online ? helper : place.name();
+                String name = online ? helper : tableColumn.name();
                 shape.rename(table, helper, name);
                 HeldKey held = new HeldKey(
                         table + "." + name,
@@ -91,9 +93,9 @@ final class Shape {
                 if (held.own() && held.timed()) {
                     shape.spent.add(new Spent(
                             table,
-                            place.name(),
-                            place.column().sequence(),
-                            !place.column().identity().isEmpty()));
+                            tableColumn.name(),
+                            tableColumn.column().sequence(),
+                            !tableColumn.column().identity().isEmpty()));
                 }
             }
         }
@@ -115,10 +117,10 @@ final class Shape {
     }
 
     /** Gives a view the types and keys of the row that its query yields. */
-    void derive(Table view, List<Value> row) {
-        List<Value> columns = own(view);
+    void derive(Table view, List<TracedValue> row) {
+        List<TracedValue> columns = own(view);
         for (int i = 0; i < Math.min(columns.size(), row.size()); i++) {
-            Value column = columns.get(i).holding(row.get(i).key());
+            TracedValue column = columns.get(i).holding(row.get(i).key());
             String type = row.get(i).type();
             columns.set(i, type.matches("(?:smallint|integer|bigint|uuid)(?:\\[])?") ? column.typed(type) : column);
         }
@@ -127,27 +129,27 @@ final class Shape {
     /** Whether any column has another place in a later shape. */
     boolean isReorderedIn(Shape later) {
         return later.tables().stream().anyMatch(table -> {
-            List<String> names = columns(table).stream().map(Value::name).toList();
+            List<String> names = columns(table).stream().map(TracedValue::name).toList();
             return !later.columns(table).stream()
-                    .map(Value::name)
+                    .map(TracedValue::name)
                     .limit(names.size())
                     .toList()
                     .equals(names);
         });
     }
 
-    List<Value> columns(Table table) {
+    List<TracedValue> columns(Table table) {
         return edited.containsKey(table)
                 ? edited.get(table)
                 : schema.columns(table).stream()
-                        .map(column -> Value.of(column.name(), column.type(), table + "." + column.name()))
+                        .map(column -> TracedValue.of(column.name(), column.type(), table + "." + column.name()))
                         .toList();
     }
 
     void add(Table table, String name, String type) {
         for (Table member : schema.family(table)) {
             if (own(member).stream().noneMatch(column -> column.name().equals(name))) {
-                own(member).add(Value.of(name, type, member + "." + name));
+                own(member).add(TracedValue.of(name, type, member + "." + name));
             }
         }
     }
@@ -159,18 +161,19 @@ final class Shape {
 
     void rename(Table table, String from, String to) {
         schema.family(table)
-                .forEach(member -> replace(member, from, column -> Value.of(to, column.type(), member + "." + to)));
+                .forEach(member ->
+                        replace(member, from, column -> TracedValue.of(to, column.type(), member + "." + to)));
     }
 
-    void edit(Table table, String name, UnaryOperator<Value> change) {
+    void edit(Table table, String name, UnaryOperator<TracedValue> change) {
         schema.family(table).forEach(member -> replace(member, name, change));
     }
 
-    private void replace(Table member, String name, UnaryOperator<Value> change) {
+    private void replace(Table member, String name, UnaryOperator<TracedValue> change) {
         own(member).replaceAll(column -> column.name().equals(name) ? change.apply(column) : column);
     }
 
-    private List<Value> own(Table member) {
+    private List<TracedValue> own(Table member) {
         if (!edited.containsKey(member)) {
             edited.put(member, new ArrayList<>(columns(member)));
         }

@@ -34,23 +34,23 @@ final class StandIns {
     }
 
     /** What a statement does with keys, and the row that it yields. */
-    record Analysis(Flow flow, List<Value> row) {}
+    record Analysis(KeyFlow flow, List<TracedValue> row) {}
 
     private record Outcome(@Nullable String refusal, List<String> result) {}
 
     private static final String NOTHING = "SELECT 1";
 
     private final Database database;
-    private final Catalog catalog;
+    private final TrialCatalog catalog;
     private final Shape shape;
     private final List<String> path;
-    private final Map<Table, Value> made = new HashMap<>();
-    private final Map<Long, Value> rows = new HashMap<>();
+    private final Map<Table, TracedValue> made = new HashMap<>();
+    private final Map<Long, TracedValue> rows = new HashMap<>();
     private final Set<String> taken = new HashSet<>();
     private final Set<String> functions = new HashSet<>();
     private int serial;
 
-    StandIns(Database database, Catalog catalog, Shape shape, List<String> path) throws SQLException {
+    StandIns(Database database, TrialCatalog catalog, Shape shape, List<String> path) throws SQLException {
         this.database = database;
         this.catalog = catalog;
         this.shape = shape;
@@ -60,7 +60,7 @@ final class StandIns {
 
     /** The SQL with stand-ins for its tables, and for the functions that return rows of a table which changes. */
     String bind(String sql) throws SQLException, Rejected {
-        Span tokens = Span.of(sql);
+        TokenSpan tokens = TokenSpan.of(sql);
         StringBuilder text = new StringBuilder();
         int done = 0;
         for (int i = 0; i < tokens.size(); i++) {
@@ -101,14 +101,14 @@ final class StandIns {
     }
 
     /** A row of the table's stand-in. That has the table's own name, unless the name means another table here. */
-    Value row(Table table) throws SQLException, Rejected {
-        Value row = made.get(table);
+    TracedValue row(Table table) throws SQLException, Rejected {
+        TracedValue row = made.get(table);
         if (row == null) {
             boolean free = !taken.contains(table.name())
                     && shape.relation(path, table.name()).orElse(table).equals(table);
-            List<Value> columns = shape.columns(table);
+            List<TracedValue> columns = shape.columns(table);
             boolean keyed = !table.primaryKey().isEmpty()
-                    && columns.stream().map(Value::name).toList().containsAll(table.primaryKey());
+                    && columns.stream().map(TracedValue::name).toList().containsAll(table.primaryKey());
             row = table(
                     free ? table.name() : "firnid_" + ++serial,
                     table.label(),
@@ -119,14 +119,14 @@ final class StandIns {
         return row;
     }
 
-    Value table(String name, List<Value> columns) throws SQLException, Rejected {
+    TracedValue table(String name, List<TracedValue> columns) throws SQLException, Rejected {
         return table(name, name, columns, "");
     }
 
-    private Value table(String name, String label, List<Value> columns, String constraints)
+    private TracedValue table(String name, String label, List<TracedValue> columns, String constraints)
             throws SQLException, Rejected {
         String type = "pg_temp." + identifier(name);
-        Value row = Value.of("", type, label).with(columns);
+        TracedValue row = TracedValue.of("", type, label).with(columns);
         if (taken.add(name)) {
             String create = "CREATE TABLE " + type + " (" + definitions(columns) + constraints + ")";
             for (String oid : run(
@@ -140,36 +140,36 @@ final class StandIns {
     }
 
     /** A record with these fields. */
-    Value record(List<Value> fields) throws SQLException, Rejected {
+    TracedValue record(List<TracedValue> fields) throws SQLException, Rejected {
         return table("firnid_" + ++serial, fields);
     }
 
     /** A value of a type, with its fields if it is a row; empty for a pseudo-type or an unknown one. */
-    Optional<Value> typed(String type) throws SQLException, Rejected {
+    Optional<TracedValue> typed(String type) throws SQLException, Rejected {
         String bound = bind(type);
-        Span name = Span.of(bound);
+        TokenSpan name = TokenSpan.of(bound);
         String full = name.size() == 1 ? "pg_temp." + identifier(name.at(0).name()) : bound;
-        Optional<Value> standIn =
+        Optional<TracedValue> standIn =
                 rows.values().stream().filter(row -> row.type().equals(full)).findFirst();
         if (standIn.isPresent()) {
             return standIn;
         }
         List<String> asked = concat(path, List.of(bound));
-        List<Value> parts = catalog.types().get(asked);
+        List<TracedValue> parts = catalog.types().get(asked);
         if (parts == null) {
             parts = describe("", bound);
             if (name.tokens().stream().noneMatch(token -> taken.contains(token.name()))) {
                 catalog.types().put(asked, parts);
             }
         }
-        List<Value> fields = parts.stream().skip(1).toList();
+        List<TracedValue> fields = parts.stream().skip(1).toList();
         return parts.stream().findFirst().map(base -> (base.isNarrow() ? base : base.typed(bound)).with(fields));
     }
 
     /** The columns that a list in {@code CREATE TABLE} defines. */
-    List<Value> columns(String list) throws SQLException, Rejected {
+    List<TracedValue> columns(String list) throws SQLException, Rejected {
         String create = single("CREATE TABLE pg_temp.firnid_listed " + bind(list));
-        List<Value> parts = describe(create, "pg_temp.firnid_listed");
+        List<TracedValue> parts = describe(create, "pg_temp.firnid_listed");
         return parts.subList(1, parts.size());
     }
 
@@ -178,7 +178,8 @@ final class StandIns {
      *
      * @param name the function's, by which the statement may qualify its parameters
      */
-    Analysis analyse(String sql, String name, List<Value> parameters, Map<Long, Value> results, String destination)
+    Analysis analyse(
+            String sql, String name, List<TracedValue> parameters, Map<Long, TracedValue> results, String destination)
             throws SQLException, Rejected {
         String function = functions.contains(name) ? "firnid_trial" : name;
         String create = single(template(
@@ -187,7 +188,7 @@ final class StandIns {
                         definitions(parameters),
                         bind(sql)))
                 + "; END";
-        Node tree = Node.parse(run(
+        QueryNode tree = QueryNode.parse(run(
                         create,
                         "SELECT prosqlbody::text FROM pg_proc WHERE pronamespace = pg_my_temp_schema() AND prosqlbody IS NOT NULL AND proname = "
                                 + literal(function),
@@ -196,7 +197,8 @@ final class StandIns {
         if (tree.items.isEmpty()) {
             throw new Rejected("it is nested too deeply");
         }
-        Flow flow = new Flow(catalog.names(), oid -> rows.getOrDefault(oid, Value.UNKNOWN), results, parameters);
+        KeyFlow flow =
+                new KeyFlow(catalog.names(), oid -> rows.getOrDefault(oid, TracedValue.UNKNOWN), results, parameters);
         return new Analysis(flow, flow.follow(tree, destination).fields());
     }
 
@@ -206,7 +208,7 @@ final class StandIns {
     }
 
     /** By line, the errors that {@code plpgsql_check} finds in a copy of a function; none where it is not installed. */
-    List<Map.Entry<Integer, String>> check(Callable callable, String table) throws SQLException, Rejected {
+    List<Map.Entry<Integer, String>> check(RoutineDefinition callable, String table) throws SQLException, Rejected {
         if (catalog.checker().isEmpty() || callable.isSql()) {
             return List.of();
         }
@@ -224,7 +226,7 @@ final class StandIns {
 
     /** Makes stand-ins for the functions of a name, if one of them takes or returns rows of a table that changes. */
     private boolean function(List<String> schemas, String name) throws SQLException, Rejected {
-        List<Callable> overloads = shape.schema.routines(name).stream()
+        List<RoutineDefinition> overloads = shape.schema.routines(name).stream()
                 .filter(routine -> schemas.contains(routine.schema()))
                 .flatMap(routine -> Optional.ofNullable(catalog.callables().get(routine.oid())).stream())
                 .toList();
@@ -234,19 +236,20 @@ final class StandIns {
             callable.parameters().forEach(parameter -> rowTypes.add(parameter.type()));
         });
         if (rowTypes.stream()
-                .map(Span::of)
+                .map(TokenSpan::of)
                 .noneMatch(type -> shape.relation(
                                 List.of(type.at(0).name()), type.at(2).name())
                         .isPresent())) {
             return false;
         }
-        for (Callable callable : functions.add(name) ? overloads : List.<Callable>of()) {
+        for (RoutineDefinition callable : functions.add(name) ? overloads : List.<RoutineDefinition>of()) {
             run(copy(callable, name, "sql", ""), NOTHING, true);
         }
         return true;
     }
 
-    private String copy(Callable callable, String name, String language, String source) throws SQLException, Rejected {
+    private String copy(RoutineDefinition callable, String name, String language, String source)
+            throws SQLException, Rejected {
         String returns = callable.returns();
         return template(
                 "CREATE <kind> pg_temp.<name>(<arguments>) <returns> LANGUAGE <language> AS <source>",
@@ -258,18 +261,18 @@ final class StandIns {
                 literal(source));
     }
 
-    private List<Value> describe(String command, String type) throws SQLException, Rejected {
-        List<String> texts = run(command, template(Catalog.script("type"), literal(type)), false);
+    private List<TracedValue> describe(String command, String type) throws SQLException, Rejected {
+        List<String> texts = run(command, template(TrialCatalog.script("type"), literal(type)), false);
         return IntStream.range(0, texts.size() / 2)
-                .mapToObj(i -> Value.of(texts.get(2 * i), texts.get(2 * i + 1), type + "." + texts.get(2 * i)))
+                .mapToObj(i -> TracedValue.of(texts.get(2 * i), texts.get(2 * i + 1), type + "." + texts.get(2 * i)))
                 .toList();
     }
 
     /** Names and types. A name that is missing or repeated gives way to one of Firnid's. */
-    private static String definitions(List<Value> values) {
+    private static String definitions(List<TracedValue> values) {
         Set<String> names = new HashSet<>(Set.of(""));
         List<String> definitions = new ArrayList<>();
-        for (Value value : values) {
+        for (TracedValue value : values) {
             definitions.add(identifier(names.add(value.name()) ? value.name() : "firnid_" + definitions.size()) + " "
                     + value.type());
         }
@@ -278,7 +281,7 @@ final class StandIns {
 
     /** The user's text must stay inside the one statement that is built around it. */
     private static String single(String statement) throws Rejected {
-        Span tokens = Span.of(statement + ";");
+        TokenSpan tokens = TokenSpan.of(statement + ";");
         if (tokens.find(";") != tokens.size() - 1) {
             throw new Rejected("it is not one whole statement");
         }
@@ -288,7 +291,7 @@ final class StandIns {
     private List<String> run(String command, String query, boolean keep) throws SQLException, Rejected {
         Outcome outcome = database.list(
                         "SELECT refusal, coalesce(result, '{}') FROM pg_temp.firnid_try(?, ?, ?)",
-                        row -> new Outcome(row.getString(1), Catalog.texts(row, 2)),
+                        row -> new Outcome(row.getString(1), TrialCatalog.texts(row, 2)),
                         command,
                         query,
                         keep)

@@ -4,19 +4,19 @@ import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.schema.Definition;
 import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.trial.BrokenRoutines.Subject;
+import io.firnid.migrations.internal.trial.BrokenRoutines.Verdict;
 import io.firnid.migrations.internal.trial.RoutineTrial.Issue;
 import io.firnid.migrations.internal.trial.RoutineTrial.Sort;
-import io.firnid.migrations.internal.trial.Routines.Subject;
-import io.firnid.migrations.internal.trial.Routines.Verdict;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,7 +36,7 @@ public final class Trial {
 
     private static final int SHOWN = 3;
 
-    private final Bench bench;
+    private final TrialTransaction bench;
     private final Schema schema;
     private final Findings findings;
     private final Map<String, Set<String>> doubts = new LinkedHashMap<>();
@@ -46,7 +46,7 @@ public final class Trial {
     private record Stage(String breaks, String remedy, boolean blocks, Set<Long> rebuilt, boolean online) {}
 
     private Trial(Database database, Schema schema, Way way, Duration limit) throws SQLException {
-        this.bench = new Bench(database, schema, limit);
+        this.bench = new TrialTransaction(database, schema, limit);
         this.schema = schema;
         this.findings = new Findings(way);
     }
@@ -56,36 +56,38 @@ public final class Trial {
      *
      * @param contracts whether an online run is to go as far as dropping the old columns
      */
-    public static List<Found> before(
+    public static List<RuleFinding> before(
             Database database, Migration migration, @Nullable RunState state, boolean contracts, Duration limit)
             throws SQLException {
         if (migration.isEmpty() || migration.way() == Way.REVERT) {
             return List.of();
         }
-        Helpers helpers = state == null ? null : new Helpers(migration, state, new Findings(migration.way()));
+        HelperObjects helpers =
+                state == null ? null : new HelperObjects(migration, state, new Findings(migration.way()));
         return database.leavingNoTrace(() ->
                 new Trial(database, migration.schema(), migration.way(), limit).before(migration, helpers, contracts));
     }
 
     /** What a run in place would find of views, checks, indexes and the like. It tries no functions. */
-    public static List<Found> ofRebuilt(Database database, Migration migration) throws SQLException {
+    public static List<RuleFinding> ofRebuilt(Database database, Migration migration) throws SQLException {
         return database.leavingNoTrace(() -> {
             Trial trial = new Trial(database, migration.schema(), migration.way(), LIMIT);
-            new Rebuilt(trial.bench, migration, Shape.after(migration, null), trial.findings, trial::doubt)
+            new DependentsTrial(trial.bench, migration, Shape.after(migration, null), trial.findings, trial::doubt)
                     .check(Dependents.of(migration.schema(), migration.retyped()));
             return trial.all();
         });
     }
 
     /** The functions that work with the tables as they were, and not as they are. */
-    public static List<Found> after(Database database, Past past) throws SQLException {
+    public static List<RuleFinding> after(Database database, MigratedShapes past) throws SQLException {
         return database.leavingNoTrace(() -> {
             Trial trial = new Trial(database, past.now.schema, Way.IN_PLACE, LIMIT);
-            List<Definition> views = Dependents.of(past.now.schema, past.places).views();
+            List<Definition> views =
+                    Dependents.of(past.now.schema, past.tableColumns).views();
             trial.derive(past.now, views);
             trial.derive(past.then, views);
             trial.functions(
-                    new Routines(trial.bench, past.then, past.now, false),
+                    new BrokenRoutines(trial.bench, past.then, past.now, false),
                     new Stage(
                             "is broken by the migration",
                             "Change it, or accept broken-function:<function>",
@@ -96,7 +98,8 @@ public final class Trial {
         });
     }
 
-    private List<Found> before(Migration migration, @Nullable Helpers helpers, boolean contracts) throws SQLException {
+    private List<RuleFinding> before(Migration migration, @Nullable HelperObjects helpers, boolean contracts)
+            throws SQLException {
         Dependents all = Dependents.of(schema, migration.retyped());
         Dependents dependents = helpers == null
                 ? all
@@ -104,13 +107,13 @@ public final class Trial {
                         .filter(check -> !helpers.owns(check))
                         .toList());
         Shape inPlace = Shape.after(migration, null);
-        new Rebuilt(bench, migration, inPlace, findings, this::doubt).check(dependents);
+        new DependentsTrial(bench, migration, inPlace, findings, this::doubt).check(dependents);
         Shape before = Shape.before(migration, helpers);
         Shape after = helpers == null ? inPlace : Shape.after(migration, helpers);
         boolean online = migration.way() == Way.ONLINE;
         if (helpers != null) {
             functions(
-                    new Routines(bench, before, Shape.during(migration, helpers), false),
+                    new BrokenRoutines(bench, before, Shape.during(migration, helpers), false),
                     new Stage(
                             "breaks as soon as columns are added",
                             "Name the columns in it",
@@ -124,7 +127,7 @@ public final class Trial {
                 .filter(other -> !online && other.kind() == Definition.Kind.FUNCTION)
                 .forEach(function -> rebuilt.add(function.oid()));
         functions(
-                new Routines(bench, before, after, true),
+                new BrokenRoutines(bench, before, after, true),
                 new Stage(
                         online ? "breaks at contract" : "breaks with the migration",
                         online ? "Before contract, move it to the new columns" : "Change it first",
@@ -137,15 +140,15 @@ public final class Trial {
     private void derive(Shape shape, List<Definition> views) {
         for (Definition view : views) {
             try {
-                bench.refusal(shape, Bench.deriving(shape, view));
+                bench.refusal(shape, TrialTransaction.deriving(shape, view));
             } catch (SQLException e) {
                 doubt("the " + view.label(), Database.reason(e));
             }
         }
     }
 
-    private void functions(Routines routines, Stage stage) throws SQLException {
-        Map<Callable, Map<Subject, Verdict>> byFunction = new LinkedHashMap<>();
+    private void functions(BrokenRoutines routines, Stage stage) throws SQLException {
+        Map<RoutineDefinition, Map<Subject, Verdict>> byFunction = new LinkedHashMap<>();
         routines.judge()
                 .forEach((subject, verdict) -> byFunction
                         .computeIfAbsent(subject.callable(), absent -> new LinkedHashMap<>())
@@ -153,7 +156,7 @@ public final class Trial {
         byFunction.forEach((callable, verdicts) -> report(callable, verdicts, stage));
     }
 
-    private void report(Callable callable, Map<Subject, Verdict> verdicts, Stage stage) {
+    private void report(RoutineDefinition callable, Map<Subject, Verdict> verdicts, Stage stage) {
         String signature = callable.routine().signature();
         List<Issue> issues = new ArrayList<>();
         List<String> triggers = new ArrayList<>();
@@ -161,7 +164,7 @@ public final class Trial {
         verdicts.forEach((subject, verdict) -> {
             int known = issues.size();
             verdict.issues().forEach(issue -> (issue.sort() == Sort.RETIRED ? retired : issues).add(issue));
-            Callable.Firing firing = subject.firing();
+            RoutineDefinition.Firing firing = subject.firing();
             if (firing != null && issues.size() > known) {
                 triggers.add("trigger " + firing.name() + " of " + schema.table(firing.table()));
             }
@@ -228,7 +231,7 @@ public final class Trial {
     }
 
     /** Broken functions come first. What could not be judged is one finding for each cause. */
-    private List<Found> all() {
+    private List<RuleFinding> all() {
         Set<String> named = new HashSet<>();
         broken.forEach(signature -> named.add("the function " + signature));
         doubts.forEach((reason, subjects) -> {

@@ -50,8 +50,8 @@ public class SqlTextTest {
         Definitions.usesRowField(sql, "id");
         Definitions.withoutIntegerCasts(sql, Set.of("id", "integer"));
         Definitions.withoutAddedCasts(sql);
-        Body.read(sql, Map.of("tg_table_name", "shop"));
-        Node.parse(sql);
+        FunctionBody.read(sql, Map.of("tg_table_name", "shop"));
+        QueryNode.parse(sql);
     }
 
     @Test
@@ -69,7 +69,7 @@ public class SqlTextTest {
 
     @Test
     void aBodyIsTakenApartIntoItsQueries() {
-        assertThat(Body.read(SAMPLE, Map.of("tg_table_name", "shop")))
+        assertThat(FunctionBody.read(SAMPLE, Map.of("tg_table_name", "shop")))
                 .map(statement ->
                         statement.line() + " " + statement.kind() + " " + statement.targets() + " " + statement.sql())
                 .containsExactly(
@@ -95,13 +95,13 @@ public class SqlTextTest {
 
     @Test
     void dynamicSqlThatDoublesAgainAndAgainIsGivenUp() {
-        List<Body.Statement> statements =
-                Body.read("q := 'SELECT 1';" + "q := q || q;".repeat(200) + "EXECUTE q", Map.of());
+        List<FunctionBody.Statement> statements =
+                FunctionBody.read("q := 'SELECT 1';" + "q := q || q;".repeat(200) + "EXECUTE q", Map.of());
         assertThat(statements)
                 .hasSize(202)
                 .last()
-                .extracting(Body.Statement::kind)
-                .isEqualTo(Body.Kind.UNREADABLE);
+                .extracting(FunctionBody.Statement::kind)
+                .isEqualTo(FunctionBody.Kind.UNREADABLE);
     }
 
     @ParameterizedTest

@@ -8,9 +8,9 @@ import io.firnid.migrations.internal.model.ColumnDefaults;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.plan.Ddl;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
@@ -50,29 +50,32 @@ final class Alteration {
             String type,
             Function<KeyChange, KeyMap> maps,
             Function<ColumnChange.Link, KeyMap.Missing> missing) {
-        Place place = column.place();
+        TableColumn tableColumn = column.tableColumn();
         lookups += column.translated().size();
-        clauses.add(copies -> "ALTER COLUMN " + place.sql() + " TYPE " + type + " USING "
+        clauses.add(copies -> "ALTER COLUMN " + tableColumn.sql() + " TYPE " + type + " USING "
                 + column.value(
                         "",
                         (link, old) -> maps.apply(link.key())
-                                .translate(old, place.column().isArray(), missing.apply(link), copies)));
+                                .translate(old, tableColumn.column().isArray(), missing.apply(link), copies)));
         if (column.links().get(0).reference() instanceof Reference.Polymorphic
                 && !column.translated().isEmpty()) {
             String others = "CASE WHEN "
                     + column.translated().stream()
                             .map(link -> link.reference().applies("t."))
-                            .collect(joining(" OR ")) + " THEN NULL ELSE t." + place.sql() + " END";
+                            .collect(joining(" OR ")) + " THEN NULL ELSE t." + tableColumn.sql() + " END";
             Stream.of(was, now)
-                    .forEach(digest -> digest.plain(others, place.column().baseType()));
+                    .forEach(digest -> digest.plain(others, tableColumn.column().baseType()));
         }
-        boolean sameTypeClass = place.column().elementType().equals("uuid")
+        boolean sameTypeClass = tableColumn.column().elementType().equals("uuid")
                 == (type.startsWith("uuid")
-                        || (type.equals(place.column().type()) && place.column().isUuid()));
-        if (!column.isKey() && !sameTypeClass && !place.column().identity().isEmpty()) {
-            before.add(Ddl.dropDefault(place));
+                        || (type.equals(tableColumn.column().type())
+                                && tableColumn.column().isUuid()));
+        if (!column.isKey()
+                && !sameTypeClass
+                && !tableColumn.column().identity().isEmpty()) {
+            before.add(Ddl.dropDefault(tableColumn));
         }
-        for (Place member : column.isKey() ? List.<Place>of() : schema.family(place)) {
+        for (TableColumn member : column.isKey() ? List.<TableColumn>of() : schema.family(tableColumn)) {
             if (member.column().defaultValue() != null) {
                 before.add(member.table().alterOnly("ALTER COLUMN " + member.sql() + " DROP DEFAULT"));
                 after.addAll(ColumnDefaults.restate(

@@ -35,7 +35,7 @@ final class Digest {
      * @param withOrphans whether a value that matches nothing counts too
      */
     void through(Reference reference, Source source, boolean withOrphans) {
-        String own = "t." + reference.place().sql();
+        String own = "t." + reference.tableColumn().sql();
         if (reference instanceof Reference.Array) {
             plain(
                     Reference.Array.each(

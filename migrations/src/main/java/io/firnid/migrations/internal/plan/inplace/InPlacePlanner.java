@@ -13,8 +13,8 @@ import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
-import io.firnid.migrations.internal.model.Lookup;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.PublicIdChange;
@@ -23,7 +23,7 @@ import io.firnid.migrations.internal.model.Resolver;
 import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.plan.Ddl;
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.Rebuild;
 import io.firnid.migrations.internal.plan.RecordParts;
@@ -31,11 +31,11 @@ import io.firnid.migrations.internal.rules.RowChecks;
 import io.firnid.migrations.internal.rules.Rules;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Dependents;
-import io.firnid.migrations.internal.schema.Names;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.schema.Trigger;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.RunOptions;
@@ -55,7 +55,7 @@ public final class InPlacePlanner {
     private final Migration migration;
     private final Schema schema;
     private final Rewrite rewrite;
-    private final Names names;
+    private final FreeNames names;
     private final Ddl ddl;
     private long serial;
 
@@ -63,24 +63,24 @@ public final class InPlacePlanner {
         this.migration = migration;
         this.schema = migration.schema();
         this.rewrite = new Rewrite(migration, options);
-        this.names = new Names(schema);
+        this.names = new FreeNames(schema);
         this.ddl = new Ddl(schema);
     }
 
-    public static Draft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
+    public static PlanDraft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
         Findings findings = new Findings(Way.IN_PLACE);
         Migration migration = new Resolver(schema, findings, options.space(), Way.IN_PLACE)
-                .resolve(new Lookup(schema, findings).tables(requests), Set.of());
+                .resolve(new NameLookup(schema, findings).tables(requests), Set.of());
         Rules.requireFree(schema, concat(migration.named(), migration.tables()), null, findings);
         if (migration.isEmpty()) {
-            return Draft.empty(migration, findings, List.of(), null);
+            return PlanDraft.empty(migration, findings, List.of(), null);
         }
         Dependents dependents = Dependents.of(schema, migration.retyped());
         Rules.ofRebuild(migration, dependents, findings);
         if (findings.hasErrors()) {
             boolean readable = migration.families().stream()
                     .allMatch(table -> schema.facts(table).seesAllRows());
-            return Draft.empty(migration, findings, readable ? RowChecks.before(migration) : List.of(), null);
+            return PlanDraft.empty(migration, findings, readable ? RowChecks.before(migration) : List.of(), null);
         }
         return new InPlacePlanner(migration, options)
                 .draft(
@@ -89,7 +89,7 @@ public final class InPlacePlanner {
                         options.accepted());
     }
 
-    private Draft draft(Findings findings, String definitions, Acceptance accepted) {
+    private PlanDraft draft(Findings findings, String definitions, Acceptance accepted) {
         rewrite.checks.addAll(RowChecks.before(migration));
         rewrite.preparation.add(PlanStep.of(
                 "Install the firnid schema and record the layout",
@@ -101,8 +101,8 @@ public final class InPlacePlanner {
         migration.publicIds().forEach(this::publicId);
         for (KeyChange key : migration.keys()) {
             // A table that is only read must show all its rows too.
-            key.places().stream()
-                    .map(Place::table)
+            key.tableColumns().stream()
+                    .map(TableColumn::table)
                     .filter(table -> schema.facts(table).forcesRowSecurity())
                     .forEach(rewrite::of);
             key.timed()
@@ -111,12 +111,12 @@ public final class InPlacePlanner {
                             () -> widenSequences(key));
         }
         migration.columns().forEach(this::column);
-        return rewrite.draft(findings, Draft.changes(migration), UnaryOperator.identity());
+        return rewrite.draft(findings, PlanDraft.changes(migration), UnaryOperator.identity());
     }
 
     private void widenSequences(KeyChange key) {
-        key.places().stream()
-                .flatMap(place -> schema.sequence(place.column().sequence()).stream())
+        key.tableColumns().stream()
+                .flatMap(tableColumn -> schema.sequence(tableColumn.column().sequence()).stream())
                 .filter(Sequence::isNarrow)
                 .forEach(sequence -> rewrite.of(key.table()).after.add(Ddl.widen(sequence)));
     }
@@ -168,7 +168,7 @@ public final class InPlacePlanner {
                 key.references().stream()
                         .map(reference -> RecordParts.reference(
                                 reference,
-                                reference.place().name(),
+                                reference.tableColumn().name(),
                                 orphans ? new Orphans(key.key(), reference).count() : "0"))
                         .toList()));
         rewrite.cleanUp.add("DROP TABLE " + figures);
@@ -215,8 +215,8 @@ public final class InPlacePlanner {
 
     private void column(ColumnChange column) {
         Alteration alteration = rewrite.of(column.table());
-        Place place = column.place();
-        String own = "t." + place.sql();
+        TableColumn tableColumn = column.tableColumn();
+        String own = "t." + tableColumn.sql();
         alteration.translate(schema, column, column.type(), rewrite::map, link -> {
             if (link.isKey() || !link.key().allowsOrphans()) {
                 return KeyMap.Missing.IMPOSSIBLE;
@@ -225,7 +225,7 @@ public final class InPlacePlanner {
         });
         if (column.translated().isEmpty()) {
             Stream.of(alteration.was, alteration.now)
-                    .forEach(digest -> digest.plain(own, place.column().baseType()));
+                    .forEach(digest -> digest.plain(own, tableColumn.column().baseType()));
         }
         for (ColumnChange.Link link : column.translated()) {
             KeyChange key = link.key();

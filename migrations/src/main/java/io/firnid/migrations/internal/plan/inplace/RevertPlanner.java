@@ -13,19 +13,19 @@ import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
-import io.firnid.migrations.internal.model.Lookup;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.References;
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.rules.BackfillRules;
 import io.firnid.migrations.internal.rules.RowChecks;
 import io.firnid.migrations.internal.rules.Rules;
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -56,17 +56,17 @@ public final class RevertPlanner {
         this.options = options;
     }
 
-    public static Draft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
+    public static PlanDraft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
         return new RevertPlanner(schema, options).draft(requests);
     }
 
-    private Draft draft(List<TableRequest> requests) {
-        Map<Table, TableRequest> named = new Lookup(schema, findings).tables(requests);
+    private PlanDraft draft(List<TableRequest> requests) {
+        Map<Table, TableRequest> named = new NameLookup(schema, findings).tables(requests);
         named.forEach(this::resolve);
         Migration migration = new Migration(schema, Way.REVERT, named, List.copyOf(keys.keySet()), List.of());
         Rules.requireFree(schema, concat(migration.named(), migration.tables()), null, findings);
         if (migration.isEmpty()) {
-            return Draft.empty(migration, findings, List.of(), null);
+            return PlanDraft.empty(migration, findings, List.of(), null);
         }
         Rules.ofRebuild(migration, Rewrite.dependents(migration), findings);
         Rewrite rewrite = new Rewrite(migration, options);
@@ -79,7 +79,8 @@ public final class RevertPlanner {
                         record.references().forEach(reference -> stillHeld.put(KeyRecord.names(reference), true)));
         migration
                 .columns()
-                .forEach(column -> column(rewrite, column, stillHeld.containsKey(KeyRecord.names(column.place()))));
+                .forEach(column ->
+                        column(rewrite, column, stillHeld.containsKey(KeyRecord.names(column.tableColumn()))));
         Set<String> hashes = keys.values().stream()
                 .flatMap(old ->
                         Stream.of(old.record().fields().text("definitions").split(" ")))
@@ -101,7 +102,7 @@ public final class RevertPlanner {
             return;
         }
         KeyRecord record = found.get();
-        Optional<Place> legacy = record.legacyColumn(schema);
+        Optional<TableColumn> legacy = record.legacyColumn(schema);
         if (record.isOnline()) {
             findings.add(
                     Code.CANNOT_REVERT,
@@ -115,7 +116,7 @@ public final class RevertPlanner {
                     table + " has lost its legacy key column, so the old keys are gone.",
                     "Restore a backup.");
         } else {
-            String old = legacy.map(Place::sql)
+            String old = legacy.map(TableColumn::sql)
                     .orElse(template(
                             "CASE WHEN <key> < <floor> THEN <key> END",
                             record.key().sql(),
@@ -141,19 +142,19 @@ public final class RevertPlanner {
         own.before.add(table.alter("DROP CONSTRAINT " + identifier(record.constraint()) + ", ALTER COLUMN "
                 + key.key().sql() + " DROP DEFAULT"));
         own.after.addAll(old.restoreDefault(map));
-        Optional<Place> publicId = fields.find("public_id").flatMap(name -> schema.column(table, name));
+        Optional<TableColumn> publicId = fields.find("public_id").flatMap(name -> schema.column(table, name));
         record.legacyColumn(schema)
                 .filter(legacy -> !fields.text("legacy").equals(fields.text("public_id")))
                 .ifPresent(legacy -> drop(own, legacy));
-        publicId.filter(place -> options.is(RunOptions.Setting.DROP_PUBLIC_IDS) && fields.is("public_id_added"))
-                .ifPresent(place -> drop(own, place));
+        publicId.filter(tableColumn -> options.is(RunOptions.Setting.DROP_PUBLIC_IDS) && fields.is("public_id_added"))
+                .ifPresent(tableColumn -> drop(own, tableColumn));
     }
 
     /** A polymorphic column stays wide while it holds the keys of a table that is not reverted. */
     private void column(Rewrite rewrite, ColumnChange column, boolean stillHeld) {
-        Place place = column.place();
-        String type = stillHeld ? place.column().type() : oldType(column);
-        Alteration alteration = rewrite.of(place.table());
+        TableColumn tableColumn = column.tableColumn();
+        String type = stillHeld ? tableColumn.column().type() : oldType(column);
+        Alteration alteration = rewrite.of(tableColumn.table());
         Function<ColumnChange.Link, KeyMap.Missing> missing = link -> {
             boolean sameType = link.key().oldType().equals(old(link).type());
             return link.isKey()
@@ -170,19 +171,20 @@ public final class RevertPlanner {
             alteration.was.through(
                     link.reference(), new Digest.Source(rewrite.map(key).table(), "old_key", "new_key", oldType), kept);
             if (link.isKey()) {
-                alteration.now.plain("t." + place.sql(), oldType);
+                alteration.now.plain("t." + tableColumn.sql(), oldType);
             } else {
                 alteration.now.through(
                         link.reference(),
                         new Digest.Source(
                                 key.table().sql(), key.key().sql(), key.key().sql(), oldType),
                         kept);
-                orphans(link, type.equals(place.column().type())).ifPresent(rewrite.checks::add);
+                orphans(link, type.equals(tableColumn.column().type())).ifPresent(rewrite.checks::add);
                 RowChecks.shape(link.reference()).ifPresent(rewrite.checks::add);
             }
             say(
-                    place.table(),
-                    place.name() + (link.isKey() ? " gets its old keys back as " + type : " follows " + key.table()));
+                    tableColumn.table(),
+                    tableColumn.name()
+                            + (link.isKey() ? " gets its old keys back as " + type : " follows " + key.table()));
         }
     }
 
@@ -212,12 +214,12 @@ public final class RevertPlanner {
 
     /** A column that is newer than the migration keeps its type if it can. */
     private String oldType(ColumnChange change) {
-        Column column = change.place().column();
+        Column column = change.tableColumn().column();
         OldKeys first = old(change.links().get(0));
         String wanted = change.links().stream()
                 .flatMap(link -> (link.isKey()
                                 ? Optional.of(old(link).record().fields())
-                                : old(link).record().reference(change.place()))
+                                : old(link).record().reference(change.tableColumn()))
                         .flatMap(fields -> fields.find("type")).stream())
                 .min(Comparator.comparing(type -> Column.INTEGER_TYPES.getOrDefault(type, Long.MAX_VALUE)))
                 .orElse(
@@ -228,34 +230,34 @@ public final class RevertPlanner {
     }
 
     /** Dropping a column silently drops the indexes and constraints that use it. */
-    private void drop(Alteration own, Place place) {
+    private void drop(Alteration own, TableColumn tableColumn) {
         List<String> users = new ArrayList<>();
-        for (Place member : schema.family(place)) {
+        for (TableColumn member : schema.family(tableColumn)) {
             Table table = member.table();
             users.addAll(BackfillRules.users(schema, member));
             schema.indexes(table).stream()
                     .filter(index -> index.parent() == 0
-                            && index.columns().contains(place.name())
+                            && index.columns().contains(tableColumn.name())
                             && !index.columns().stream()
-                                    .allMatch(column -> column.equals(place.name())
+                                    .allMatch(column -> column.equals(tableColumn.name())
                                             || (table.isPartitioned()
                                                     && table.primaryKey().contains(column))))
                     .forEach(index -> users.add("index " + table.schema() + "." + index.name()));
             Stream.concat(
                             schema.constraints(table).stream()
-                                    .filter(found -> found.columns().contains(place.name())
+                                    .filter(found -> found.columns().contains(tableColumn.name())
                                             && !found.type().equals("n")),
                             schema.foreignKeysTo(table).stream()
-                                    .filter(found -> found.parentColumns().contains(place.name())))
+                                    .filter(found -> found.parentColumns().contains(tableColumn.name())))
                     .forEach(found -> users.add("constraint " + found.name() + " of " + schema.table(found.table())));
         }
         users.forEach(user -> findings.add(
                 Code.CANNOT_REVERT,
                 user,
-                "The " + user + " uses " + place + ", which a revert drops.",
+                "The " + user + " uses " + tableColumn + ", which a revert drops.",
                 "Drop it first."));
-        say(place.table(), place.name() + " is dropped");
-        own.before.add(place.table().alter("DROP COLUMN " + place.sql()));
+        say(tableColumn.table(), tableColumn.name() + " is dropped");
+        own.before.add(tableColumn.table().alter("DROP COLUMN " + tableColumn.sql()));
     }
 
     private OldKeys old(ColumnChange.Link link) {

@@ -12,18 +12,18 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.plan.Draft;
-import io.firnid.migrations.internal.plan.Drift;
 import io.firnid.migrations.internal.plan.Locks;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.Rebuild;
+import io.firnid.migrations.internal.plan.SchemaDrift;
 import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.RunOptions;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -95,7 +95,7 @@ final class Rewrite {
                 .toList());
     }
 
-    Draft draft(Findings findings, Map<Table, List<String>> changes, UnaryOperator<String> edit) {
+    PlanDraft draft(Findings findings, Map<Table, List<String>> changes, UnaryOperator<String> edit) {
         Dependents dependents = dependents(migration);
         // A role that may not create indexes leaves those of a plain table to the rewrite, which needs no such right.
         Map<Long, String> left = dependents.indexes().stream()
@@ -115,20 +115,20 @@ final class Rewrite {
                 table + " hides rows from this role, so the data is checked only in the run itself.",
                 ""));
         Locks locks = rebuild.locks(tables);
-        return new Draft(
+        return new PlanDraft(
                 schema,
                 migration,
                 findings.all(),
                 hidden.isEmpty() ? checks : List.of(),
                 changes,
                 locks,
-                List.of(new Draft.Stage(null, PlanStep.nonEmpty(steps(tables, locks, rebuild)))),
+                List.of(new PlanDraft.Stage(null, PlanStep.nonEmpty(steps(tables, locks, rebuild)))),
                 null);
     }
 
     private List<PlanStep> steps(List<Table> tables, Locks locks, Rebuild rebuild) {
-        Set<Place> changing = migration.retyped().stream()
-                .flatMap(place -> schema.family(place).stream())
+        Set<TableColumn> changing = migration.retyped().stream()
+                .flatMap(tableColumn -> schema.family(tableColumn).stream())
                 .collect(toSet());
         List<PlanStep> rewrites = new ArrayList<>();
         List<PlanStep> completions = new ArrayList<>();
@@ -143,7 +143,7 @@ final class Rewrite {
             List<Column> identity = schema.columns(table).stream()
                     .filter(column ->
                             (table.primaryKey().isEmpty() || table.primaryKey().contains(column.name()))
-                                    && !changing.contains(new Place(table, column)))
+                                    && !changing.contains(new TableColumn(table, column)))
                     .toList();
             int number = comparisons.size();
             digests.add("INSERT INTO " + Digest.BEFORE + " SELECT " + number + ", * FROM (\n"
@@ -168,7 +168,7 @@ final class Rewrite {
                         SessionSettings.UTC),
                 PlanStep.of("Lock the tables", locks.statements()),
                 PlanStep.of("Lift forced row security for the run", forceRowSecurity(tables, "NO FORCE")),
-                PlanStep.of("Check that the schema is as planned", Drift.check(schema, tables, dependents)),
+                PlanStep.of("Check that the schema is as planned", SchemaDrift.check(schema, tables, dependents)),
                 new PlanStep.CheckRows("Check the data", checks)));
         steps.addAll(preparation);
         maps.forEach((key, map) -> steps.add(PlanStep.of(

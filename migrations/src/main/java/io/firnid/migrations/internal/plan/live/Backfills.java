@@ -7,7 +7,7 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.Phase;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.plan.PlanStep;
@@ -15,7 +15,7 @@ import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableFacts;
 import io.firnid.migrations.internal.state.Fields;
@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  * Plans the backfill of one table that stores rows. A pass only ever replaces NULL, so it may be repeated, and if the
  * application changes a row while the pass waits for it, what the triggers wrote stands.
  */
-public record Backfills(Helpers helpers, Table table, List<Fill> fills, boolean fireTriggers) {
+public record Backfills(HelperObjects helpers, Table table, List<Fill> fills, boolean fireTriggers) {
     /** The middle four fifths of a window's keys set the range, so that a few rows from elsewhere do not spoil it. */
     private static final String SLICE = """
             SELECT min(m.old_key), max(m.old_key), string_agg(int8send(m.old_key) || int8send(m.new_key), '')
@@ -169,7 +169,7 @@ public record Backfills(Helpers helpers, Table table, List<Fill> fills, boolean 
                             && !column.domain()
                             && !indexes.isEmpty()
                             && indexes.stream().noneMatch(Index::unique)
-                            && !Stored.isHelperColumn(column.name())
+                            && !StoredState.isHelperColumn(column.name())
                             && fills.stream().noneMatch(fill -> fill.column().equals(column.sql()));
                 })
                 .map(column -> column.sql() + " = t." + column.sql())

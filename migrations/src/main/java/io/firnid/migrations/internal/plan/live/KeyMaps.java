@@ -5,7 +5,7 @@ import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.Objects.requireNonNull;
 
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
@@ -20,8 +20,8 @@ import java.util.List;
 import java.util.Map;
 
 /** The tables of each old key and its new one. An entry never changes once it is there. */
-public record KeyMaps(Helpers helpers) {
-    public static String definition(Helpers helpers, KeyChange key) {
+public record KeyMaps(HelperObjects helpers) {
+    public static String definition(HelperObjects helpers, KeyChange key) {
         return template(
                 "<map> (old_key <old> PRIMARY KEY, new_key <new>, millis bigint, replaced boolean)",
                 helpers.map(key),

@@ -9,22 +9,22 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.ColumnChange;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.OnlineResolver;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.plan.Ddl;
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.rules.PreparedRules;
 import io.firnid.migrations.internal.rules.Rules;
 import io.firnid.migrations.internal.schema.Constraint;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
@@ -51,8 +51,9 @@ public final class Phases {
      *
      * @param planner gives all that is missing by the end of a phase
      */
-    public static List<Draft.Stage> through(RunState state, Phase through, Function<Phase, List<PlanStep>> planner) {
-        List<Draft.Stage> stages = new ArrayList<>();
+    public static List<PlanDraft.Stage> through(
+            RunState state, Phase through, Function<Phase, List<PlanStep>> planner) {
+        List<PlanDraft.Stage> stages = new ArrayList<>();
         Set<List<Object>> planned = new HashSet<>();
         for (Phase phase : Phase.values()) {
             if (phase.compareTo(through) <= 0
@@ -61,7 +62,7 @@ public final class Phases {
                         .filter(step -> planned.add(List.of(step.description(), step.statements())))
                         .toList();
                 if (!state.reached(phase) || !steps.stream().allMatch(PlanStep::routine)) {
-                    stages.add(new Draft.Stage(phase, steps));
+                    stages.add(new PlanDraft.Stage(phase, steps));
                 }
             }
         }
@@ -88,7 +89,7 @@ public final class Phases {
     }
 
     /** Stores what is new about the run. Nothing of the user's is touched before this. */
-    public static PlanStep record(Helpers helpers, KeySpace space) {
+    public static PlanStep record(HelperObjects helpers, KeySpace space) {
         Migration migration = helpers.migration();
         RunState state = helpers.state();
         List<String> sql = new ArrayList<>();
@@ -120,10 +121,10 @@ public final class Phases {
             }
             for (Reference reference : key.references()) {
                 String type = PreparedRules.typeValue(reference);
-                String row = Helpers.entry(reference.place()) + (type.isEmpty() ? "" : ":" + type);
+                String row = HelperObjects.entry(reference.tableColumn()) + (type.isEmpty() ? "" : ":" + type);
                 if ((helpers.online() || reference.declared())
                         && state.entry(RunState.REFERENCE, row).values().isEmpty()) {
-                    Map<String, Object> fields = entry(helpers, reference.place());
+                    Map<String, Object> fields = entry(helpers, reference.tableColumn());
                     fields.putAll(
                             Map.of("parent", key.table().sql(), "declared", reference.declared(), "type_value", type));
                     sql.add(state.put(RunState.REFERENCE, row, fields));
@@ -142,24 +143,26 @@ public final class Phases {
         return PlanStep.of("Record the migration", sql);
     }
 
-    private static Map<String, Object> entry(Helpers helpers, Place place) {
-        return Fields.of(place.table(), Map.of("old", place.name(), "new", helpers.name(place)));
+    private static Map<String, Object> entry(HelperObjects helpers, TableColumn tableColumn) {
+        return Fields.of(tableColumn.table(), Map.of("old", tableColumn.name(), "new", helpers.name(tableColumn)));
     }
 
     /** The type with which a helper column is added. A domain with rules would make that a rewrite, so it comes last. */
     public static String helperType(ColumnChange column) {
-        return column.place().column().plainDomain() ? column.type() : column.baseType();
+        return column.tableColumn().column().plainDomain() ? column.type() : column.baseType();
     }
 
     /** Adds the columns that a table lacks. A volatile default in ADD COLUMN itself would rewrite the table. */
-    public static List<String> addColumns(Helpers helpers, Table table, Function<ColumnChange, List<String>> then) {
+    public static List<String> addColumns(
+            HelperObjects helpers, Table table, Function<ColumnChange, List<String>> then) {
         List<String> sql = new ArrayList<>();
         for (ColumnChange column : helpers.migration().columns(table).stream()
-                .sorted(Comparator.comparingInt(each -> each.place().column().number()))
+                .sorted(Comparator.comparingInt(
+                        each -> each.tableColumn().column().number()))
                 .toList()) {
-            if (!helpers.exists(column.place())) {
+            if (!helpers.exists(column.tableColumn())) {
                 sql.add(table.alter("ADD COLUMN " + (helpers.online() ? "" : "IF NOT EXISTS ")
-                        + helpers.sql(column.place()) + " " + helperType(column)));
+                        + helpers.sql(column.tableColumn()) + " " + helperType(column)));
                 sql.addAll(then.apply(column));
             }
         }
@@ -178,7 +181,7 @@ public final class Phases {
     }
 
     /** What the run makes goes to the tables' owner, so that one role may start it and another carry on. */
-    public static List<String> own(Helpers helpers, String object) {
+    public static List<String> own(HelperObjects helpers, String object) {
         return helpers.soleOwner().map(owner -> "ALTER " + object + " OWNER TO " + owner).stream()
                 .toList();
     }

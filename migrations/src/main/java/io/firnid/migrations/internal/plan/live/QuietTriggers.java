@@ -19,7 +19,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
- * Keeps a {@linkplain OwnWrite#QUIET quiet} update from firing the user's triggers. An ordinary owner may not set
+ * Keeps a {@linkplain OwnWriteMarker#QUIET quiet} update from firing the user's triggers. An ordinary owner may not set
  * {@code session_replication_role}, and disabling a trigger would hide the application's writes too. So each trigger's
  * condition is wrapped in one that is false under the mark, and unwrapped afterwards.
  */
@@ -42,7 +42,7 @@ public record QuietTriggers(Schema schema) {
                                 trigger.definition(),
                                 condition -> template(
                                         "CASE WHEN <quiet> AND has_table_privilege(<table>::regclass, 'TRIGGER WITH GRANT OPTION') THEN false ELSE <condition> END",
-                                        OwnWrite.QUIET.marked(),
+                                        OwnWriteMarker.QUIET.marked(),
                                         literal(schema.table(trigger.table()).sql()),
                                         condition)));
     }
@@ -52,7 +52,7 @@ public record QuietTriggers(Schema schema) {
     }
 
     public static boolean isWrapped(String definition) {
-        return definition.contains("current_setting(" + OwnWrite.SETTING);
+        return definition.contains("current_setting(" + OwnWriteMarker.SETTING);
     }
 
     /** A trigger's definition as the user wrote it. Any other text is left as it is. */

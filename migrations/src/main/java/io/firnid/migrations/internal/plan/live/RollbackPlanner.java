@@ -10,23 +10,23 @@ import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.Helpers;
-import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.OnlineResolver;
 import io.firnid.migrations.internal.plan.Ddl;
-import io.firnid.migrations.internal.plan.Draft;
 import io.firnid.migrations.internal.plan.Locks;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.rules.BackfillRules;
 import io.firnid.migrations.internal.rules.Rules;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Routine;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Definitions;
@@ -53,7 +53,7 @@ public final class RollbackPlanner {
     private final Schema schema;
     private final RunState state;
     private final Findings findings;
-    private final Map<Table, List<Place>> columns = new LinkedHashMap<>();
+    private final Map<Table, List<TableColumn>> columns = new LinkedHashMap<>();
     private final List<PlanStep> steps = new ArrayList<>();
 
     private RollbackPlanner(Schema schema, RunState state, Findings findings) {
@@ -63,11 +63,11 @@ public final class RollbackPlanner {
     }
 
     /** The rollback of the first unfinished run for which one of the tables was named. */
-    public static Draft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
+    public static PlanDraft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
         Findings findings = new Findings(Way.ONLINE);
         // A named table may have been dropped since.
         Predicate<RunState> gone = state -> requests.stream().anyMatch(request -> state.lost(schema, request.table()));
-        Map<Table, TableRequest> named = new Lookup(schema, findings)
+        Map<Table, TableRequest> named = new NameLookup(schema, findings)
                 .tables(requests.stream()
                         .filter(request ->
                                 RunState.all(schema).stream().noneMatch(state -> state.lost(schema, request.table())))
@@ -92,7 +92,7 @@ public final class RollbackPlanner {
             }
         }
         return states.isEmpty()
-                ? Draft.empty(none, findings, List.of(), null)
+                ? PlanDraft.empty(none, findings, List.of(), null)
                 : new RollbackPlanner(schema, states.get(0), findings).draft(none, options);
     }
 
@@ -103,16 +103,16 @@ public final class RollbackPlanner {
     }
 
     /** A prepared run's helper columns, in whichever tables they are now; but not in a plain copy of one, or in another role's. */
-    public static List<Place> marked(Schema schema, RunState state) {
+    public static List<TableColumn> marked(Schema schema, RunState state) {
         return schema.parts().columns().stream()
-                .filter(column -> !column.inherited() && column.name().endsWith(Stored.HELPER + state.mark()))
-                .map(column -> new Place(schema.table(column.table()), column))
-                .filter(place ->
-                        place.table().isTable() && schema.facts(place.table()).owned())
-                .filter(place -> !schema.constraints(place.table()).stream()
+                .filter(column -> !column.inherited() && column.name().endsWith(StoredState.HELPER + state.mark()))
+                .map(column -> new TableColumn(schema.table(column.table()), column))
+                .filter(tableColumn -> tableColumn.table().isTable()
+                        && schema.facts(tableColumn.table()).owned())
+                .filter(tableColumn -> !schema.constraints(tableColumn.table()).stream()
                                 .allMatch(found -> found.type().equals("n"))
-                        || !schema.indexes(place.table()).isEmpty()
-                        || !schema.triggers(place.table()).isEmpty())
+                        || !schema.indexes(tableColumn.table()).isEmpty()
+                        || !schema.triggers(tableColumn.table()).isEmpty())
                 .toList();
     }
 
@@ -125,7 +125,7 @@ public final class RollbackPlanner {
                 .toList();
     }
 
-    private Draft draft(Migration none, RunOptions options) {
+    private PlanDraft draft(Migration none, RunOptions options) {
         boolean online = state.way() == Way.ONLINE;
         List<String> sql = new ArrayList<>();
         List<String> last = new ArrayList<>();
@@ -148,11 +148,11 @@ public final class RollbackPlanner {
                 sql.add(SyncFunction.drop(beside.apply(state.function(table))));
                 state.locate(schema, entry)
                         .flatMap(found -> schema.column(found, entry.text("new")))
-                        .ifPresent(place -> {
-                            if (columns.putIfAbsent(place.table(), new ArrayList<>()) == null) {
-                                last.addAll(0, primaryKey(place.table(), table));
+                        .ifPresent(tableColumn -> {
+                            if (columns.putIfAbsent(tableColumn.table(), new ArrayList<>()) == null) {
+                                last.addAll(0, primaryKey(tableColumn.table(), table));
                             }
-                            add(place);
+                            add(tableColumn);
                         });
             }
         }
@@ -162,7 +162,7 @@ public final class RollbackPlanner {
         for (Fields entry : state.entries(RunState.PUBLIC_ID).values()) {
             state.locate(schema, entry)
                     .flatMap(table -> schema.column(table, entry.text("new")))
-                    .filter(place -> dropPublicIds)
+                    .filter(tableColumn -> dropPublicIds)
                     .ifPresent(this::add);
         }
         Set<Table> tables = new LinkedHashSet<>(concat(columns.keySet(), state.tables(schema)));
@@ -170,7 +170,8 @@ public final class RollbackPlanner {
         tables.forEach(table -> sql.addAll(quiet.restore(table)));
         sql.addAll(twins(tables));
         sql.addAll(last);
-        columns.forEach((table, places) -> places.forEach(place -> sql.add(table.alter("DROP COLUMN " + place.sql()))));
+        columns.forEach((table, tableColumns) ->
+                tableColumns.forEach(tableColumn -> sql.add(table.alter("DROP COLUMN " + tableColumn.sql()))));
         sql.add(state.drop());
 
         steps.addAll(Phases.leftUnvalidated(schema, state));
@@ -178,24 +179,25 @@ public final class RollbackPlanner {
             Migration migration = new OnlineResolver(schema, new Findings(Way.ONLINE), state).resolve(Map.of());
             steps.add(new PlanStep.CheckRows(
                     "Check that the old references are complete",
-                    Agreement.oldSuffices(new Helpers(migration, state, findings))));
+                    ReferenceChecks.oldSuffices(new HelperObjects(migration, state, findings))));
         }
         String description = "Drop what the migration of " + state.summary(schema) + " added";
         steps.add(new PlanStep.Locked(description, Locks.of(tables), sql, true));
-        return new Draft(
+        return new PlanDraft(
                 schema,
                 none,
                 findings.all(),
                 List.of(),
                 tables.stream().collect(toMap(table -> table, table -> List.of())),
                 Locks.of(tables),
-                List.of(new Draft.Stage(null, PlanStep.nonEmpty(steps))),
+                List.of(new PlanDraft.Stage(null, PlanStep.nonEmpty(steps))),
                 state);
     }
 
-    private void add(Place place) {
-        columns.computeIfAbsent(place.table(), absent -> new ArrayList<>()).add(place);
-        for (Place member : schema.family(place)) {
+    private void add(TableColumn tableColumn) {
+        columns.computeIfAbsent(tableColumn.table(), absent -> new ArrayList<>())
+                .add(tableColumn);
+        for (TableColumn member : schema.family(tableColumn)) {
             concat(BackfillRules.users(schema, member), BackfillRules.triggersUsing(schema, member))
                     .forEach(user -> findings.add(
                             Code.USES_NEW_COLUMN,
@@ -208,11 +210,11 @@ public final class RollbackPlanner {
     /** Drops the run's foreign keys, and whatever else of a prepared run's would not go with a column. */
     private List<String> twins(Set<Table> tables) {
         Ddl ddl = new Ddl(schema);
-        String mark = Stored.HELPER + state.mark();
+        String mark = StoredState.HELPER + state.mark();
         Set<List<Object>> dropped = columns.values().stream()
                 .flatMap(List::stream)
-                .flatMap(place -> schema.family(place).stream())
-                .map(place -> List.<Object>of(place.table().oid(), place.name()))
+                .flatMap(tableColumn -> schema.family(tableColumn).stream())
+                .map(tableColumn -> List.<Object>of(tableColumn.table().oid(), tableColumn.name()))
                 .collect(toSet());
         List<String> sql = new ArrayList<>();
         for (Constraint key :

@@ -4,7 +4,7 @@ import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.toSet;
 
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.Trigger;
@@ -22,7 +22,7 @@ import java.util.stream.Stream;
  *
  * @param privileged whether it runs as its owner, since a writer may not be allowed to read a parent or a map
  */
-public record SyncFunction(Helpers helpers, Table table, boolean privileged, String body, List<Call> calls) {
+public record SyncFunction(HelperObjects helpers, Table table, boolean privileged, String body, List<Call> calls) {
     /** A trigger: its name, what stands before and after its table, and the argument that it passes. */
     public record Call(String name, String events, String timing, String job) {
         public static Call of(String name, String events, String condition, String job) {

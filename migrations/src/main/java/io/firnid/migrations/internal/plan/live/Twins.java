@@ -9,7 +9,7 @@ import static java.util.stream.Collectors.toMap;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.rules.BackfillRules;
@@ -46,7 +46,7 @@ public final class Twins {
             List<Check> first,
             Phase from) {}
 
-    private final Helpers helpers;
+    private final HelperObjects helpers;
     private final Schema schema;
     private final List<WantedIndex> indexes = new ArrayList<>();
     private final List<WantedConstraint> constraints = new ArrayList<>();
@@ -54,7 +54,7 @@ public final class Twins {
     private final Set<List<Object>> wanted = new HashSet<>();
     private final Map<List<Object>, Integer> repeats = new HashMap<>();
 
-    public Twins(Helpers helpers) {
+    public Twins(HelperObjects helpers) {
         this.helpers = helpers;
         this.schema = helpers.schema();
     }
@@ -133,7 +133,7 @@ public final class Twins {
         Map<String, String> renames = helpers.renames(table);
         boolean newValues = helpers.migration().columns(helpers.root(table)).stream()
                 .anyMatch(column -> !column.translated().isEmpty()
-                        && original.columns().contains(column.place().name()));
+                        && original.columns().contains(column.tableColumn().name()));
         Check holds = Check.ofRows(
                 Code.VERIFICATION,
                 original.name(),

@@ -10,28 +10,28 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.ColumnChange;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
-import io.firnid.migrations.internal.model.Lookup;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.OnlineResolver;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.Resolver;
 import io.firnid.migrations.internal.plan.Ddl;
-import io.firnid.migrations.internal.plan.Draft;
 import io.firnid.migrations.internal.plan.Locks;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.RecordParts;
-import io.firnid.migrations.internal.plan.live.Agreement;
 import io.firnid.migrations.internal.plan.live.Backfills;
 import io.firnid.migrations.internal.plan.live.KeyMaps;
 import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.plan.live.QuietTriggers;
+import io.firnid.migrations.internal.plan.live.ReferenceChecks;
 import io.firnid.migrations.internal.rules.BackfillRules;
 import io.firnid.migrations.internal.rules.RowChecks;
 import io.firnid.migrations.internal.rules.Rules;
-import io.firnid.migrations.internal.schema.Names;
+import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.RunOptions;
@@ -48,14 +48,14 @@ import java.util.Set;
 
 /** Plans the phases of an online run. */
 public final class OnlinePlanner {
-    private final Helpers helpers;
+    private final HelperObjects helpers;
     private final Migration migration;
     private final Schema schema;
     private final RunState state;
     private final RunOptions options;
     private final OnlineTwins twins;
 
-    private OnlinePlanner(Helpers helpers, RunOptions options) {
+    private OnlinePlanner(HelperObjects helpers, RunOptions options) {
         this.helpers = helpers;
         this.migration = helpers.migration();
         this.schema = helpers.schema();
@@ -64,9 +64,9 @@ public final class OnlinePlanner {
         this.twins = new OnlineTwins(helpers);
     }
 
-    public static Draft plan(Schema schema, List<TableRequest> requests, RunOptions options, Phase through) {
+    public static PlanDraft plan(Schema schema, List<TableRequest> requests, RunOptions options, Phase through) {
         Findings findings = new Findings(Way.ONLINE);
-        Map<Table, TableRequest> named = new Lookup(schema, findings).tables(requests);
+        Map<Table, TableRequest> named = new NameLookup(schema, findings).tables(requests);
         Optional<RunState> found = Phases.underWay(schema, named.keySet(), Way.ONLINE, findings);
         Migration migration = found.map(state -> new OnlineResolver(schema, findings, state).resolve(named))
                 .orElseGet(() -> new Resolver(schema, findings, options.space(), Way.ONLINE).resolve(named, Set.of()));
@@ -82,17 +82,17 @@ public final class OnlinePlanner {
                 || found.flatMap(RunState::done)
                         .filter(done -> done.compareTo(through) > 0)
                         .isPresent()) {
-            return Draft.empty(migration, findings, List.of(), null);
+            return PlanDraft.empty(migration, findings, List.of(), null);
         }
         RunState state = found.orElseGet(
-                () -> RunState.fresh(Way.ONLINE, migration.tables().get(0), new Names(schema)));
-        Helpers helpers = new Helpers(migration, state, findings);
+                () -> RunState.fresh(Way.ONLINE, migration.tables().get(0), new FreeNames(schema)));
+        HelperObjects helpers = new HelperObjects(migration, state, findings);
         Rules.ofOnline(helpers, through, findings);
         List<Check> checks = state.reached(Phase.EXPAND)
                 ? List.of()
                 : concat(RowChecks.before(migration), BackfillRules.checks(helpers));
         if (findings.hasErrors()) {
-            return Draft.empty(migration, findings, checks, state);
+            return PlanDraft.empty(migration, findings, checks, state);
         }
         Map<Table, List<String>> changes = new LinkedHashMap<>();
         migration
@@ -101,15 +101,15 @@ public final class OnlinePlanner {
                         table,
                         concat(
                                 migration.columns(table).stream()
-                                        .map(column -> helpers.name(column.place()) + " takes over from "
-                                                + column.place().name())
+                                        .map(column -> helpers.name(column.tableColumn()) + " takes over from "
+                                                + column.tableColumn().name())
                                         .toList(),
                                 migration
                                         .publicId(table)
                                         .map(publicId -> publicId.name() + " is added as the public ID")
                                         .stream()
                                         .toList())));
-        return new Draft(
+        return new PlanDraft(
                 schema,
                 migration,
                 findings.all(),
@@ -164,13 +164,13 @@ public final class OnlinePlanner {
                             helpers,
                             table,
                             column -> concat(
-                                    Ddl.carry(column.place(), helpers.name(column.place())),
+                                    Ddl.carry(column.tableColumn(), helpers.name(column.tableColumn())),
                                     column.isKey()
-                                            ? List.of(table.alter(
-                                                    "ALTER COLUMN " + helpers.sql(column.place()) + " SET DEFAULT "
-                                                            + helpers.columnDefault(column.links()
-                                                                    .get(0)
-                                                                    .key())))
+                                            ? List.of(table.alter("ALTER COLUMN " + helpers.sql(column.tableColumn())
+                                                    + " SET DEFAULT "
+                                                    + helpers.columnDefault(column.links()
+                                                            .get(0)
+                                                            .key())))
                                             : List.<String>of()))));
         }
         KeyMaps maps = new KeyMaps(helpers);
@@ -218,8 +218,8 @@ public final class OnlinePlanner {
         List<Backfills.Fill> fills = new ArrayList<>();
         for (ColumnChange column : migration.columns(table)) {
             ColumnChange.Link link = column.links().get(0);
-            String old = "t." + column.place().sql();
-            String fresh = helpers.sql(column.place());
+            String old = "t." + column.tableColumn().sql();
+            String fresh = helpers.sql(column.tableColumn());
             if (column.isKey()) {
                 fills.add(Backfills.Fill.required(
                         fresh,
@@ -256,7 +256,7 @@ public final class OnlinePlanner {
                             helpers.map(key),
                             fresh,
                             key.timed().orElseThrow().isDerived(fresh))));
-            checks.addAll(Agreement.of(helpers, key));
+            checks.addAll(ReferenceChecks.of(helpers, key));
         }
         return new PlanStep.CheckRows("Verify the keys and references", checks);
     }
@@ -303,7 +303,7 @@ public final class OnlinePlanner {
                 fields,
                 RecordParts.figures(helpers, key),
                 key.references().stream()
-                        .map(reference -> RecordParts.reference(reference, helpers.name(reference.place()), "0"))
+                        .map(reference -> RecordParts.reference(reference, helpers.name(reference.tableColumn()), "0"))
                         .toList());
     }
 }

@@ -8,7 +8,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.model.ColumnChange;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.plan.Ddl;
@@ -20,9 +20,9 @@ import io.firnid.migrations.internal.plan.live.SyncFunction;
 import io.firnid.migrations.internal.plan.live.Twins;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Definitions;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
@@ -42,7 +42,7 @@ import java.util.Set;
  * enforces them for both.
  */
 final class OnlineTwins {
-    private final Helpers helpers;
+    private final HelperObjects helpers;
     private final Migration migration;
     private final Schema schema;
     private final Ddl ddl;
@@ -50,7 +50,7 @@ final class OnlineTwins {
     private final List<Constraint> foreignKeys = new ArrayList<>();
     private final List<String> standIns = new ArrayList<>();
 
-    OnlineTwins(Helpers helpers) {
+    OnlineTwins(HelperObjects helpers) {
         this.helpers = helpers;
         this.migration = helpers.migration();
         this.schema = helpers.schema();
@@ -60,7 +60,8 @@ final class OnlineTwins {
         migration
                 .keys()
                 .forEach(key -> key.references()
-                        .forEach(reference -> foreignKeys.addAll(helpers.directForeignKeys(key, reference.place()))));
+                        .forEach(reference ->
+                                foreignKeys.addAll(helpers.directForeignKeys(key, reference.tableColumn()))));
         // Foreign keys act in the order of their creation, so the twins are made in that of the old ones.
         foreignKeys.sort(Comparator.comparingLong(Constraint::oid));
         for (Constraint key : foreignKeys) {
@@ -88,7 +89,8 @@ final class OnlineTwins {
     }
 
     private void want(Table table) {
-        List<String> references = references(table).stream().map(Place::name).toList();
+        List<String> references =
+                references(table).stream().map(TableColumn::name).toList();
         for (Index index : twins.originals(table)) {
             boolean later = index.mayRefuseNull(references);
             if (later) {
@@ -119,9 +121,9 @@ final class OnlineTwins {
             }
         });
         references(table).stream()
-                .filter(place -> place.column().notNull() && isNullable(table, helpers.name(place)))
-                .forEach(place ->
-                        prove(table, helpers.name(place), place.inPrimaryKey() ? Phase.SWITCH : Phase.CONTRACT));
+                .filter(tableColumn -> tableColumn.column().notNull() && isNullable(table, helpers.name(tableColumn)))
+                .forEach(tableColumn -> prove(
+                        table, helpers.name(tableColumn), tableColumn.inPrimaryKey() ? Phase.SWITCH : Phase.CONTRACT));
         checks(table).forEach(check -> twins.check(check, Phase.CONTRACT));
     }
 
@@ -159,8 +161,8 @@ final class OnlineTwins {
             twins.originals(table).stream().filter(Index::isPrimary).forEach(primary -> {
                 locks.add(table);
                 references(table).stream()
-                        .filter(Place::inPrimaryKey)
-                        .forEach(place -> move.addAll(requireNotNull(table, helpers.name(place))));
+                        .filter(TableColumn::inPrimaryKey)
+                        .forEach(tableColumn -> move.addAll(requireNotNull(table, helpers.name(tableColumn))));
                 move.addAll(concat(
                         List.of(ddl.drop(primary), ddl.adopt(primary, twin(primary.oid()))), ddl.complete(primary)));
                 Set<Long> children = schema.foreignKeysTo(table).stream()
@@ -200,12 +202,12 @@ final class OnlineTwins {
                     + identifier(state.nameFor(entry.text("table"), "firnid_" + entry.text("table"), "sync"))));
         }
         for (Table table : migration.tables()) {
-            List<Place> dropped = references(table);
-            List<String> names = dropped.stream().map(Place::name).toList();
+            List<TableColumn> dropped = references(table);
+            List<String> names = dropped.stream().map(TableColumn::name).toList();
             sql.addAll(new QuietTriggers(schema).restore(table));
             dropped.stream()
-                    .filter(place -> place.column().notNull())
-                    .forEach(place -> sql.addAll(requireNotNull(table, helpers.name(place))));
+                    .filter(tableColumn -> tableColumn.column().notNull())
+                    .forEach(tableColumn -> sql.addAll(requireNotNull(table, helpers.name(tableColumn))));
             for (Index index : twins.originals(table).stream()
                     .filter(original -> !original.isPrimary())
                     .toList()) {
@@ -214,19 +216,19 @@ final class OnlineTwins {
                     afterwards.addAll(concat(List.of(ddl.adopt(index, twin(index.oid()))), ddl.complete(index)));
                 }
             }
-            dropped.forEach(place -> sql.add(table.alter("DROP COLUMN " + place.sql())));
+            dropped.forEach(tableColumn -> sql.add(table.alter("DROP COLUMN " + tableColumn.sql())));
             for (ColumnChange column : migration.columns(table)) {
-                String fresh = helpers.name(column.place());
-                afterwards.addAll(Ddl.carry(column.place(), fresh));
+                String fresh = helpers.name(column.tableColumn());
+                afterwards.addAll(Ddl.carry(column.tableColumn(), fresh));
                 if (schema.column(table, fresh)
-                        .filter(place -> !place.column().type().equals(column.type()))
+                        .filter(tableColumn -> !tableColumn.column().type().equals(column.type()))
                         .isPresent()) {
                     afterwards.add(table.alter("ALTER COLUMN " + identifier(fresh) + " TYPE " + column.type()));
                 }
                 schema.constraints(table).stream()
                         .filter(found -> found.type().equals("n")
                                 && !found.valid()
-                                && found.columns().contains(column.place().name())
+                                && found.columns().contains(column.tableColumn().name())
                                 && !column.isKey())
                         .forEach(pending ->
                                 afterwards.add(Ddl.add(table, pending.name(), "NOT NULL " + identifier(fresh), false)));
@@ -264,20 +266,20 @@ final class OnlineTwins {
 
     private boolean isNullable(Table table, String column) {
         return schema.column(table, column)
-                .filter(place -> place.column().notNull())
+                .filter(tableColumn -> tableColumn.column().notNull())
                 .isEmpty();
     }
 
-    private List<Place> references(Table table) {
+    private List<TableColumn> references(Table table) {
         return migration.columns(table).stream()
                 .filter(column -> !column.isKey())
-                .map(ColumnChange::place)
+                .map(ColumnChange::tableColumn)
                 .toList();
     }
 
     /** The user's checks on the references that contract drops. */
     private List<Constraint> checks(Table table) {
-        List<String> names = references(table).stream().map(Place::name).toList();
+        List<String> names = references(table).stream().map(TableColumn::name).toList();
         return schema.constraints(table).stream()
                 .filter(check -> check.isCheck() && !Collections.disjoint(check.columns(), names))
                 .toList();

@@ -6,15 +6,15 @@ import static java.util.stream.Collectors.joining;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.model.ColumnChange;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Reference;
-import io.firnid.migrations.internal.plan.live.Agreement;
-import io.firnid.migrations.internal.plan.live.OwnWrite;
+import io.firnid.migrations.internal.plan.live.OwnWriteMarker;
+import io.firnid.migrations.internal.plan.live.ReferenceChecks;
 import io.firnid.migrations.internal.plan.live.SyncFunction;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.sql.Token;
 import java.util.ArrayList;
@@ -33,7 +33,7 @@ import java.util.stream.Stream;
  * keys. Setting a new column in that way is quiet, since to the old release nothing has changed. Setting an old column
  * is aloud, since the user's triggers have so far seen the row without it.
  */
-record TwoWayTriggers(Helpers helpers, Table table) {
+record TwoWayTriggers(HelperObjects helpers, Table table) {
     private static final String THIS_ROW = "t.ctid OPERATOR(pg_catalog.=) NEW.ctid";
 
     List<String> ensure() {
@@ -60,22 +60,23 @@ record TwoWayTriggers(Helpers helpers, Table table) {
             calls.add(new SyncFunction.Call("!firnid_truncate", "BEFORE TRUNCATE", "", "vacancy"));
         });
         if (!links.isEmpty()) {
-            String heard = "NOT " + OwnWrite.QUIET.marked();
+            String heard = "NOT " + OwnWriteMarker.QUIET.marked();
             String early = links.stream()
-                    .map(link -> link.reference().place())
-                    .map(place -> "(NEW." + place.sql() + " IS NULL) <> (NEW." + helpers.sql(place) + " IS NULL)")
+                    .map(link -> link.reference().tableColumn())
+                    .map(tableColumn ->
+                            "(NEW." + tableColumn.sql() + " IS NULL) <> (NEW." + helpers.sql(tableColumn) + " IS NULL)")
                     .collect(joining(" OR "));
             calls.add(SyncFunction.Call.of(
                     SyncFunction.first(schema, table, "firnid_to_old"),
                     "BEFORE INSERT OR UPDATE",
-                    heard + " AND NOT " + OwnWrite.ALOUD.marked(),
+                    heard + " AND NOT " + OwnWriteMarker.ALOUD.marked(),
                     "to_old"));
             calls.add(SyncFunction.Call.of(
                     SyncFunction.last(schema, table, "firnid_to_new"), "BEFORE INSERT OR UPDATE", heard, "to_new"));
             calls.add(SyncFunction.Call.of("!firnid_mend", "AFTER INSERT OR UPDATE", early, "mend"));
             if (links.stream()
                     .anyMatch(link ->
-                            helpers.mayLackParent(link.key(), link.reference().place()))) {
+                            helpers.mayLackParent(link.key(), link.reference().tableColumn()))) {
                 calls.add(new SyncFunction.Call(
                         "!firnid_mend_at_commit",
                         "AFTER INSERT OR UPDATE",
@@ -91,7 +92,7 @@ record TwoWayTriggers(Helpers helpers, Table table) {
                         "to_new",
                         each("sync-to-new.sql"),
                         "mark",
-                        OwnWrite.CURRENT,
+                        OwnWriteMarker.CURRENT,
                         "mend",
                         each("sync-mend.sql"),
                         "key",
@@ -102,15 +103,15 @@ record TwoWayTriggers(Helpers helpers, Table table) {
     }
 
     /** The references to a key that can outlive their parent for a while. */
-    static List<Reference> outliving(Helpers helpers, KeyChange key) {
+    static List<Reference> outliving(HelperObjects helpers, KeyChange key) {
         return key.references().stream()
-                .filter(reference -> helpers.mayLackParent(key, reference.place()))
-                .sorted(Comparator.comparing(reference -> Helpers.entry(reference.place())))
+                .filter(reference -> helpers.mayLackParent(key, reference.tableColumn()))
+                .sorted(Comparator.comparing(reference -> HelperObjects.entry(reference.tableColumn())))
                 .toList();
     }
 
     /** The table of keys that children may hold although no row does. It spares other inserts a search for children. */
-    static String vacant(Helpers helpers, KeyChange key) {
+    static String vacant(HelperObjects helpers, KeyChange key) {
         return helpers.fixedName(key.table(), "firnid_" + key.table().name(), "vacant");
     }
 
@@ -118,15 +119,15 @@ record TwoWayTriggers(Helpers helpers, Table table) {
      * SQL for the new key of the row that an old reference reaches. One that no foreign key guards may outlive its
      * parent, and then takes the key that the parent would have had.
      */
-    static String forward(Helpers helpers, ColumnChange.Link link, String old) {
+    static String forward(HelperObjects helpers, ColumnChange.Link link, String old) {
         String found = forward(helpers, link.key(), old);
-        return Agreement.unguarded(helpers, link.key(), link.reference())
+        return ReferenceChecks.unguarded(helpers, link.key(), link.reference())
                 ? "coalesce(" + found + ", " + helpers.mapped(link.key(), old) + ")"
                 : found;
     }
 
     /** The same, or NULL if there is no such row: the map also knows rows that have been deleted since. */
-    private static String forward(Helpers helpers, KeyChange key, String old) {
+    private static String forward(HelperObjects helpers, KeyChange key, String old) {
         return template(
                 "(SELECT coalesce(p.<new>, <mapped>) FROM <table> p WHERE p.<key> = <old>)",
                 helpers.sql(key.key()),
@@ -140,7 +141,7 @@ record TwoWayTriggers(Helpers helpers, Table table) {
     private List<ColumnChange.Link> links() {
         return helpers.migration().columns(table).stream()
                 .filter(column -> !column.isKey())
-                .sorted(Comparator.comparing(column -> column.place().sql()))
+                .sorted(Comparator.comparing(column -> column.tableColumn().sql()))
                 .map(column -> column.links().get(0))
                 .toList();
     }
@@ -148,10 +149,10 @@ record TwoWayTriggers(Helpers helpers, Table table) {
     private String each(String template) {
         return links().stream()
                 .map(link -> {
-                    Place place = link.reference().place();
+                    TableColumn tableColumn = link.reference().tableColumn();
                     KeyChange key = link.key();
-                    String old = place.sql();
-                    String fresh = helpers.sql(place);
+                    String old = tableColumn.sql();
+                    String fresh = helpers.sql(tableColumn);
                     String oldKey = key.key().sql();
                     String newKey = helpers.sql(key.key());
                     return fill(
@@ -177,12 +178,12 @@ record TwoWayTriggers(Helpers helpers, Table table) {
                                                             fresh)),
                                     "frozen",
                                             literal(
-                                                    "A trigger keeps " + table.name() + "." + place.name()
+                                                    "A trigger keeps " + table.name() + "." + tableColumn.name()
                                                             + " NULL, so this row cannot follow its parent. Write the parent first."),
-                                    "set_new", update(OwnWrite.QUIET, table, fresh, THIS_ROW),
-                                    "set_old", update(OwnWrite.ALOUD, table, old, THIS_ROW),
+                                    "set_new", update(OwnWriteMarker.QUIET, table, fresh, THIS_ROW),
+                                    "set_old", update(OwnWriteMarker.ALOUD, table, old, THIS_ROW),
                                     "await",
-                                            Agreement.unguarded(helpers, key, link.reference())
+                                            ReferenceChecks.unguarded(helpers, key, link.reference())
                                                     ? "INSERT INTO "
                                                             + key.table().beside(vacant(helpers, key)) + " VALUES (NEW."
                                                             + old + ", NEW." + fresh + ");"
@@ -206,13 +207,13 @@ record TwoWayTriggers(Helpers helpers, Table table) {
     /** Gives an unfilled row the key that the map holds under the old key which it had. */
     private String movedKey(KeyChange key) {
         return "wanted := coalesce(" + helpers.mapped(key, "OLD." + key.key().sql()) + ", " + helpers.columnDefault(key)
-                + ");\n" + update(OwnWrite.QUIET, table, helpers.sql(key.key()), THIS_ROW);
+                + ");\n" + update(OwnWriteMarker.QUIET, table, helpers.sql(key.key()), THIS_ROW);
     }
 
     /** Notes each key that a row gives up, and leads the children that still hold it to the next row that takes it. */
     private String vacancy(KeyChange key) {
-        List<Place> children =
-                outliving(helpers, key).stream().map(Reference::place).toList();
+        List<TableColumn> children =
+                outliving(helpers, key).stream().map(Reference::tableColumn).toList();
         String old = key.key().sql();
         String fresh = helpers.sql(key.key());
         return fill(
@@ -230,15 +231,16 @@ record TwoWayTriggers(Helpers helpers, Table table) {
                         forward(helpers, key, "NEW." + old),
                         "follow_old",
                         children.stream()
-                                .map(child -> follow(OwnWrite.QUIET, child, helpers.sql(child), child.sql(), old))
+                                .map(child -> follow(OwnWriteMarker.QUIET, child, helpers.sql(child), child.sql(), old))
                                 .collect(joining("\n")),
                         "follow_new",
                         children.stream()
-                                .map(child -> follow(OwnWrite.ALOUD, child, child.sql(), helpers.sql(child), fresh))
+                                .map(child ->
+                                        follow(OwnWriteMarker.ALOUD, child, child.sql(), helpers.sql(child), fresh))
                                 .collect(joining("\n"))));
     }
 
-    private String follow(OwnWrite manner, Place child, String stale, String held, String parent) {
+    private String follow(OwnWriteMarker manner, TableColumn child, String stale, String held, String parent) {
         return update(
                 manner,
                 child.table(),
@@ -254,7 +256,7 @@ record TwoWayTriggers(Helpers helpers, Table table) {
      * The user's triggers may name tables without their schemas, so the update gets a search path. That is the one with
      * which the run began: the writer's could lead the tables' owner to run code of the writer's choice.
      */
-    private String update(OwnWrite manner, Table target, String column, String rows) {
+    private String update(OwnWriteMarker manner, Table target, String column, String rows) {
         Stream<String> schemas = helpers.state()
                 .head()
                 .find("search_path")
@@ -268,7 +270,7 @@ record TwoWayTriggers(Helpers helpers, Table table) {
         return template("""
                 PERFORM <mark>, set_config('search_path', <path>, true);
                 UPDATE <table> t SET <column> = wanted WHERE <rows>;
-                PERFORM <unmark>, pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);""", manner.mark(), literal(path), target.sql(), column, rows, OwnWrite.set("mark"));
+                PERFORM <unmark>, pg_catalog.set_config('search_path', 'pg_catalog, pg_temp', true);""", manner.mark(), literal(path), target.sql(), column, rows, OwnWriteMarker.set("mark"));
     }
 
     private static String fill(String resource, Map<String, String> values) {

@@ -6,29 +6,30 @@ import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.ColumnDefaults;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.schema.Constraint;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /** Gives a helper column the name of the old one, and all that the in-place run would leave on it. */
-record ColumnSwap(Helpers helpers, ColumnChange column) {
+record ColumnSwap(HelperObjects helpers, ColumnChange column) {
     /** The statements up to the point at which the new column is NOT NULL, for which the proofs must still stand. */
     List<String> swap() {
         Schema schema = helpers.schema();
-        Place place = column.place();
-        Table table = place.table();
-        Optional<Sequence> identity = schema.sequence(place.column().sequence())
-                .filter(sequence -> !place.column().identity().isEmpty() && keepsSource() && column.keepsTypeClass());
+        TableColumn tableColumn = column.tableColumn();
+        Table table = tableColumn.table();
+        Optional<Sequence> identity = schema.sequence(tableColumn.column().sequence())
+                .filter(sequence ->
+                        !tableColumn.column().identity().isEmpty() && keepsSource() && column.keepsTypeClass());
         List<String> sql = new ArrayList<>();
         identity.ifPresent(sequence -> {
             // Any change to a sequence makes its other users wait, so none can draw from it unseen.
@@ -36,16 +37,16 @@ record ColumnSwap(Helpers helpers, ColumnChange column) {
             sql.add("SELECT set_config('firnid.position', last_value || ' ' || is_called, true) FROM "
                     + sequence.name());
         });
-        sql.add(Ddl.dropDefault(place));
-        for (Place member : schema.family(place)) {
+        sql.add(Ddl.dropDefault(tableColumn));
+        for (TableColumn member : schema.family(tableColumn)) {
             if (startsNotNull(member)) {
                 sql.add(member.alter("DROP NOT NULL"));
             }
         }
-        sql.add(table.alter("RENAME COLUMN " + place.sql() + " TO " + identifier(retired())));
-        sql.add(table.alter("RENAME COLUMN " + helpers.sql(place) + " TO " + place.sql()));
+        sql.add(table.alter("RENAME COLUMN " + tableColumn.sql() + " TO " + identifier(retired())));
+        sql.add(table.alter("RENAME COLUMN " + helpers.sql(tableColumn) + " TO " + tableColumn.sql()));
         Optional<String> map = column.translated().stream().findFirst().map(link -> helpers.map(link.key()));
-        for (Place member : schema.family(place)) {
+        for (TableColumn member : schema.family(tableColumn)) {
             if (startsNotNull(member)) {
                 sql.add(notNull(member)
                         .map(named -> Ddl.add(member.table(), named.name(), named.definition(), named.valid()))
@@ -58,10 +59,10 @@ record ColumnSwap(Helpers helpers, ColumnChange column) {
             member.column()
                     .ownedSequences()
                     .forEach(sequence -> sql.add("ALTER SEQUENCE " + sequence + " OWNED BY "
-                            + member.table().sql() + "." + place.sql()));
+                            + member.table().sql() + "." + tableColumn.sql()));
         }
         identity.ifPresent(sequence -> {
-            sql.add(place.alter("ADD " + sequence.identity(place.column())));
+            sql.add(tableColumn.alter("ADD " + sequence.identity(tableColumn.column())));
             sql.add(template(
                     "SELECT setval(<name>, split_part(<position>, ' ', 1)::bigint, split_part(<position>, ' ', 2)::boolean)",
                     literal(sequence.name()),
@@ -75,21 +76,23 @@ record ColumnSwap(Helpers helpers, ColumnChange column) {
 
     /** Drops the old column, or leaves it as a plain legacy key. */
     List<String> retire() {
-        Place place = column.place();
+        TableColumn tableColumn = column.tableColumn();
         String retired = identifier(retired());
         List<String> sql = new ArrayList<>();
         if (legacy().isEmpty()) {
-            sql.add(place.table().alter("DROP COLUMN " + retired));
-        } else if (place.column().domain()) {
-            sql.add(place.table()
-                    .alter("ALTER COLUMN " + retired + " TYPE " + place.column().baseType()));
+            sql.add(tableColumn.table().alter("DROP COLUMN " + retired));
+        } else if (tableColumn.column().domain()) {
+            sql.add(tableColumn
+                    .table()
+                    .alter("ALTER COLUMN " + retired + " TYPE "
+                            + tableColumn.column().baseType()));
         }
         if (!Phases.helperType(column).equals(column.type())) {
-            sql.add(place.alter("TYPE " + column.type()));
+            sql.add(tableColumn.alter("TYPE " + column.type()));
         }
-        for (Place member : helpers.schema().family(place)) {
+        for (TableColumn member : helpers.schema().family(tableColumn)) {
             Table table = member.table();
-            sql.addAll(Ddl.carry(member, place.name()));
+            sql.addAll(Ddl.carry(member, tableColumn.name()));
             if (legacy().isPresent()) {
                 if (member.column().comment() != null) {
                     sql.add("COMMENT ON COLUMN " + table.sql() + "." + retired + " IS NULL");
@@ -121,14 +124,14 @@ record ColumnSwap(Helpers helpers, ColumnChange column) {
     }
 
     private String retired() {
-        return legacy().orElse("firnid_old_" + column.place().column().number());
+        return legacy().orElse("firnid_old_" + column.tableColumn().column().number());
     }
 
     /** Whether a NOT NULL begins at this member of the family, and is not handed down from above. */
-    private boolean startsNotNull(Place member) {
+    private boolean startsNotNull(TableColumn member) {
         Schema schema = helpers.schema();
-        Predicate<Place> has =
-                place -> place.column().notNull() || notNull(place).isPresent();
+        Predicate<TableColumn> has = tableColumn ->
+                tableColumn.column().notNull() || notNull(tableColumn).isPresent();
         return has.test(member)
                 && member.table().parents().stream()
                         .flatMap(parent -> schema.column(schema.table(parent), member.name()).stream())
@@ -136,7 +139,7 @@ record ColumnSwap(Helpers helpers, ColumnChange column) {
     }
 
     /** From PostgreSQL 18 on a NOT NULL is a constraint with a name. */
-    private Optional<Constraint> notNull(Place member) {
+    private Optional<Constraint> notNull(TableColumn member) {
         return helpers.schema().constraints(member.table()).stream()
                 .filter(found -> found.type().equals("n") && found.columns().contains(member.name()))
                 .findFirst();

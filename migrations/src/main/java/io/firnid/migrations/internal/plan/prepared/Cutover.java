@@ -7,25 +7,25 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.plan.Ddl;
-import io.firnid.migrations.internal.plan.Drift;
 import io.firnid.migrations.internal.plan.Locks;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.Rebuild;
 import io.firnid.migrations.internal.plan.RecordParts;
+import io.firnid.migrations.internal.plan.SchemaDrift;
 import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.plan.live.QuietTriggers;
 import io.firnid.migrations.internal.plan.live.RollbackPlanner;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Dependents;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.state.Fields;
@@ -41,7 +41,7 @@ import java.util.stream.IntStream;
  * The one transaction in which the helper columns take the names of the old ones. It touches only the catalog. What
  * would grow with the rows is noted in the state, and done after the commit.
  */
-record Cutover(Helpers helpers, PreparedTwins twins, RunOptions options) {
+record Cutover(HelperObjects helpers, PreparedTwins twins, RunOptions options) {
     private Rebuild rebuild() {
         return new Rebuild(
                 helpers.schema(),
@@ -67,7 +67,7 @@ record Cutover(Helpers helpers, PreparedTwins twins, RunOptions options) {
         Rebuild rebuild = rebuild();
         Dependents dependents = twins.dependents;
         Locks locks = locks();
-        List<String> sql = new ArrayList<>(Drift.check(schema, locks.tables(), dependents));
+        List<String> sql = new ArrayList<>(SchemaDrift.check(schema, locks.tables(), dependents));
         RollbackPlanner.functions(schema, state).forEach(function -> sql.add("DROP FUNCTION " + function + " CASCADE"));
         twins.recordChecks.keySet().forEach(key -> sql.add(lastFigures(key)));
         sql.addAll(rebuild.takeDown(migration.retyped()));
@@ -87,8 +87,9 @@ record Cutover(Helpers helpers, PreparedTwins twins, RunOptions options) {
         swaps.forEach(swap -> sql.addAll(swap.retire()));
         for (KeyChange key : migration.keys()) {
             if (key.timed().isEmpty()) {
-                key.places().stream()
-                        .flatMap(place -> schema.sequence(place.column().sequence()).stream())
+                key.tableColumns().stream()
+                        .flatMap(tableColumn ->
+                                schema.sequence(tableColumn.column().sequence()).stream())
                         .filter(Sequence::isNarrow)
                         .forEach(sequence -> sql.add(Ddl.widen(sequence)));
             } else {
@@ -122,19 +123,19 @@ record Cutover(Helpers helpers, PreparedTwins twins, RunOptions options) {
     /** Rows have come since the figures were taken. The primary key's index tells the highest without a scan. */
     private String lastFigures(KeyChange key) {
         RunState state = helpers.state();
-        Place place = key.key();
+        TableColumn tableColumn = key.key();
         String highest = "(" + state.details(RunState.FIGURES, key.table().sql()) + " ->> 'highest')::bigint";
-        boolean indexed =
-                place.column().isInteger() && key.table().primaryKey().get(0).equals(place.name());
+        boolean indexed = tableColumn.column().isInteger()
+                && key.table().primaryKey().get(0).equals(tableColumn.name());
         return state.putJson(
                 RunState.FIGURES,
                 key.table().sql(),
                 template(
                         "jsonb_build_object('drawn', <drawn>, 'highest', greatest(<highest>, <now>))",
-                        RecordParts.drawn(place),
+                        RecordParts.drawn(tableColumn),
                         highest,
                         indexed
-                                ? "(SELECT max(" + place.sql() + ") FROM "
+                                ? "(SELECT max(" + tableColumn.sql() + ") FROM "
                                         + key.table().sql() + ")"
                                 : "NULL"));
     }
@@ -170,7 +171,7 @@ record Cutover(Helpers helpers, PreparedTwins twins, RunOptions options) {
                 IntStream.range(0, key.references().size())
                         .mapToObj(i -> RecordParts.reference(
                                 key.references().get(i),
-                                key.references().get(i).place().name(),
+                                key.references().get(i).tableColumn().name(),
                                 figures + " -> 'orphans' -> " + i))
                         .toList()));
         return sql;

@@ -7,12 +7,12 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.ColumnChange;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.plan.live.Backfills;
-import io.firnid.migrations.internal.plan.live.OwnWrite;
+import io.firnid.migrations.internal.plan.live.OwnWriteMarker;
 import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.plan.live.SyncFunction;
 import io.firnid.migrations.internal.schema.Schema;
@@ -35,7 +35,7 @@ import java.util.function.UnaryOperator;
  * <p>Until the rows are numbered, only a key above those that the table had is given one. Any other helper that is not found
  * stays NULL, for the backfill to find.
  */
-record OneWayTriggers(Helpers helpers) {
+record OneWayTriggers(HelperObjects helpers) {
     /** The function that returns the map's key for an old one, and gives it one first if need be. */
     String allocator(KeyChange key) {
         return key.table().beside(allocatorName(key));
@@ -85,9 +85,9 @@ record OneWayTriggers(Helpers helpers) {
         List<String> assignments = new ArrayList<>();
         List<String> changed = new ArrayList<>();
         for (ColumnChange column : columns.stream()
-                .sorted(Comparator.comparing(each -> each.place().name()))
+                .sorted(Comparator.comparing(each -> each.tableColumn().name()))
                 .toList()) {
-            String helper = helpers.sql(column.place());
+            String helper = helpers.sql(column.tableColumn());
             String value = column.value(
                     "NEW.", (link, old) -> each(link, old, key -> written(column, link, key, mapComplete)));
             assignments.add("NEW." + helper + " := " + value + ";");
@@ -98,7 +98,7 @@ record OneWayTriggers(Helpers helpers) {
                 changed.add(template(
                         "NEW.<helper> IS NULL AND NEW.<old> IS NOT NULL OR NEW.<helper> <> OLD.<helper> OR NEW.<helper> IS NOT NULL AND OLD.<helper> IS NULL",
                         helper,
-                        column.place().sql()));
+                        column.tableColumn().sql()));
             }
         }
         helpers.migration().publicId(table).ifPresent(publicId -> {
@@ -131,7 +131,7 @@ record OneWayTriggers(Helpers helpers) {
                                         SyncFunction.last(schema, table, "firnid_update"),
                                         "BEFORE UPDATE",
                                         "(" + String.join(" OR ", changed) + ")"
-                                                + (mapped ? " AND NOT " + OwnWrite.QUIET.marked() : ""),
+                                                + (mapped ? " AND NOT " + OwnWriteMarker.QUIET.marked() : ""),
                                         "update")))
                 .ensure();
     }
@@ -195,7 +195,7 @@ record OneWayTriggers(Helpers helpers) {
         return template(
                 "UPDATE <table> t SET <helper> = <value>\nWHERE t.ctid = ANY (ARRAY(SELECT t.ctid FROM <table> t WHERE t.<helper> IS DISTINCT FROM <value>))",
                 leaf.sql(),
-                helpers.sql(column.place()),
+                helpers.sql(column.tableColumn()),
                 value);
     }
 
@@ -203,7 +203,7 @@ record OneWayTriggers(Helpers helpers) {
     List<Backfills.Fill> fills(Table table) {
         List<Backfills.Fill> fills = new ArrayList<>();
         for (ColumnChange column : helpers.migration().columns(table)) {
-            String helper = helpers.sql(column.place());
+            String helper = helpers.sql(column.tableColumn());
             StringBuilder joins = new StringBuilder();
             String value = column.value(
                     "t.",
@@ -231,7 +231,8 @@ record OneWayTriggers(Helpers helpers) {
                         }
                         return link.isKey() ? found : "coalesce(" + found + ", " + orphan(link.key(), key) + ")";
                     }));
-            String empty = "t." + helper + " IS NULL AND t." + column.place().sql() + " IS NOT NULL";
+            String empty =
+                    "t." + helper + " IS NULL AND t." + column.tableColumn().sql() + " IS NOT NULL";
             fills.add(new Backfills.Fill(
                     helper,
                     column.baseType(),

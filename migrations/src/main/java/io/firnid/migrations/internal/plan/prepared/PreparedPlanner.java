@@ -10,21 +10,21 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.ColumnChange;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
-import io.firnid.migrations.internal.model.Lookup;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.Resolver;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
-import io.firnid.migrations.internal.plan.Draft;
 import io.firnid.migrations.internal.plan.Locks;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.plan.live.Backfills;
 import io.firnid.migrations.internal.plan.live.KeyMaps;
-import io.firnid.migrations.internal.plan.live.OwnWrite;
+import io.firnid.migrations.internal.plan.live.OwnWriteMarker;
 import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.plan.live.QuietTriggers;
 import io.firnid.migrations.internal.plan.live.RollbackPlanner;
@@ -33,10 +33,10 @@ import io.firnid.migrations.internal.rules.BackfillRules;
 import io.firnid.migrations.internal.rules.RowChecks;
 import io.firnid.migrations.internal.rules.Rules;
 import io.firnid.migrations.internal.schema.Dependents;
-import io.firnid.migrations.internal.schema.Names;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.state.RunState;
@@ -49,7 +49,7 @@ import java.util.Set;
 
 /** Plans a prepared run: up to {@link Phase#CONSTRAIN} for {@code prepare}, and to its end for the cutover. */
 public final class PreparedPlanner {
-    private final Helpers helpers;
+    private final HelperObjects helpers;
     private final Migration migration;
     private final Schema schema;
     private final RunState state;
@@ -57,7 +57,7 @@ public final class PreparedPlanner {
     private final PreparedTwins twins;
     private final OneWayTriggers triggers;
 
-    private PreparedPlanner(Helpers helpers, PreparedTwins twins, RunOptions options) {
+    private PreparedPlanner(HelperObjects helpers, PreparedTwins twins, RunOptions options) {
         this.helpers = helpers;
         this.migration = helpers.migration();
         this.schema = helpers.schema();
@@ -76,36 +76,36 @@ public final class PreparedPlanner {
                                 .anyMatch(state::names));
     }
 
-    public static Draft plan(Schema schema, List<TableRequest> requests, RunOptions options, boolean cutOver) {
+    public static PlanDraft plan(Schema schema, List<TableRequest> requests, RunOptions options, boolean cutOver) {
         Findings findings = new Findings(Way.PREPARED);
-        Map<Table, TableRequest> named = new Lookup(schema, findings).tables(requests);
+        Map<Table, TableRequest> named = new NameLookup(schema, findings).tables(requests);
         Optional<RunState> found = Phases.underWay(schema, named.keySet(), Way.PREPARED, findings);
         if (found.filter(state -> state.reached(Phase.SWITCH)).isPresent()) {
             Migration done = new Migration(schema, Way.PREPARED, named, List.of(), List.of());
-            return new Draft(
+            return new PlanDraft(
                     schema,
                     done,
                     findings.all(),
                     List.of(),
                     Map.of(),
                     Locks.of(List.of()),
-                    List.of(new Draft.Stage(Phase.CONTRACT, Cutover.finish(schema, found.get()))),
+                    List.of(new PlanDraft.Stage(Phase.CONTRACT, Cutover.finish(schema, found.get()))),
                     found.get());
         }
         Migration migration = resolve(schema, named, found, options, findings);
         if (migration.isEmpty() && found.isEmpty()) {
-            return Draft.empty(migration, findings, List.of(), null);
+            return PlanDraft.empty(migration, findings, List.of(), null);
         }
         RunState state = found.orElseGet(
-                () -> RunState.fresh(Way.PREPARED, migration.tables().get(0), new Names(schema)));
-        Helpers helpers = new Helpers(migration, state, findings);
+                () -> RunState.fresh(Way.PREPARED, migration.tables().get(0), new FreeNames(schema)));
+        HelperObjects helpers = new HelperObjects(migration, state, findings);
         Dependents dependents = PreparedTwins.usersOnly(helpers);
         Rules.ofPrepared(helpers, dependents, findings);
         List<Check> checks = state.reached(Phase.EXPAND)
                 ? List.of()
                 : concat(RowChecks.before(migration), BackfillRules.checks(helpers));
         if (findings.hasErrors()) {
-            return Draft.empty(migration, findings, checks, state);
+            return PlanDraft.empty(migration, findings, checks, state);
         }
         PreparedTwins twins = new PreparedTwins(helpers, dependents);
         twins.late.stream()
@@ -117,12 +117,12 @@ public final class PreparedPlanner {
                                 + " is enforced from the cutover on, and validated after that has committed, since its index exists only then.",
                         ""));
         PreparedPlanner planner = new PreparedPlanner(helpers, twins, options);
-        return new Draft(
+        return new PlanDraft(
                 schema,
                 migration,
                 findings.all(),
                 checks,
-                Draft.changes(migration),
+                PlanDraft.changes(migration),
                 cutOver ? new Cutover(helpers, twins, options).locks() : Locks.of(List.of()),
                 Phases.through(state, cutOver ? Phase.SWITCH : Phase.CONSTRAIN, planner::missingBy),
                 state);
@@ -218,11 +218,11 @@ public final class PreparedPlanner {
                 schema.leaves(column.table())
                         .forEach(leaf -> steps.add(new PlanStep.Statements(
                                 "Settle the orphans in " + leaf + "."
-                                        + column.place().name(),
+                                        + column.tableColumn().name(),
                                 List.of(
-                                        "SELECT " + OwnWrite.QUIET.mark(),
+                                        "SELECT " + OwnWriteMarker.QUIET.mark(),
                                         triggers.settleOrphans(leaf, column),
-                                        "SELECT " + OwnWrite.set("''")),
+                                        "SELECT " + OwnWriteMarker.set("''")),
                                 true)));
             }
         }
@@ -231,16 +231,16 @@ public final class PreparedPlanner {
 
     /** Whether a twin foreign key, which is validated, covers every row of a reference. */
     private boolean isGuarded(Reference reference) {
-        return schema.leaves(reference.place().table()).stream()
+        return schema.leaves(reference.tableColumn().table()).stream()
                 .allMatch(leaf -> schema.foreignKeysFrom(leaf).stream()
                         .anyMatch(key -> key.valid()
                                 && key.columns()
-                                        .equals(List.of(reference.place().name()))
+                                        .equals(List.of(reference.tableColumn().name()))
                                 && twins.twins.names().containsKey(-key.oid())));
     }
 
     private String figures(KeyChange key) {
-        Place fresh = key.key().renamed(helpers.name(key.key()));
+        TableColumn fresh = key.key().renamed(helpers.name(key.key()));
         List<String> orphans = new ArrayList<>();
         for (Reference reference : key.references()) {
             boolean counted = (key.keepsKeys() || key.allowsOrphans()) && !isGuarded(reference);
@@ -248,7 +248,9 @@ public final class PreparedPlanner {
                     counted
                             ? new Orphans(
                                             fresh,
-                                            reference.in(reference.place().renamed(helpers.name(reference.place()))))
+                                            reference.in(reference
+                                                    .tableColumn()
+                                                    .renamed(helpers.name(reference.tableColumn()))))
                                     .count()
                             : "0");
         }
@@ -270,7 +272,7 @@ public final class PreparedPlanner {
     private List<PlanStep> dropStrays() {
         List<PlanStep> steps = new ArrayList<>();
         Set<Table> current = new HashSet<>(migration.tables());
-        for (Place stray : RollbackPlanner.marked(schema, state)) {
+        for (TableColumn stray : RollbackPlanner.marked(schema, state)) {
             Table table = stray.table();
             if (!helpers.helperNames(table.oid()).contains(stray.name())) {
 

@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.toSet;
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.model.ColumnChange;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.plan.Ddl;
@@ -17,8 +17,8 @@ import io.firnid.migrations.internal.plan.live.QuietTriggers;
 import io.firnid.migrations.internal.plan.live.Twins;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Dependents;
+import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.schema.Names;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.Trigger;
@@ -54,21 +54,21 @@ final class PreparedTwins {
     final Map<Table, String> proofs = new LinkedHashMap<>();
     final Map<KeyChange, String> recordChecks = new LinkedHashMap<>();
 
-    private final Helpers helpers;
+    private final HelperObjects helpers;
     private final Migration migration;
     private final Schema schema;
 
-    PreparedTwins(Helpers helpers, Dependents dependents) {
+    PreparedTwins(HelperObjects helpers, Dependents dependents) {
         this.helpers = helpers;
         this.migration = helpers.migration();
         this.schema = helpers.schema();
         this.twins = new Twins(helpers);
         this.dependents = dependents;
-        Names names = new Names(schema);
+        FreeNames names = new FreeNames(schema);
         for (Table leaf : helpers.leaves()) {
             List<String> mapped = migration.columns(helpers.root(leaf)).stream()
                     .filter(column -> !column.translated().isEmpty())
-                    .map(column -> column.place().name())
+                    .map(column -> column.tableColumn().name())
                     .toList();
             twins.originals(leaf).stream()
                     .filter(index -> !index.exclusion())
@@ -113,7 +113,7 @@ final class PreparedTwins {
     }
 
     /** What depends on the changing columns, without the run's own objects. */
-    static Dependents usersOnly(Helpers helpers) {
+    static Dependents usersOnly(HelperObjects helpers) {
         Schema schema = helpers.schema();
         Dependents all = Dependents.of(schema, helpers.migration().retyped());
         Stream<Trigger> wrapped = helpers.migration().tables().stream()
@@ -139,7 +139,7 @@ final class PreparedTwins {
         return "(" + helpers.state().details(RunState.MAP, key.table().sql()) + " ->> 'floor')";
     }
 
-    private void unique(Table table, String column, String columnNow, String role, Names names) {
+    private void unique(Table table, String column, String columnNow, String role, FreeNames names) {
         String body = "(" + join(concat(List.of(columnNow), migration.partitionColumns(table)), Sql::identifier) + ")";
         for (Index index : Rebuild.uniqueIndex(migration, table, column, names, newIndexes.size() + 1L)) {
             Table member = schema.table(index.table());
@@ -162,8 +162,8 @@ final class PreparedTwins {
     private void prove(Table leaf) {
         Set<String> conditions = new TreeSet<>();
         for (ColumnChange column : migration.columns(helpers.root(leaf))) {
-            String helper = helpers.sql(column.place());
-            if (schema.column(leaf, column.place().name())
+            String helper = helpers.sql(column.tableColumn());
+            if (schema.column(leaf, column.tableColumn().name())
                     .orElseThrow()
                     .column()
                     .notNull()) {
@@ -172,7 +172,8 @@ final class PreparedTwins {
             if (column.translated().isEmpty()) {
                 conditions.add(helper + " IS NOT DISTINCT FROM " + column.value("", (link, old) -> old));
             } else if (!OneWayTriggers.mayBecomeNull(column)) {
-                conditions.add("(" + helper + " IS NULL) = (" + column.place().sql() + " IS NULL)");
+                conditions.add(
+                        "(" + helper + " IS NULL) = (" + column.tableColumn().sql() + " IS NULL)");
             }
         }
         migration.publicId(helpers.root(leaf)).ifPresent(publicId -> conditions.add(publicId.sql() + " IS NOT NULL"));

@@ -8,12 +8,12 @@ import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.ColumnChange;
-import io.firnid.migrations.internal.model.Helpers;
-import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.plan.live.KeyMaps;
 import io.firnid.migrations.internal.plan.live.Phases;
-import io.firnid.migrations.internal.schema.Names;
+import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Publication;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
@@ -33,7 +33,7 @@ public final class SubscriberSql {
     /** The script, for a run that is to be prepared; it serves one in place too. */
     public static String of(Schema schema, List<TableRequest> requests, RunOptions options) {
         Findings findings = new Findings(Way.PREPARED);
-        Map<Table, TableRequest> named = new Lookup(schema, findings).tables(requests);
+        Map<Table, TableRequest> named = new NameLookup(schema, findings).tables(requests);
         Optional<RunState> found = Phases.underWay(schema, named.keySet(), Way.PREPARED, findings);
         Migration migration = PreparedPlanner.resolve(schema, named, found, options, findings);
         Refusal.ifBlocked(findings.all());
@@ -43,10 +43,10 @@ public final class SubscriberSql {
         if (published.isEmpty()) {
             return Text.comment("No table that this migration changes is published, so no subscriber needs anything.");
         }
-        Helpers helpers = new Helpers(
+        HelperObjects helpers = new HelperObjects(
                 migration,
                 found.orElseGet(
-                        () -> RunState.fresh(Way.PREPARED, migration.tables().get(0), new Names(schema))),
+                        () -> RunState.fresh(Way.PREPARED, migration.tables().get(0), new FreeNames(schema))),
                 findings);
         List<String> sql = new ArrayList<>();
         List<String> afterwards = new ArrayList<>();
@@ -67,14 +67,14 @@ public final class SubscriberSql {
         for (Table table : published) {
             List<String> clauses = new ArrayList<>();
             for (ColumnChange column : migration.columns(table)) {
-                clauses.add("ADD COLUMN IF NOT EXISTS " + helpers.sql(column.place()) + " " + column.baseType());
-                afterwards.add(table.alter("DROP COLUMN " + helpers.sql(column.place())));
+                clauses.add("ADD COLUMN IF NOT EXISTS " + helpers.sql(column.tableColumn()) + " " + column.baseType());
+                afterwards.add(table.alter("DROP COLUMN " + helpers.sql(column.tableColumn())));
                 if (column.isRetyped() && column.keepsTypeClass()) {
                     sql.add(Text.dynamic(template(
                             "(SELECT <widen> FROM pg_attribute WHERE attrelid = to_regclass(<table>) AND attname = <column> AND atttypid <> <type>::regtype)",
-                            literal(column.place().alter("TYPE " + column.baseType())),
+                            literal(column.tableColumn().alter("TYPE " + column.baseType())),
                             literal(table.sql()),
-                            literal(column.place().name()),
+                            literal(column.tableColumn().name()),
                             literal(column.baseType()))));
                 }
             }

@@ -3,7 +3,7 @@ package io.firnid.migrations.internal.schema;
 import org.jspecify.annotations.Nullable;
 
 /** A column in its table. Two are equal if they are the same column. */
-public record Place(Table table, Column column) {
+public record TableColumn(Table table, Column column) {
     public String name() {
         return column.name();
     }
@@ -22,9 +22,9 @@ public record Place(Table table, Column column) {
     }
 
     /** The same column under another name, such as that of a helper which may not exist yet. */
-    public Place renamed(String other) {
+    public TableColumn renamed(String other) {
         Column c = column;
-        return new Place(
+        return new TableColumn(
                 table,
                 new Column(
                         c.table(),
@@ -54,9 +54,9 @@ public record Place(Table table, Column column) {
 
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Place place
-                && place.table.equals(table)
-                && place.name().equals(name());
+        return other instanceof TableColumn tableColumn
+                && tableColumn.table.equals(table)
+                && tableColumn.name().equals(name());
     }
 
     @Override

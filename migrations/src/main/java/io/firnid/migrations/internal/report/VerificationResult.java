@@ -3,8 +3,9 @@ package io.firnid.migrations.internal.report;
 import io.firnid.migrations.report.Verification;
 import java.util.List;
 
-public record Verdict(List<String> tables, List<String> problems, List<String> notes) implements Verification {
-    public Verdict {
+public record VerificationResult(List<String> tables, List<String> problems, List<String> notes)
+        implements Verification {
+    public VerificationResult {
         tables = List.copyOf(tables);
         problems = List.copyOf(problems);
         notes = List.copyOf(notes);

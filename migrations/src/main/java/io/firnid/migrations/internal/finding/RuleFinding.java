@@ -1,9 +1,11 @@
 package io.firnid.migrations.internal.finding;
 
 import io.firnid.migrations.report.Finding;
+import io.firnid.migrations.report.Finding.Severity;
 
 /** A finding as a value. */
-public record Found(Code kind, Severity severity, String subject, String message, String remedy) implements Finding {
+public record RuleFinding(Code kind, Severity severity, String subject, String message, String remedy)
+        implements Finding {
     @Override
     public String code() {
         return kind.toString();
@@ -14,8 +16,8 @@ public record Found(Code kind, Severity severity, String subject, String message
     }
 
     /** This finding if it is to stop the run, and otherwise the same as a warning. */
-    public Found blockingIf(boolean blocking) {
-        return blocking || !blocks() ? this : new Found(kind, Severity.WARNING, subject, message, remedy);
+    public RuleFinding blockingIf(boolean blocking) {
+        return blocking || !blocks() ? this : new RuleFinding(kind, Severity.WARNING, subject, message, remedy);
     }
 
     /** The message and the remedy. */

@@ -7,14 +7,14 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /** One bounded wait, made of pauses that grow. */
-final class Waiting {
+final class Backoff {
     private static final long LONGEST_PAUSE_MILLIS = 1000;
 
     private final Duration patience;
     private final long started = System.nanoTime();
     private long pauseMillis = 50;
 
-    Waiting(Pace pace) {
+    Backoff(Pace pace) {
         this.patience = pace.patience();
     }
 

@@ -6,11 +6,11 @@ import java.util.List;
 import java.util.Set;
 
 /** Hands out names that nothing in the schema has, and none twice. */
-public final class Names {
+public final class FreeNames {
     private final Schema schema;
     private final Set<List<String>> given = new HashSet<>();
 
-    public Names(Schema schema) {
+    public FreeNames(Schema schema) {
         this.schema = schema;
     }
 

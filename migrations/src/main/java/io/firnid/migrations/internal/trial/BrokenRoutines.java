@@ -6,8 +6,8 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.sql.Token;
-import io.firnid.migrations.internal.trial.Body.Statement;
-import io.firnid.migrations.internal.trial.Callable.Firing;
+import io.firnid.migrations.internal.trial.FunctionBody.Statement;
+import io.firnid.migrations.internal.trial.RoutineDefinition.Firing;
 import io.firnid.migrations.internal.trial.RoutineTrial.Facts;
 import io.firnid.migrations.internal.trial.RoutineTrial.Issue;
 import io.firnid.migrations.internal.trial.RoutineTrial.Sort;
@@ -28,16 +28,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Tries every function that a change of shape can concern, and keeps what goes wrong only in the new shape. */
-final class Routines {
+final class BrokenRoutines {
     /** A function, and for a trigger's the table on which it is tried. */
-    record Subject(Callable callable, @Nullable Firing firing) {}
+    record Subject(RoutineDefinition callable, @Nullable Firing firing) {}
 
     /** @param doubt why it could not be judged in full; empty if it could */
     record Verdict(List<Issue> issues, String doubt) {}
 
     private static final Pattern WORD = Pattern.compile("[\\w\\P{ASCII}]+");
 
-    private final Bench bench;
+    private final TrialTransaction bench;
     private final Schema schema;
     private final Shape before;
     private final Shape after;
@@ -47,7 +47,7 @@ final class Routines {
     private final Set<Long> tables = new HashSet<>();
 
     /** @param reorders whether the earlier shape has the columns in their true order, so that a change of it counts */
-    Routines(Bench bench, Shape before, Shape after, boolean reorders) {
+    BrokenRoutines(TrialTransaction bench, Shape before, Shape after, boolean reorders) {
         this.bench = bench;
         this.schema = after.schema;
         this.before = before;
@@ -59,8 +59,8 @@ final class Routines {
         }
         after.spent.stream()
                 .filter(spent -> spent.sequence() != null)
-                .forEach(spent -> names.add(
-                        words(Span.of(String.valueOf(spent.sequence())).at(2).name())));
+                .forEach(spent -> names.add(words(
+                        TokenSpan.of(String.valueOf(spent.sequence())).at(2).name())));
         bench.catalog.callables().values().stream()
                 .filter(callable -> tables.contains(callable.relation()))
                 .forEach(callable -> names.add(words(callable.routine().name())));
@@ -70,7 +70,7 @@ final class Routines {
     Map<Subject, Verdict> judge() throws SQLException {
         Map<Subject, Set<String>> subjects = new LinkedHashMap<>();
         Set<Long> known = schema.parts().tables().stream().map(Table::oid).collect(toSet());
-        for (Callable callable : bench.catalog.callables().values().stream()
+        for (RoutineDefinition callable : bench.catalog.callables().values().stream()
                 .sorted(Comparator.comparing(each -> each.routine().signature()))
                 .toList()) {
             Set<String> words = words(callable.source() + " " + callable.arguments() + " " + callable.returns());
@@ -117,7 +117,7 @@ final class Routines {
     }
 
     private Verdict judge(Subject subject) throws SQLException {
-        Callable callable = subject.callable();
+        RoutineDefinition callable = subject.callable();
         if (!callable.isReadable()) {
             return new Verdict(
                     List.of(), "it is written in " + callable.routine().language());
@@ -129,7 +129,7 @@ final class Routines {
             texts.putAll(Map.of("tg_table_name", table.name(), "tg_table_schema", table.schema()));
             firing.arguments().forEach(argument -> texts.put("tg_argv[" + (texts.size() - 2) + "]", argument));
         }
-        List<Statement> statements = Body.read(callable.source(), texts);
+        List<Statement> statements = FunctionBody.read(callable.source(), texts);
         try {
             RoutineTrial now = run(subject, statements, after, facts);
             RoutineTrial was = now.issues.isEmpty() && !reordered ? now : run(subject, statements, before, new Facts());
@@ -144,7 +144,7 @@ final class Routines {
 
     private RoutineTrial run(Subject subject, List<Statement> statements, Shape shape, Facts known)
             throws SQLException {
-        Callable callable = subject.callable();
+        RoutineDefinition callable = subject.callable();
         String own = callable.path();
         List<String> path = Stream.concat(
                         own == null
@@ -188,8 +188,8 @@ final class Routines {
     }
 
     private static boolean isPositional(Statement statement) {
-        Span sql = Span.of(statement.sql());
-        Span target = sql.after("into");
+        TokenSpan sql = TokenSpan.of(statement.sql());
+        TokenSpan target = sql.after("into");
         return sql.tokens().stream().anyMatch(token -> token.is("*"))
                 || (!target.isEmpty() && !target.before("select", "values").has("("));
     }
@@ -204,7 +204,7 @@ final class Routines {
         Set<String> words = words(issue.statement().sql());
         boolean onRow = words.contains("new") || words.contains("old");
         return !issue.text().startsWith("the row ")
-                && (issue.statement().kind() == Body.Kind.UNREADABLE
+                && (issue.statement().kind() == FunctionBody.Kind.UNREADABLE
                         || concerns(onRow ? subject : new Subject(subject.callable(), null), words));
     }
 }

@@ -32,8 +32,8 @@ import java.util.function.Function;
  * Tries what a run makes again on the new columns: views, checks, indexes, policies, rules and the conditions of triggers.
  * What they assume of the old keys is read from the trees that the server has stored, which needs no stand-ins.
  */
-final class Rebuilt {
-    private final Bench bench;
+final class DependentsTrial {
+    private final TrialTransaction bench;
     private final Migration migration;
     private final Schema schema;
     private final Shape after;
@@ -41,7 +41,12 @@ final class Rebuilt {
     private final BiConsumer<String, String> doubts;
 
     /** @param doubts takes what could not be tried, and why */
-    Rebuilt(Bench bench, Migration migration, Shape after, Findings findings, BiConsumer<String, String> doubts) {
+    DependentsTrial(
+            TrialTransaction bench,
+            Migration migration,
+            Shape after,
+            Findings findings,
+            BiConsumer<String, String> doubts) {
         this.bench = bench;
         this.migration = migration;
         this.schema = migration.schema();
@@ -71,10 +76,10 @@ final class Rebuilt {
                     other.label(), other.host(), stored + " = " + other.oid(), other.kind() == Definition.Kind.POLICY);
             if (all) {
                 rebuild(other.label(), shape -> switch (other.kind()) {
-                    case VIEW -> Bench.deriving(shape, other);
+                    case VIEW -> TrialTransaction.deriving(shape, other);
                     case POLICY -> standIns -> standIns.attempt("CREATE POLICY firnid ON " + host + other.text());
                     case STATISTICS ->
-                        select(Span.of(other.putBack().get(0)).after("on").text());
+                        select(TokenSpan.of(other.putBack().get(0)).after("on").text());
                     case PUBLICATION -> select(other.text() + " FROM " + host);
                     default -> standIns -> standIns.attempt(other.text());
                 });
@@ -120,11 +125,11 @@ final class Rebuilt {
         }
     }
 
-    private static Bench.Probe select(String rest) {
+    private static TrialTransaction.Probe select(String rest) {
         return standIns -> standIns.analyse("SELECT " + rest, "firnid_trial", List.of(), Map.of(), "");
     }
 
-    private void rebuild(String label, Function<Shape, Bench.Probe> probe) throws SQLException {
+    private void rebuild(String label, Function<Shape, TrialTransaction.Probe> probe) throws SQLException {
         try {
             Optional<String> refusal = bench.refusal(after, probe.apply(after));
             if (refusal.isPresent()) {
@@ -160,19 +165,19 @@ final class Rebuilt {
     /** @param guards whether it guards data or access, so that a stale constant in it stops the run */
     private void assumptions(String label, long host, String stored, boolean guards) throws SQLException {
         for (String text : bench.database.texts("SELECT concat(tree) FROM (SELECT " + stored + ") stored(tree)")) {
-            Node tree = Node.parse(text);
+            QueryNode tree = QueryNode.parse(text);
             if (tree.items.isEmpty() && !text.isBlank()) {
                 doubts.accept("the " + label, "it is nested too deeply");
             }
-            Flow flow = new Flow(bench.catalog.names(), oid -> row(oid == 0 ? host : oid), Map.of(), List.of());
+            KeyFlow flow = new KeyFlow(bench.catalog.names(), oid -> row(oid == 0 ? host : oid), Map.of(), List.of());
             flow.follow(tree, "");
             Set<List<Object>> seen = new HashSet<>();
-            for (Flow.Problem problem : flow.problems) {
+            for (KeyFlow.Problem problem : flow.problems) {
                 String message = "The " + label + " " + problem.text() + ".";
                 if (!seen.add(List.of(problem.fault(), problem.column()))) {
                     continue;
                 }
-                if (problem.fault() == Flow.Fault.LITERAL) {
+                if (problem.fault() == KeyFlow.Fault.LITERAL) {
                     boolean blocks = guards && !acceptsLiterals(problem.column());
                     findings.add(Code.KEY_LITERAL
                             .of(
@@ -182,7 +187,7 @@ final class Rebuilt {
                                             ? "Drop it first and write it anew afterwards, or choose accept-key-literals."
                                             : "Write it anew afterwards.")
                             .blockingIf(blocks));
-                } else if (problem.fault() != Flow.Fault.ORDER) {
+                } else if (problem.fault() != KeyFlow.Fault.ORDER) {
                     findings.add(Code.NARROW_TYPE, label, message, "Write it anew for the new keys.");
                 } else if (label.startsWith("check ")) {
                     findings.add(
@@ -197,23 +202,23 @@ final class Rebuilt {
 
     private boolean acceptsLiterals(String column) {
         return migration.columns().stream()
-                .filter(change -> change.place().toString().equals(column))
+                .filter(change -> change.tableColumn().toString().equals(column))
                 .flatMap(change -> change.links().stream())
                 .anyMatch(link -> link.key().request().has(Option.ACCEPT_KEY_LITERALS));
     }
 
     /** A real table's row, by the numbers that its columns have today. */
-    private Value row(long oid) {
-        List<Value> fields = new ArrayList<>();
+    private TracedValue row(long oid) {
+        List<TracedValue> fields = new ArrayList<>();
         schema.relation(oid).ifPresent(table -> {
-            Value row = Value.UNKNOWN.with(after.columns(table));
+            TracedValue row = TracedValue.UNKNOWN.with(after.columns(table));
             for (Column column : schema.columns(table)) {
                 while (fields.size() < column.number() - 1) {
-                    fields.add(Value.UNKNOWN);
+                    fields.add(TracedValue.UNKNOWN);
                 }
                 fields.add(row.field(column.name()));
             }
         });
-        return Value.UNKNOWN.with(fields);
+        return TracedValue.UNKNOWN.with(fields);
     }
 }

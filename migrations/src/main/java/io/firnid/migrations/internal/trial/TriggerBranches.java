@@ -8,19 +8,19 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** Tells which branches of a trigger function are meant for other tables, going by its tests of {@code TG_TABLE_NAME}. */
-final class Branches {
+final class TriggerBranches {
     /**
      * An open block, {@code IF} or {@code CASE}.
      *
      * @param subject what a simple {@code CASE} compares
      * @param settled whether no later branch of it can be reached
      */
-    private record Open(String word, Span subject, boolean settled, boolean live) {}
+    private record Open(String word, TokenSpan subject, boolean settled, boolean live) {}
 
     private final Deque<Open> open = new ArrayDeque<>();
     private final @Nullable String table;
 
-    Branches(@Nullable String table) {
+    TriggerBranches(@Nullable String table) {
         this.table = table;
     }
 
@@ -29,9 +29,9 @@ final class Branches {
     }
 
     /** Takes note of the word that a statement starts with. */
-    void follow(String word, Span statement) {
+    void follow(String word, TokenSpan statement) {
         if (word.equals("begin") || word.equals("if") || word.equals("case")) {
-            Span subject = word.equals("case") ? statement.before("when").from(1) : Span.EMPTY;
+            TokenSpan subject = word.equals("case") ? statement.before("when").from(1) : TokenSpan.EMPTY;
             open.push(new Open(word, subject, !isLive(), isLive()));
         }
         if (word.equals("end") && !statement.at(1).is("loop")) {
@@ -40,8 +40,9 @@ final class Branches {
                 && !open.isEmpty()
                 && !open.element().word().equals("begin")) {
             Open last = open.pop();
-            Span condition =
-                    word.equals("else") ? Span.EMPTY : statement.before("then").from(1);
+            TokenSpan condition = word.equals("else")
+                    ? TokenSpan.EMPTY
+                    : statement.before("then").from(1);
             Optional<Boolean> holds = last.subject().isEmpty()
                     ? holds(condition)
                     : isName(last.subject()) ? among(condition) : Optional.empty();
@@ -53,9 +54,9 @@ final class Branches {
         }
     }
 
-    private Optional<Boolean> holds(Span condition) {
-        Span test = condition.inside().size() == condition.size() - 2 ? condition.inside() : condition;
-        Span first = test.before("and");
+    private Optional<Boolean> holds(TokenSpan condition) {
+        TokenSpan test = condition.inside().size() == condition.size() - 2 ? condition.inside() : condition;
+        TokenSpan first = test.before("and");
         if (test.has("or") || !isName(first.to(1))) {
             return Optional.empty();
         }
@@ -68,8 +69,8 @@ final class Branches {
         return holds.filter(known -> !known || !test.has("and"));
     }
 
-    private Optional<Boolean> among(Span list) {
-        List<Span> items = list.split(",");
+    private Optional<Boolean> among(TokenSpan list) {
+        List<TokenSpan> items = list.split(",");
         return items.isEmpty()
                         || !items.stream()
                                 .allMatch(item -> item.size() == 1 && item.at(0).kind() == Token.Kind.STRING)
@@ -78,7 +79,7 @@ final class Branches {
                         items.stream().anyMatch(item -> item.at(0).content().equals(table)));
     }
 
-    private boolean isName(Span span) {
+    private boolean isName(TokenSpan span) {
         return table != null
                 && span.size() == 1
                 && (span.at(0).is("tg_table_name") || span.at(0).is("tg_relname"));

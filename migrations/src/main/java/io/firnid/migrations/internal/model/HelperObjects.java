@@ -9,12 +9,12 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.schema.Constraint;
+import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.schema.Names;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Stored;
+import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.schema.TableFacts;
 import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.Option;
@@ -33,20 +33,20 @@ import java.util.regex.Pattern;
  * The names of what an online or a prepared run adds beside the user's objects: a helper column for each column that
  * changes, a map for each key, and twins of indexes and constraints.
  */
-public final class Helpers {
+public final class HelperObjects {
     private static final Pattern ONLINE_TWIN = Pattern.compile(".*_(?:new|both|for_now)_[0-9a-f]{8}", Pattern.DOTALL);
 
     private final Migration migration;
     private final RunState state;
-    private final Map<Place, String> columns = new HashMap<>();
+    private final Map<TableColumn, String> columns = new HashMap<>();
     private final Map<KeyChange, String> maps = new LinkedHashMap<>();
     private final Optional<String> soleOwner;
     private final Map<Table, Table> roots = new HashMap<>();
 
-    public Helpers(Migration migration, RunState state, Findings findings) {
+    public HelperObjects(Migration migration, RunState state, Findings findings) {
         this.migration = migration;
         this.state = state;
-        Names names = new Names(schema());
+        FreeNames names = new FreeNames(schema());
         for (KeyChange key : migration.keys()) {
             if (online() || !key.keepsKeys()) {
                 maps.put(
@@ -63,8 +63,8 @@ public final class Helpers {
         if (!online()) {
             migration
                     .columns()
-                    .forEach(column ->
-                            columns.put(column.place(), marked(column.place().name(), "")));
+                    .forEach(column -> columns.put(
+                            column.tableColumn(), marked(column.tableColumn().name(), "")));
         }
         migration.tables().forEach(root -> schema().family(root).forEach(member -> roots.put(member, root)));
         List<TableFacts> facts =
@@ -78,39 +78,40 @@ public final class Helpers {
     }
 
     /** The names that a request gives the new columns of an online run. */
-    public Map<Place, String> chosen(KeyChange key, Findings findings) {
-        Map<Place, String> names = new HashMap<>();
+    public Map<TableColumn, String> chosen(KeyChange key, Findings findings) {
+        Map<TableColumn, String> names = new HashMap<>();
         key.references()
-                .forEach(reference ->
-                        names.put(reference.place(), Text.name(reference.place().name(), "_snowflake")));
+                .forEach(reference -> names.put(
+                        reference.tableColumn(),
+                        Text.name(reference.tableColumn().name(), "_snowflake")));
         key.request()
                 .newReferences()
-                .forEach((reference, name) -> new Lookup(schema(), findings)
+                .forEach((reference, name) -> new NameLookup(schema(), findings)
                         .column(ColumnName.parse(reference))
-                        .filter(place -> names.replace(place, name) == null)
-                        .ifPresent(place -> findings.add(
+                        .filter(tableColumn -> names.replace(tableColumn, name) == null)
+                        .ifPresent(tableColumn -> findings.add(
                                 Code.INVALID_OPTION,
-                                place,
-                                place + " is no reference to " + key.table() + ", so it gets no new column.",
+                                tableColumn,
+                                tableColumn + " is no reference to " + key.table() + ", so it gets no new column.",
                                 "Declare it, or name the new column on the table that it refers to.")));
         names.put(key.key(), key.request().value(Option.NEW_KEY).orElse("snowflake_id"));
         return names;
     }
 
-    private Map<Place, String> stored(KeyChange key) {
-        Map<Place, String> names = new HashMap<>(
+    private Map<TableColumn, String> stored(KeyChange key) {
+        Map<TableColumn, String> names = new HashMap<>(
                 Map.of(key.key(), state.entry(RunState.KEY, key.table().sql()).text("new")));
         key.references()
                 .forEach(reference -> names.put(
-                        reference.place(),
-                        state.entry(RunState.REFERENCE, entry(reference.place()))
+                        reference.tableColumn(),
+                        state.entry(RunState.REFERENCE, entry(reference.tableColumn()))
                                 .text("new")));
         return names;
     }
 
     /** The name of a column's row in the state. */
-    public static String entry(Place place) {
-        return place.table().sql() + "." + place.sql();
+    public static String entry(TableColumn tableColumn) {
+        return tableColumn.table().sql() + "." + tableColumn.sql();
     }
 
     public Migration migration() {
@@ -130,16 +131,16 @@ public final class Helpers {
     }
 
     /** The column that takes over from one; its own name if none does. */
-    public String name(Place place) {
-        return columns.getOrDefault(place, place.name());
+    public String name(TableColumn tableColumn) {
+        return columns.getOrDefault(tableColumn, tableColumn.name());
     }
 
-    public String sql(Place place) {
-        return identifier(name(place));
+    public String sql(TableColumn tableColumn) {
+        return identifier(name(tableColumn));
     }
 
-    public boolean exists(Place place) {
-        return schema().column(place.table(), name(place)).isPresent();
+    public boolean exists(TableColumn tableColumn) {
+        return schema().column(tableColumn.table(), name(tableColumn)).isPresent();
     }
 
     /** The partitioned table at the top of a member's family, or the table itself. */
@@ -157,7 +158,7 @@ public final class Helpers {
     /** For each column of a table or partition that has a helper, the helper's name as SQL. */
     public Map<String, String> renames(Table member) {
         return migration.columns(root(member)).stream()
-                .collect(toMap(column -> column.place().name(), column -> sql(column.place())));
+                .collect(toMap(column -> column.tableColumn().name(), column -> sql(column.tableColumn())));
     }
 
     /** The default that gives a key to a new row. */
@@ -194,7 +195,7 @@ public final class Helpers {
     /** How the name of a twin ends. It holds a hash of the definition, so a twin that is out of date is not found. */
     public String twinSuffix(Table table, String role, String definition) {
         String hash = "_%08x".formatted(Text.hash(state.name(), table.name(), role, definition));
-        return online() ? "_" + role + hash : hash + Stored.HELPER + state.mark();
+        return online() ? "_" + role + hash : hash + StoredState.HELPER + state.mark();
     }
 
     /** Whether an index is one of this run's twins. */
@@ -215,12 +216,12 @@ public final class Helpers {
     /** The names of the helper columns that a table or partition is to have. */
     public Set<String> helperNames(long table) {
         return migration.columns(root(schema().table(table))).stream()
-                .map(column -> name(column.place()))
+                .map(column -> name(column.tableColumn()))
                 .collect(toSet());
     }
 
     /** The user's own foreign keys from a referencing column straight to its key. */
-    public List<Constraint> directForeignKeys(KeyChange key, Place reference) {
+    public List<Constraint> directForeignKeys(KeyChange key, TableColumn reference) {
         return schema().foreignKeysFrom(reference.table()).stream()
                 .filter(found -> found.parent() == key.table().oid()
                         && found.columns().equals(List.of(reference.name()))
@@ -229,7 +230,7 @@ public final class Helpers {
     }
 
     /** Whether a row may be written before its parent, or outlive it: no foreign key checks it at once. */
-    public boolean mayLackParent(KeyChange key, Place reference) {
+    public boolean mayLackParent(KeyChange key, TableColumn reference) {
         List<Constraint> keys = directForeignKeys(key, reference);
         return keys.stream().noneMatch(Constraint::enforced) || keys.stream().anyMatch(Constraint::deferrable);
     }
@@ -237,11 +238,11 @@ public final class Helpers {
     private boolean owns(String name, boolean usesHelper) {
         return online()
                 ? usesHelper && ONLINE_TWIN.matcher(name).matches()
-                : usesHelper || name.endsWith(Stored.HELPER + state.mark());
+                : usesHelper || name.endsWith(StoredState.HELPER + state.mark());
     }
 
     private String marked(String stem, String hash) {
-        String suffix = hash + Stored.HELPER + state.mark();
+        String suffix = hash + StoredState.HELPER + state.mark();
         return Text.name(
                 stem,
                 Text.fits(stem + suffix) || !hash.isEmpty() ? suffix : "_%08x".formatted(Text.hash(stem)) + suffix);

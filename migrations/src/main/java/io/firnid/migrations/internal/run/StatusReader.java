@@ -4,7 +4,7 @@ import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.report.RunStatus;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
@@ -18,14 +18,14 @@ import java.util.List;
 import java.util.Optional;
 
 /** Reads where the database's online and prepared runs stand. It needs no right on their tables, and waits for no runner. */
-public final class Statuses {
-    private Statuses() {}
+public final class StatusReader {
+    private StatusReader() {}
 
     /** The unfinished runs, then the tables whose online run is over; all of them, or those that a table was named for. */
     public static List<OnlineStatus> of(Session session, Optional<String> name) throws SQLException {
         Schema schema = session.snapshot(List.of());
         Findings findings = new Findings(Way.ONLINE);
-        Optional<Table> asked = name.flatMap(new Lookup(schema, findings)::table);
+        Optional<Table> asked = name.flatMap(new NameLookup(schema, findings)::table);
         Refusal.ifBlocked(findings.all());
         List<OnlineStatus> statuses = new ArrayList<>();
         List<RunState> states = RunState.all(schema);

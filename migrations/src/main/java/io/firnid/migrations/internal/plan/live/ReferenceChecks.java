@@ -2,64 +2,64 @@ package io.firnid.migrations.internal.plan.live;
 
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.model.Helpers;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.schema.Constraint;
-import io.firnid.migrations.internal.schema.Place;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Text;
 import java.util.List;
 import java.util.Map;
 
 /** The checks of an online run that a row's old and new references reach the same parent. */
-public final class Agreement {
+public final class ReferenceChecks {
     private static final String ONLY_NEW_REACHES =
             "p.<old_key> IS NULL AND t.<new> IS NOT NULL AND EXISTS (SELECT FROM <parent> q WHERE q.<new_key> = t.<new>)";
 
-    private Agreement() {}
+    private ReferenceChecks() {}
 
-    public static List<Check> of(Helpers helpers, KeyChange key) {
+    public static List<Check> of(HelperObjects helpers, KeyChange key) {
         return key.references().stream()
                 .map(reference -> check(
                         helpers,
                         key,
-                        reference.place(),
+                        reference.tableColumn(),
                         "(t.<old> IS NULL) <> (t.<new> IS NULL) OR t.<new> <> p.<new_key>"
                                 + (unguarded(helpers, key, reference) ? " OR " + ONLY_NEW_REACHES : "")))
                 .toList();
     }
 
     /** The checks that no row needs its new reference to reach its parent. */
-    static List<Check> oldSuffices(Helpers helpers) {
+    static List<Check> oldSuffices(HelperObjects helpers) {
         return helpers.migration().keys().stream()
                 .flatMap(key -> key.references().stream()
                         .filter(reference -> unguarded(helpers, key, reference)
-                                && helpers.exists(reference.place())
+                                && helpers.exists(reference.tableColumn())
                                 && helpers.exists(key.key()))
                         .map(reference -> check(
                                 helpers,
                                 key,
-                                reference.place(),
+                                reference.tableColumn(),
                                 "t.<old> IS NULL AND t.<new> IS NOT NULL OR " + ONLY_NEW_REACHES)))
                 .toList();
     }
 
     /** Whether no foreign key makes sure that the reference reaches a row. */
-    public static boolean unguarded(Helpers helpers, KeyChange key, Reference reference) {
-        return helpers.directForeignKeys(key, reference.place()).stream().noneMatch(Constraint::enforced);
+    public static boolean unguarded(HelperObjects helpers, KeyChange key, Reference reference) {
+        return helpers.directForeignKeys(key, reference.tableColumn()).stream().noneMatch(Constraint::enforced);
     }
 
-    private static Check check(Helpers helpers, KeyChange key, Place place, String condition) {
+    private static Check check(HelperObjects helpers, KeyChange key, TableColumn tableColumn, String condition) {
         return Check.ofRows(
                 Code.VERIFICATION,
-                place,
-                place + " and " + helpers.name(place) + " do not reach the same row in <rows>.",
+                tableColumn,
+                tableColumn + " and " + helpers.name(tableColumn) + " do not reach the same row in <rows>.",
                 "Correct or delete those rows.",
                 Text.fill(
                         "FROM <table> t LEFT JOIN <parent> p ON p.<old_key> = t.<old> WHERE " + condition,
                         Map.of(
                                 "table",
-                                place.table().sql(),
+                                tableColumn.table().sql(),
                                 "parent",
                                 key.table().sql(),
                                 "old_key",
@@ -67,8 +67,8 @@ public final class Agreement {
                                 "new_key",
                                 helpers.sql(key.key()),
                                 "old",
-                                place.sql(),
+                                tableColumn.sql(),
                                 "new",
-                                helpers.sql(place))));
+                                helpers.sql(tableColumn))));
     }
 }

@@ -6,12 +6,12 @@ import java.util.List;
 import java.util.function.Function;
 
 /** A run of tokens. Searches look outside parentheses and brackets only, and no place is out of range. */
-record Span(List<Token> tokens) {
-    static final Span EMPTY = new Span(List.of());
+record TokenSpan(List<Token> tokens) {
+    static final TokenSpan EMPTY = new TokenSpan(List.of());
     private static final Token END = new Token(Token.Kind.SIGN, "", 0);
 
-    static Span of(String sql) {
-        return new Span(Token.of(sql));
+    static TokenSpan of(String sql) {
+        return new TokenSpan(Token.of(sql));
     }
 
     int size() {
@@ -26,12 +26,12 @@ record Span(List<Token> tokens) {
         return place < 0 || place >= size() ? END : tokens.get(place);
     }
 
-    Span from(int start) {
-        return start >= size() ? EMPTY : new Span(tokens.subList(start, size()));
+    TokenSpan from(int start) {
+        return start >= size() ? EMPTY : new TokenSpan(tokens.subList(start, size()));
     }
 
-    Span to(int end) {
-        return end >= size() ? this : new Span(tokens.subList(0, end));
+    TokenSpan to(int end) {
+        return end >= size() ? this : new TokenSpan(tokens.subList(0, end));
     }
 
     /** The place of the first of these words or signs, or else the size. */
@@ -62,24 +62,24 @@ record Span(List<Token> tokens) {
         return find(words) < size();
     }
 
-    Span before(String... words) {
+    TokenSpan before(String... words) {
         return to(find(words));
     }
 
-    Span after(String... words) {
+    TokenSpan after(String... words) {
         return from(find(words) + 1);
     }
 
     /** What the parentheses at its start hold. */
-    Span inside() {
+    TokenSpan inside() {
         return at(0).is("(") ? before(")").from(1) : EMPTY;
     }
 
-    List<Span> split(String sign) {
-        List<Span> parts = new ArrayList<>();
+    List<TokenSpan> split(String sign) {
+        List<TokenSpan> parts = new ArrayList<>();
         for (int start = 0; start < size(); ) {
             int end = find(start, sign);
-            parts.add(new Span(tokens.subList(start, end)));
+            parts.add(new TokenSpan(tokens.subList(start, end)));
             start = end + 1;
         }
         return parts;

@@ -8,24 +8,24 @@ import static java.util.stream.Collectors.groupingBy;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.KeyChange;
-import io.firnid.migrations.internal.model.Lookup;
+import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.model.RowTimes;
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
 import io.firnid.migrations.internal.plan.prepared.PreparedPlanner;
 import io.firnid.migrations.internal.rules.LikelyReferences;
 import io.firnid.migrations.internal.run.ReferenceSurvey.Likely;
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.PolymorphicColumn;
@@ -54,7 +54,7 @@ import org.jspecify.annotations.Nullable;
  * Proposes a treatment for every table. Each starts with the most that its columns allow, and steps down, from new keys
  * to widening to nothing, while the planner or its rows refuse that.
  */
-public final class Proposer {
+public final class SpecProposer {
     /** These concern the role or the moment, and say nothing of what suits a table. */
     private static final Set<Code> PASSING = Set.of(Code.PRIVILEGE, Code.LAYOUT, Code.RUN_UNDER_WAY);
 
@@ -75,13 +75,13 @@ public final class Proposer {
 
     /** A table with a key of its own. It is left out once it has no options. */
     private static final class Choice {
-        final Place key;
+        final TableColumn key;
         final List<String> remarks = new ArrayList<>();
         final Map<Option, String> options = new HashMap<>();
         List<Likely> likely = List.of();
         boolean needsZone;
 
-        Choice(Place key) {
+        Choice(TableColumn key) {
             this.key = key;
         }
 
@@ -110,7 +110,7 @@ public final class Proposer {
         void widen() {
             options.put(Option.WIDEN_ONLY, "");
             likely = likely.stream()
-                    .filter(found -> LikelyReferences.isNarrow(found.reference().place()))
+                    .filter(found -> LikelyReferences.isNarrow(found.reference().tableColumn()))
                     .toList();
         }
     }
@@ -124,9 +124,9 @@ public final class Proposer {
     private final Set<String> cautions = new LinkedHashSet<>();
 
     /** The key that each column takes its values from, as proposed. */
-    private final Map<Place, Place> leaders = new HashMap<>();
+    private final Map<TableColumn, TableColumn> leaders = new HashMap<>();
 
-    private Proposer(Session session, Schema schema, @Nullable ZoneId zone) {
+    private SpecProposer(Session session, Schema schema, @Nullable ZoneId zone) {
         this.session = session;
         this.schema = schema;
         this.zone = zone;
@@ -136,7 +136,7 @@ public final class Proposer {
         Schema schema = session.snapshot(tables(session.snapshot(List.of())).stream()
                 .map(table -> TableRequest.of(table.sql()))
                 .toList());
-        return new Proposer(session, schema, zone).propose();
+        return new SpecProposer(session, schema, zone).propose();
     }
 
     private static List<Table> tables(Schema schema) {
@@ -148,14 +148,14 @@ public final class Proposer {
     private String propose() throws SQLException {
         ReferenceSurvey.Result survey = ReferenceSurvey.of(session, schema);
         List<Likely> likely = survey.likely();
-        Set<Place> declared = Set.copyOf(likely.stream()
+        Set<TableColumn> declared = Set.copyOf(likely.stream()
                 .filter(Likely::confirmed)
-                .map(found -> found.reference().place())
+                .map(found -> found.reference().tableColumn())
                 .toList());
-        Map<Place, List<Likely>> byKey = likely.stream().collect(groupingBy(Likely::key));
+        Map<TableColumn, List<Likely>> byKey = likely.stream().collect(groupingBy(Likely::key));
         Set<List<String>> followers = Inspector.followers(schema);
         for (Table table : tables(schema)) {
-            Optional<Place> key = ownKey(table, declared, followers);
+            Optional<TableColumn> key = ownKey(table, declared, followers);
             if (key.isPresent()) {
                 Choice choice = new Choice(key.get());
                 choice.likely = byKey.getOrDefault(key.get(), List.of());
@@ -171,7 +171,7 @@ public final class Proposer {
         Set<Table> changed = new HashSet<>();
         for (KeyChange key : plan(chosen()).migration().keys()) {
             changed.add(key.table());
-            key.references().forEach(reference -> leaders.put(reference.place(), key.key()));
+            key.references().forEach(reference -> leaders.put(reference.tableColumn(), key.key()));
         }
         PreparedPlanner.plan(schema, requests(chosen()), session.options, false).findings().stream()
                 .filter(found -> found.kind() == Code.BLOCKS_BACKFILL)
@@ -192,16 +192,16 @@ public final class Proposer {
                 List.copyOf(cautions));
     }
 
-    private Optional<Place> ownKey(Table table, Set<Place> declared, Set<List<String>> followers) {
+    private Optional<TableColumn> ownKey(Table table, Set<TableColumn> declared, Set<List<String>> followers) {
         Findings findings = new Findings(Way.IN_PLACE);
-        Optional<Place> key = new Lookup(schema, findings).key(table);
+        Optional<TableColumn> key = new NameLookup(schema, findings).key(table);
         String reason;
         if (Inspector.isToolTable(table)) {
             reason = "It belongs to a migration tool.";
         } else if (schema.record(table).isPresent() || Inspector.follows(schema, table, followers)) {
             reason = "It is migrated already.";
         } else if (key.isEmpty()) {
-            reason = join(findings.all(), Found::message);
+            reason = join(findings.all(), RuleFinding::message);
         } else if (declared.contains(key.get())
                 || !new References(schema, findings).parentsOf(key.get()).isEmpty()) {
             reason = "Its key holds the keys of another table, and changes only with them.";
@@ -257,12 +257,12 @@ public final class Proposer {
         if (group.isEmpty()) {
             return;
         }
-        Draft draft = plan(group);
-        List<Found> errors =
-                draft.findings().stream().filter(Proposer::rulesOut).toList();
+        PlanDraft draft = plan(group);
+        List<RuleFinding> errors =
+                draft.findings().stream().filter(SpecProposer::rulesOut).toList();
         if (errors.isEmpty()) {
-            List<Found> tried = Trial.ofRebuilt(session.database, draft.migration());
-            errors = tried.stream().filter(Proposer::rulesOut).toList();
+            List<RuleFinding> tried = Trial.ofRebuilt(session.database, draft.migration());
+            errors = tried.stream().filter(SpecProposer::rulesOut).toList();
             if (tried.stream().anyMatch(found -> found.kind() == Code.NOT_CHECKED)) {
                 cautions.add(
                         "Some views, checks or indexes could not be tried on the new keys. A dry run as the tables' owner says more.");
@@ -279,7 +279,7 @@ public final class Proposer {
     }
 
     /** A check that names a key by its number could be accepted, but the new keys would then break it. */
-    private static boolean rulesOut(Found finding) {
+    private static boolean rulesOut(RuleFinding finding) {
         return (finding.severity() == Finding.Severity.ERROR && !PASSING.contains(finding.kind()))
                 || (finding.kind() == Code.KEY_LITERAL && finding.blocks());
     }
@@ -288,11 +288,12 @@ public final class Proposer {
     private void checkRows(Choice choice, KeyChange key) throws SQLException {
         Numbering numbering = Numbering.of(key).orElse(null);
         if (numbering == null
-                || !key.places().stream()
-                        .allMatch(place -> schema.facts(place.table()).seesAllRows())) {
+                || !key.tableColumns().stream()
+                        .allMatch(
+                                tableColumn -> schema.facts(tableColumn.table()).seesAllRows())) {
             return;
         }
-        List<Found> refusals =
+        List<RuleFinding> refusals =
                 session.reading(() -> session.examine(numbering.format().checks(key.key(), key.highest())));
         record Times(
                 long missing,
@@ -334,7 +335,7 @@ public final class Proposer {
                     () -> session.database.number("SELECT " + new Orphans(key.key(), reference).count()));
             if (orphans > 0) {
                 choice.remarks.add(
-                        "Values of " + reference.place() + " that reach no row, and are kept: " + orphans + ".");
+                        "Values of " + reference.tableColumn() + " that reach no row, and are kept: " + orphans + ".");
                 choice.options.put(Option.KEEP_ORPHANS, "");
             }
         }
@@ -371,18 +372,19 @@ public final class Proposer {
     }
 
     /** What becomes of a column of a primary key that is not migrated for itself. */
-    private Stream<String> fate(Place place) {
-        Place leader = leaders.get(schema.origin(place.table(), place.name()));
+    private Stream<String> fate(TableColumn tableColumn) {
+        TableColumn leader = leaders.get(schema.origin(tableColumn.table(), tableColumn.name()));
         if (leader != null) {
-            return Stream.of(place.name() + " follows " + leader.table() + ".");
+            return Stream.of(tableColumn.name() + " follows " + leader.table() + ".");
         }
-        return LikelyReferences.isNarrow(place)
-                ? Stream.of(place.name() + " stays " + place.column().type() + ".")
+        return LikelyReferences.isNarrow(tableColumn)
+                ? Stream.of(
+                        tableColumn.name() + " stays " + tableColumn.column().type() + ".")
                 : Stream.empty();
     }
 
     private Proposal.Guess guess(Likely likely) {
-        ColumnName column = spelling(likely.reference().place());
+        ColumnName column = spelling(likely.reference().tableColumn());
         return likely.reference() instanceof Reference.Polymorphic typed
                 ? new Proposal.Guess(
                         TableOption.POLYMORPHIC_REFERENCE,
@@ -399,7 +401,7 @@ public final class Proposer {
                 .toList();
     }
 
-    private Draft plan(List<Choice> group) {
+    private PlanDraft plan(List<Choice> group) {
         return InPlacePlanner.plan(schema, requests(group), session.options);
     }
 
@@ -411,7 +413,7 @@ public final class Proposer {
         TableRequest request =
                 new TableRequest(choice.key.table().sql(), choice.options, List.of(), List.of(), List.of(), true);
         for (Likely likely : choice.likely.stream().filter(Likely::confirmed).toList()) {
-            ColumnName column = spelling(likely.reference().place());
+            ColumnName column = spelling(likely.reference().tableColumn());
             request = likely.reference() instanceof Reference.Polymorphic typed
                     ? request.withPolymorphic(
                             new PolymorphicColumn(column, spelling(typed.typeColumn()), typed.typeValue()))
@@ -420,8 +422,8 @@ public final class Proposer {
         return request;
     }
 
-    private ColumnName spelling(Place place) {
-        return new ColumnName(spelling(place.table()), spelling(place.column()));
+    private ColumnName spelling(TableColumn tableColumn) {
+        return new ColumnName(spelling(tableColumn.table()), spelling(tableColumn.column()));
     }
 
     /** The plain name where nothing in it can be misread, and otherwise the quoted one. */

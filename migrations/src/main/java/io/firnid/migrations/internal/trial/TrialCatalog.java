@@ -22,13 +22,13 @@ import java.util.Optional;
  * @param checker the schema of the {@code plpgsql_check} extension, as SQL
  * @param types the types that have been looked up so far, by search path and name
  */
-record Catalog(
-        Flow.Names names,
-        Map<Long, Callable> callables,
-        List<Callable.Firing> firings,
+record TrialCatalog(
+        KeyFlow.Names names,
+        Map<Long, RoutineDefinition> callables,
+        List<RoutineDefinition.Firing> firings,
         Optional<String> checker,
-        Map<List<String>, List<Value>> types) {
-    static Catalog read(Database database, Schema schema) throws SQLException {
+        Map<List<String>, List<TracedValue>> types) {
+    static TrialCatalog read(Database database, Schema schema) throws SQLException {
         Map<String, Map<Long, String>> names = new HashMap<>();
         database.list(
                 script("names"),
@@ -37,8 +37,8 @@ record Catalog(
         Map<Long, Routine> routines = schema.parts().routines().stream()
                 .filter(routine -> !routine.name().startsWith("firnid_"))
                 .collect(toMap(Routine::oid, routine -> routine));
-        return new Catalog(
-                new Flow.Names(
+        return new TrialCatalog(
+                new KeyFlow.Names(
                         requireNonNull(names.get("t")), requireNonNull(names.get("o")), requireNonNull(names.get("f"))),
                 database
                         .list(
@@ -49,7 +49,7 @@ record Catalog(
                         .collect(toMap(callable -> callable.routine().oid(), callable -> callable)),
                 database.list(
                         script("firings"),
-                        row -> new Callable.Firing(
+                        row -> new RoutineDefinition.Firing(
                                 row.getLong(1), row.getLong(2), row.getString(3), texts(row, 4), texts(row, 5))),
                 database
                         .texts("SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'plpgsql_check'")
@@ -59,21 +59,21 @@ record Catalog(
     }
 
     static String script(String name) {
-        return Sql.resource(Catalog.class, name + ".sql");
+        return Sql.resource(TrialCatalog.class, name + ".sql");
     }
 
-    private static Callable callable(Routine routine, ResultSet row) throws SQLException {
+    private static RoutineDefinition callable(Routine routine, ResultSet row) throws SQLException {
         List<String> names = texts(row, 8);
         List<String> modes = texts(row, 9);
-        List<Callable.Parameter> parameters = new ArrayList<>();
+        List<RoutineDefinition.Parameter> parameters = new ArrayList<>();
         for (String type : texts(row, 10)) {
             int i = parameters.size();
-            parameters.add(new Callable.Parameter(
+            parameters.add(new RoutineDefinition.Parameter(
                     i < names.size() && !names.get(i).isEmpty() ? names.get(i) : "$" + (i + 1),
                     modes.isEmpty() ? "i" : modes.get(i),
                     type));
         }
-        return new Callable(
+        return new RoutineDefinition(
                 routine,
                 row.getString(2),
                 row.getString(3),

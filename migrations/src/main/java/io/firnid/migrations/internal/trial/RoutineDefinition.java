@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param arguments as in its definition, and so is {@code returns}; null for a procedure
  * @param relation the table whose rows it returns, or 0
  */
-record Callable(
+record RoutineDefinition(
         Routine routine,
         String source,
         @Nullable String path,

@@ -4,7 +4,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What migrations have stored in the database, before its format is looked at. */
-public record Stored(List<Comment> records, List<StateRows> states) {
+public record StoredState(List<Comment> records, List<StateRows> states) {
     /** The names of the tables that hold an online and a prepared run start with these. */
     public static final String ONLINE = "firnid_online_";
 

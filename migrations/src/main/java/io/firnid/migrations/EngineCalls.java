@@ -3,7 +3,7 @@ package io.firnid.migrations;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
-import io.firnid.migrations.internal.plan.Draft;
+import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.live.RollbackPlanner;
 import io.firnid.migrations.internal.run.Runner;
 import io.firnid.migrations.internal.run.Session;
@@ -20,13 +20,13 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Makes a call on the engine, and turns its refusals and the server's errors into the library's exceptions. */
-final class Calls {
+final class EngineCalls {
     @FunctionalInterface
     interface Call<T> {
         T on(Session session) throws SQLException;
     }
 
-    private Calls() {}
+    private EngineCalls() {}
 
     static <T> T make(Connection connection, RunOptions options, Progress progress, Call<T> call) {
         Session session = new Session(connection, options, progress);
@@ -53,10 +53,10 @@ final class Calls {
     /** Undoes each unfinished run that one of the tables was named for, and returns the named tables of those runs. */
     static List<String> rollback(Session session, List<TableRequest> requests, RunOptions options, Pace pace)
             throws SQLException {
-        Function<Schema, Draft> planner = schema -> RollbackPlanner.plan(schema, requests, options);
+        Function<Schema, PlanDraft> planner = schema -> RollbackPlanner.plan(schema, requests, options);
         List<String> tables = new ArrayList<>();
         for (int runs = 0; runs <= requests.size(); runs++) {
-            Draft draft = planner.apply(session.snapshot(requests));
+            PlanDraft draft = planner.apply(session.snapshot(requests));
             RunState state = draft.state();
             if (state == null) {
                 Refusal.ifBlocked(tables.isEmpty() ? draft.findings() : List.of());

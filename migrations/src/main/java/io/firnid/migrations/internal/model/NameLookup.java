@@ -5,9 +5,9 @@ import static io.firnid.migrations.internal.sql.Text.join;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.PolymorphicColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -18,7 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** Finds the tables and columns that the user named. Each that is not there is a finding. */
-public record Lookup(Schema schema, Findings findings) {
+public record NameLookup(Schema schema, Findings findings) {
     public Optional<Table> table(String name) {
         Optional<Table> table = schema.find(name);
         if (table.isEmpty()) {
@@ -50,7 +50,7 @@ public record Lookup(Schema schema, Findings findings) {
         return named;
     }
 
-    public Optional<Place> column(Table table, String name) {
+    public Optional<TableColumn> column(Table table, String name) {
         return schema.findColumn(table, name)
                 .or(() -> findings.refuse(
                         Code.UNKNOWN_NAME,
@@ -60,31 +60,33 @@ public record Lookup(Schema schema, Findings findings) {
     }
 
     /** The column where it can be altered. */
-    public Optional<Place> column(ColumnName name) {
+    public Optional<TableColumn> column(ColumnName name) {
         return table(name.table())
                 .flatMap(table -> column(table, name.column()))
-                .map(place -> schema.origin(place.table(), place.name()));
+                .map(tableColumn -> schema.origin(tableColumn.table(), tableColumn.name()));
     }
 
     /** The references that a request declares. */
     public List<Reference> declared(TableRequest request) {
         List<Reference> declared = new ArrayList<>();
-        request.references().forEach(name -> column(name).map(Lookup::plain).ifPresent(declared::add));
+        request.references().forEach(name -> column(name).map(NameLookup::plain).ifPresent(declared::add));
         for (PolymorphicColumn named : request.polymorphic()) {
             column(named.column())
-                    .flatMap(place -> column(place.table(), named.typeColumn())
-                            .map(type -> new Reference.Polymorphic(place, type.column(), named.value())))
+                    .flatMap(tableColumn -> column(tableColumn.table(), named.typeColumn())
+                            .map(type -> new Reference.Polymorphic(tableColumn, type.column(), named.value())))
                     .ifPresent(declared::add);
         }
         return declared;
     }
 
-    static Reference plain(Place place) {
-        return place.column().isArray() ? new Reference.Array(place) : new Reference.Single(place, true);
+    static Reference plain(TableColumn tableColumn) {
+        return tableColumn.column().isArray()
+                ? new Reference.Array(tableColumn)
+                : new Reference.Single(tableColumn, true);
     }
 
     /** The table's key, if it is one that can be replaced. A partitioned table's also holds its partition columns. */
-    public Optional<Place> key(Table table) {
+    public Optional<TableColumn> key(Table table) {
         List<String> key = new ArrayList<>(table.primaryKey());
         if (key.isEmpty()) {
             return findings.refuse(
@@ -100,24 +102,25 @@ public record Lookup(Schema schema, Findings findings) {
                     table + " has a composite primary key (" + String.join(", ", table.primaryKey()) + ").",
                     "Migrate the tables that it refers to, or give it a key of one integer column.");
         }
-        Place place = schema.column(table, key.get(0)).orElseThrow();
-        if (!place.column().isInteger() && !place.column().isUuid()) {
+        TableColumn tableColumn = schema.column(table, key.get(0)).orElseThrow();
+        if (!tableColumn.column().isInteger() && !tableColumn.column().isUuid()) {
             return findings.refuse(
                     Code.UNSUPPORTED_KEY,
-                    place,
-                    place + " is a key of type " + place.column().type() + ", not smallint, integer, bigint or uuid.",
+                    tableColumn,
+                    tableColumn + " is a key of type " + tableColumn.column().type()
+                            + ", not smallint, integer, bigint or uuid.",
                     "Change it to bigint if it holds whole numbers, or choose public-id-only.");
         }
         if (table.partition() || schema.usesInheritance(table)) {
             return findings.refuse(
                     Code.UNSUPPORTED_KEY,
-                    place,
-                    place
+                    tableColumn,
+                    tableColumn
                             + " is shared with other tables by inheritance or partitioning, so it is not unique among them.",
                     table.partition()
                             ? "Name the partitioned table, or detach this one first."
                             : "End that inheritance first.");
         }
-        return Optional.of(place);
+        return Optional.of(tableColumn);
     }
 }

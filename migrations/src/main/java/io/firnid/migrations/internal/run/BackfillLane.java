@@ -9,7 +9,7 @@ import java.util.List;
  * range. Pruning frees what one lane left dead for the next to use, so most new versions stay in their page and touch
  * no index.
  */
-record Lane(int first, int last) {
+record BackfillLane(int first, int last) {
     private static final int PARTS = PlanStep.Backfill.LANES;
 
     /**
@@ -19,11 +19,11 @@ record Lane(int first, int last) {
      *
      * @param growth the new columns' size as a share of a row's
      */
-    static List<Lane> of(double growth) {
-        List<Lane> lanes = new ArrayList<>();
+    static List<BackfillLane> of(double growth) {
+        List<BackfillLane> lanes = new ArrayList<>();
         for (int later = 0; later < PARTS; ) {
             int width = (int) Math.min(PARTS - later, 1 + Math.round(growth * later));
-            lanes.add(0, new Lane(later, later + width - 1));
+            lanes.add(0, new BackfillLane(later, later + width - 1));
             later += width;
         }
         return lanes;

@@ -10,13 +10,13 @@ import java.util.List;
 import java.util.Map;
 
 /** Runs a catalog query that lies beside this class, and makes a record of each row, column by component. */
-record Rows(Database database) {
+record CatalogQueries(Database database) {
     /** SQL that is true of a {@code pg_namespace} row, called {@code n}, that holds the user's objects. */
     private static final String USER_SCHEMA =
             "n.nspname !~ '^pg_' AND n.nspname NOT IN ('information_schema', 'firnid')";
 
     static String script(String name) {
-        return Text.fill(Sql.resource(Rows.class, name + ".sql"), Map.of("user_schema", USER_SCHEMA));
+        return Text.fill(Sql.resource(CatalogQueries.class, name + ".sql"), Map.of("user_schema", USER_SCHEMA));
     }
 
     <R extends Record> List<R> read(Class<R> type, String script, Object... parameters) throws SQLException {

@@ -2,8 +2,8 @@ package io.firnid.migrations.internal.trial;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.firnid.migrations.internal.trial.Value.Content;
-import io.firnid.migrations.internal.trial.Value.HeldKey;
+import io.firnid.migrations.internal.trial.TracedValue.Content;
+import io.firnid.migrations.internal.trial.TracedValue.HeldKey;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** Follows keys through analysed SQL, to the places where their size or their values matter. */
-final class Flow {
+final class KeyFlow {
     private static final int INSERT = 3;
     private static final Set<String> COMPARISONS = Set.of("=", "<>", "<", "<=", ">", ">=", "@>", "<@", "&&");
     private static final Set<String> PASSING = Set.of(
@@ -43,7 +43,7 @@ final class Flow {
     record Names(Map<Long, String> types, Map<Long, String> operators, Map<Long, String> functions) {}
 
     /** The tables of a query, inside those of the queries around it. */
-    private record Scope(Node query, @Nullable Scope outer) {
+    private record Scope(QueryNode query, @Nullable Scope outer) {
         Scope up(long levels) {
             return levels <= 0 || outer == null ? this : outer.up(levels - 1);
         }
@@ -55,7 +55,7 @@ final class Flow {
     final List<List<String>> copies = new ArrayList<>();
 
     /** The arguments of the user's functions that are called. */
-    final List<Map.Entry<Long, List<Value>>> calls = new ArrayList<>();
+    final List<Map.Entry<Long, List<TracedValue>>> calls = new ArrayList<>();
 
     /** The inputs that are used as keys, by their labels. */
     final Map<String, HeldKey> inputs = new HashMap<>();
@@ -64,18 +64,18 @@ final class Flow {
     String inserted = "";
 
     private final Names names;
-    private final LongFunction<Value> rows;
-    private final Map<Long, Value> results;
-    private final List<Value> parameters;
-    private final IdentityHashMap<Node, Value> known = new IdentityHashMap<>();
-    private Value subquery = Value.UNKNOWN;
+    private final LongFunction<TracedValue> rows;
+    private final Map<Long, TracedValue> results;
+    private final List<TracedValue> parameters;
+    private final IdentityHashMap<QueryNode, TracedValue> known = new IdentityHashMap<>();
+    private TracedValue subquery = TracedValue.UNKNOWN;
     private String destination = "";
 
     /**
      * @param rows gives a relation's row by its oid or that of its type; for 0, that of the table on which a check, policy or trigger hangs
      * @param results what functions are known to return, by their oids
      */
-    Flow(Names names, LongFunction<Value> rows, Map<Long, Value> results, List<Value> parameters) {
+    KeyFlow(Names names, LongFunction<TracedValue> rows, Map<Long, TracedValue> results, List<TracedValue> parameters) {
         this.names = names;
         this.rows = rows;
         this.results = results;
@@ -83,13 +83,13 @@ final class Flow {
     }
 
     /** The tree's value, which for a query is a row of its result. */
-    Value follow(Node tree, String destination) {
+    TracedValue follow(QueryNode tree, String destination) {
         this.destination = destination;
-        return value(tree, new Scope(Node.NONE, null));
+        return value(tree, new Scope(QueryNode.NONE, null));
     }
 
     /** Notes what is wrong with putting a value into a column or a variable. */
-    void store(Value target, Value value) {
+    void store(TracedValue target, TracedValue value) {
         HeldKey key = target.key();
         if (key == null && value.key() != null && target.isNarrow()) {
             narrowed(value.key(), target.type(), target.label());
@@ -100,22 +100,22 @@ final class Flow {
         }
     }
 
-    private Value value(Node node, Scope scope) {
+    private TracedValue value(QueryNode node, Scope scope) {
         if (node.fields.isEmpty() && node.items.isEmpty()) {
-            return Value.UNKNOWN;
+            return TracedValue.UNKNOWN;
         }
         if (!known.containsKey(node)) {
-            known.put(node, Value.UNKNOWN);
+            known.put(node, TracedValue.UNKNOWN);
             Scope inner = node.is("QUERY") ? new Scope(node, scope) : scope;
-            Value value = evaluate(node, inner);
+            TracedValue value = evaluate(node, inner);
             known.put(node, node.is("(") || node.is("QUERY") ? value : value.typed(type(node, value)));
             node.fields.values().forEach(child -> value(child, inner));
         }
-        return known.getOrDefault(node, Value.UNKNOWN);
+        return known.getOrDefault(node, TracedValue.UNKNOWN);
     }
 
     /** Where a node has two names, the shorter one is that of PostgreSQL 14. */
-    private Value evaluate(Node node, Scope scope) {
+    private TracedValue evaluate(QueryNode node, Scope scope) {
         return switch (node.text) {
             case "(" -> either(values(node.items, scope));
             case "QUERY" -> query(node, scope);
@@ -131,7 +131,7 @@ final class Flow {
             case "COALESCEEXPR", "COALESCE", "MINMAXEXPR", "MINMAX", "NULLIFEXPR" ->
                 computed(values(node.list("args"), scope));
             case "ARRAYEXPR", "ARRAY" -> value(node.get("elements"), scope);
-            case "ROWEXPR", "ROW" -> Value.UNKNOWN.with(values(node.list("args"), scope));
+            case "ROWEXPR", "ROW" -> TracedValue.UNKNOWN.with(values(node.list("args"), scope));
             case "CASEWHEN", "WHEN" -> value(node.get("result"), scope);
             case "CASEEXPR", "CASE" -> computed(values(List.of(node.get("args"), node.get("defresult")), scope));
             case "SUBLINK" -> sublink(node, scope);
@@ -142,33 +142,34 @@ final class Flow {
                         : call(node.number("funcid"), node, scope);
             case "AGGREF" -> call(node.number("aggfnoid"), node, scope);
             case "WINDOWFUNC" -> call(node.number("winfnoid"), node, scope);
-            default -> Value.UNKNOWN;
+            default -> TracedValue.UNKNOWN;
         };
     }
 
-    private Value query(Node query, Scope scope) {
+    private TracedValue query(QueryNode query, Scope scope) {
         String outer = destination;
         query.list("cteList").forEach(cte -> value(cte, scope));
-        Node table = query.get("rtable").item(query.number("resultRelation"));
+        QueryNode table = query.get("rtable").item(query.number("resultRelation"));
         boolean writes = table.number("relid") > 0;
         if (query.number("commandType") == INSERT) {
             inserted = rows.apply(table.number("relid")).label();
         }
-        List<Node> written = new ArrayList<>(writes ? query.list("targetList") : List.of());
+        List<QueryNode> written = new ArrayList<>(writes ? query.list("targetList") : List.of());
         written.addAll(query.get("onConflict").list("onConflictSet"));
         query.list("mergeActionList").forEach(action -> written.addAll(action.list("targetList")));
-        for (Node entry : written) {
-            Value target = rows.apply(table.number("relid")).field(entry.number("resno"));
+        for (QueryNode entry : written) {
+            TracedValue target = rows.apply(table.number("relid")).field(entry.number("resno"));
             destination = target.label();
-            Value value = value(entry, scope);
+            TracedValue value = value(entry, scope);
             store(target, value);
             copies.add(List.of(target.label(), value.label()));
         }
         destination = outer;
-        List<Value> result = new ArrayList<>();
-        for (Node entry : query.list(writes ? "returningList" : "targetList")) {
-            List<Value> branches = new ArrayList<>(List.of(value(entry, scope)));
-            for (Node branch : query.get("setOperations").fields.isEmpty() ? List.<Node>of() : query.list("rtable")) {
+        List<TracedValue> result = new ArrayList<>();
+        for (QueryNode entry : query.list(writes ? "returningList" : "targetList")) {
+            List<TracedValue> branches = new ArrayList<>(List.of(value(entry, scope)));
+            for (QueryNode branch :
+                    query.get("setOperations").fields.isEmpty() ? List.<QueryNode>of() : query.list("rtable")) {
                 branches.add(value(branch.get("subquery"), scope).field(entry.number("resno")));
             }
             if (!entry.get("resjunk").is("true")) {
@@ -177,19 +178,19 @@ final class Flow {
                         .named(entry.get("resname").text.replaceAll("(?s)\\\\(.)", "$1")));
             }
         }
-        return Value.UNKNOWN.with(result);
+        return TracedValue.UNKNOWN.with(result);
     }
 
-    private Value column(Node variable, Scope scope) {
-        Node table = scope.query().get("rtable").item(variable.number("varno"));
+    private TracedValue column(QueryNode variable, Scope scope) {
+        QueryNode table = scope.query().get("rtable").item(variable.number("varno"));
         long place = variable.number("varattno");
-        Value row = switch ((int) table.number("rtekind")) {
+        TracedValue row = switch ((int) table.number("rtekind")) {
             case -1, 0 -> rows.apply(Math.max(0, table.number("relid")));
             case 1 -> value(table.get("subquery"), scope);
             case 2 -> row(List.of(table.get("joinaliasvars")), scope);
             case 3 -> {
-                Value result = value(table.get("functions").item(1).get("funcexpr"), scope);
-                yield result.fields().isEmpty() ? Value.UNKNOWN.with(List.of(result)) : result;
+                TracedValue result = value(table.get("functions").item(1).get("funcexpr"), scope);
+                yield result.fields().isEmpty() ? TracedValue.UNKNOWN.with(List.of(result)) : result;
             }
             case 5 -> row(table.list("values_lists"), scope);
             case 6 -> {
@@ -205,10 +206,10 @@ final class Flow {
     }
 
     /** A variable, a column of the subquery after {@code IN}, or one of that in {@code SET (a, b) = (SELECT ...)}. */
-    private Value parameter(Node node, Scope scope) {
+    private TracedValue parameter(QueryNode node, Scope scope) {
         long id = node.number("paramid");
         if (node.number("paramkind") != 3) {
-            return (node.number("paramkind") == 0 ? Value.UNKNOWN.with(parameters) : subquery).field(id);
+            return (node.number("paramkind") == 0 ? TracedValue.UNKNOWN.with(parameters) : subquery).field(id);
         }
         return either(scope.query().list("targetList").stream()
                 .map(entry -> entry.get("expr"))
@@ -218,17 +219,17 @@ final class Flow {
     }
 
     /** One row for several lists of expressions. */
-    private Value row(List<Node> lists, Scope scope) {
-        List<Value> fields = new ArrayList<>();
+    private TracedValue row(List<QueryNode> lists, Scope scope) {
+        List<TracedValue> fields = new ArrayList<>();
         for (int i = 1; i <= lists.get(0).items.size(); i++) {
             int place = i;
             fields.add(
                     either(values(lists.stream().map(list -> list.item(place)).toList(), scope)));
         }
-        return Value.UNKNOWN.with(fields);
+        return TracedValue.UNKNOWN.with(fields);
     }
 
-    private Value read(Value column) {
+    private TracedValue read(TracedValue column) {
         if (column.content() == Content.RETIRED) {
             problems.add(new Problem(Fault.RETIRED, column.name(), "uses " + column.label()));
         }
@@ -240,22 +241,22 @@ final class Flow {
                 : column;
     }
 
-    private Value sublink(Node node, Scope scope) {
-        Value outer = subquery;
-        Value row = value(node.get("subselect"), scope);
+    private TracedValue sublink(QueryNode node, Scope scope) {
+        TracedValue outer = subquery;
+        TracedValue row = value(node.get("subselect"), scope);
         subquery = row;
         value(node.get("testexpr"), scope);
         subquery = outer;
         return switch ((int) node.number("subLinkType")) {
             case 4 -> row.field(1);
             case 6 -> row.field(1).typed(row.field(1).type() + "[]");
-            default -> Value.UNKNOWN.typed("boolean");
+            default -> TracedValue.UNKNOWN.typed("boolean");
         };
     }
 
-    private Value cast(Node node, List<Node> arguments, Scope scope) {
-        Value value = value(arguments.get(0), scope);
-        Value result = value.typed(type(node, value));
+    private TracedValue cast(QueryNode node, List<QueryNode> arguments, Scope scope) {
+        TracedValue value = value(arguments.get(0), scope);
+        TracedValue result = value.typed(type(node, value));
         HeldKey key = value.key();
         if (key == null) {
             return node.is("COERCEVIAIO") && result.isNarrow() && value.content() != Content.LITERAL
@@ -272,7 +273,7 @@ final class Flow {
         boolean widens = node.number("funcformat") == 2 && value.type().equals("smallint");
         if ((result.isNarrow() && !widens) || tooShort || rounds) {
             narrowed(key, result.type() + (tooShort ? "(" + room + ")" : ""), destination);
-            return Value.UNKNOWN;
+            return TracedValue.UNKNOWN;
         }
         return result;
     }
@@ -291,16 +292,16 @@ final class Flow {
         return key.timed() ? " for the new keys" : " once the keys outgrow it";
     }
 
-    private Value operator(Node node, Scope scope) {
+    private TracedValue operator(QueryNode node, Scope scope) {
         String name = names.operators().getOrDefault(node.number("opno"), "");
         String outer = destination;
         destination = "";
-        List<Value> sides = values(node.list("args"), scope);
+        List<TracedValue> sides = values(node.list("args"), scope);
         destination = outer;
         if (sides.size() == 2 && COMPARISONS.contains(name)) {
             for (int i = 0; i < 2; i++) {
                 HeldKey key = sides.get(i).key();
-                Value other = sides.get(1 - i);
+                TracedValue other = sides.get(1 - i);
                 boolean ordered = name.matches("[<>]=?");
                 boolean bare = !sides.get(i).label().isEmpty();
                 boolean positive = other.label().equals("1") && name.equals(i == 0 ? ">=" : "<=");
@@ -316,12 +317,12 @@ final class Flow {
             return sides.get(0).field(text(node.get("args").item(2)));
         }
         boolean distance = name.equals("-") && sides.stream().allMatch(side -> side.key() != null);
-        boolean text = name.equals("||") && !type(node, Value.UNKNOWN).endsWith("[]");
-        return PASSING.contains(name) && !distance && !text ? computed(sides) : Value.UNKNOWN;
+        boolean text = name.equals("||") && !type(node, TracedValue.UNKNOWN).endsWith("[]");
+        return PASSING.contains(name) && !distance && !text ? computed(sides) : TracedValue.UNKNOWN;
     }
 
     /** Notes what is wrong with a value that stands for a key. */
-    void meet(HeldKey key, Value other, String doing, boolean equal) {
+    void meet(HeldKey key, TracedValue other, String doing, boolean equal) {
         if (other.key() != null || key.passed()) {
             return;
         }
@@ -340,25 +341,26 @@ final class Flow {
         }
     }
 
-    private Value call(long function, Node node, Scope scope) {
+    private TracedValue call(long function, QueryNode node, Scope scope) {
         String name = names.functions().getOrDefault(function, "");
         String outer = destination;
         destination = "";
-        List<Value> arguments = new ArrayList<>();
-        for (Node argument : node.list("args")) {
+        List<TracedValue> arguments = new ArrayList<>();
+        for (QueryNode argument : node.list("args")) {
             arguments.add(value(argument, scope).named(argument.is("NAMEDARGEXPR") ? argument.get("name").text : ""));
         }
         destination = outer;
         if (name.isEmpty()) {
             calls.add(Map.entry(function, arguments));
-            Value result = results.getOrDefault(function, rows.apply(node.number("funcresulttype")));
+            TracedValue result = results.getOrDefault(function, rows.apply(node.number("funcresulttype")));
             return result.key() == null && result.typed(type(node, result)).isNarrow()
-                    ? Value.of("", "integer", "a function's integer result").as(Content.NARROW_INPUT)
+                    ? TracedValue.of("", "integer", "a function's integer result")
+                            .as(Content.NARROW_INPUT)
                     : result;
         }
         HeldKey key = arguments.size() < 2 ? null : arguments.get(0).key();
         if (key != null && key.timed() && name.matches("[lr]pad|to_char")) {
-            Node format = node.get("args").item(2);
+            QueryNode format = node.get("args").item(2);
             long room = name.equals("to_char")
                     ? text(format).replaceAll("[^09]", "").length()
                     : integer(format.bytes(), 0, 4);
@@ -371,14 +373,14 @@ final class Flow {
             }
         }
         if (name.equals("nextval")) {
-            return Value.UNKNOWN.as(Content.SEQUENCE);
+            return TracedValue.UNKNOWN.as(Content.SEQUENCE);
         }
-        return PASSING.contains(name) ? computed(arguments) : Value.UNKNOWN;
+        return PASSING.contains(name) ? computed(arguments) : TracedValue.UNKNOWN;
     }
 
     /** A positive number that an old key could be, or a UUID of another version than 7; of an array, its first. */
-    private Value constant(Node node) {
-        String type = type(node, Value.UNKNOWN);
+    private TracedValue constant(QueryNode node) {
+        String type = type(node, TracedValue.UNKNOWN);
         byte[] bytes = node.bytes();
         int at = type.endsWith("[]") ? 24 : 0;
         int width =
@@ -387,14 +389,16 @@ final class Flow {
             ByteBuffer buffer = ByteBuffer.wrap(bytes, at, width);
             UUID uuid = new UUID(buffer.getLong(), buffer.getLong());
             return uuid.version() == 7 || uuid.getMostSignificantBits() == 0
-                    ? Value.UNKNOWN
-                    : Value.of("", type, uuid.toString()).as(Content.LITERAL);
+                    ? TracedValue.UNKNOWN
+                    : TracedValue.of("", type, uuid.toString()).as(Content.LITERAL);
         }
         long number = integer(bytes, at, width);
-        return number > 0 && number < 1L << 53 ? Value.of("", type, "" + number).as(Content.LITERAL) : Value.UNKNOWN;
+        return number > 0 && number < 1L << 53
+                ? TracedValue.of("", type, "" + number).as(Content.LITERAL)
+                : TracedValue.UNKNOWN;
     }
 
-    private static String text(Node constant) {
+    private static String text(QueryNode constant) {
         byte[] bytes = constant.bytes();
         return bytes.length < 4 ? "" : new String(bytes, 4, bytes.length - 4, UTF_8);
     }
@@ -407,16 +411,16 @@ final class Flow {
         return width == 2 ? buffer.getShort() : width == 4 ? buffer.getInt() : buffer.getLong();
     }
 
-    private List<Value> values(List<Node> nodes, Scope scope) {
-        List<Value> values = new ArrayList<>();
-        for (Node node : nodes) {
+    private List<TracedValue> values(List<QueryNode> nodes, Scope scope) {
+        List<TracedValue> values = new ArrayList<>();
+        for (QueryNode node : nodes) {
             values.add(value(node, scope));
         }
         return values;
     }
 
     /** The one that matters most of several values, any of which may be the result. */
-    private static Value either(List<Value> values) {
+    private static TracedValue either(List<TracedValue> values) {
         return values.stream()
                 .filter(value -> value.key() != null)
                 .findFirst()
@@ -424,20 +428,20 @@ final class Flow {
                         .filter(value -> value.content() != Content.PLAIN
                                 || !value.fields().isEmpty())
                         .findFirst())
-                .orElse(values.size() == 1 ? values.get(0) : Value.UNKNOWN);
+                .orElse(values.size() == 1 ? values.get(0) : TracedValue.UNKNOWN);
     }
 
     /** What is computed from values is as large as a key among them, but is no longer a column or a constant. */
-    private static Value computed(List<Value> values) {
-        Value value = either(values.stream()
+    private static TracedValue computed(List<TracedValue> values) {
+        TracedValue value = either(values.stream()
                 .filter(each -> each.content() != Content.LITERAL)
                 .toList());
         return value.key() == null && value.content().compareTo(Content.INPUT) >= 0
                 ? value
-                : Value.UNKNOWN.holding(value.key()).with(value.fields());
+                : TracedValue.UNKNOWN.holding(value.key()).with(value.fields());
     }
 
-    private String type(Node node, Value value) {
+    private String type(QueryNode node, TracedValue value) {
         for (String field : TYPE_FIELDS) {
             if (node.number(field) > 0) {
                 return names.types().getOrDefault(node.number(field), value.type());

@@ -10,14 +10,14 @@ import org.jspecify.annotations.Nullable;
  * @param label the column, variable or constant from which the content comes, for messages
  * @param fields those of a row
  */
-record Value(
+record TracedValue(
         String name,
         String type,
         String label,
         Content content,
         @Nullable HeldKey key,
-        List<Value> fields) {
-    static final Value UNKNOWN = of("", "text", "");
+        List<TracedValue> fields) {
+    static final TracedValue UNKNOWN = of("", "text", "");
 
     enum Content {
         PLAIN,
@@ -53,36 +53,36 @@ record Value(
         }
     }
 
-    static Value of(String name, String type, String label) {
-        return new Value(name, type, label, Content.PLAIN, null, List.of());
+    static TracedValue of(String name, String type, String label) {
+        return new TracedValue(name, type, label, Content.PLAIN, null, List.of());
     }
 
-    Value named(String other) {
-        return new Value(other, type, label, content, key, fields);
+    TracedValue named(String other) {
+        return new TracedValue(other, type, label, content, key, fields);
     }
 
-    Value typed(String other) {
-        return new Value(name, other, label, content, key, fields);
+    TracedValue typed(String other) {
+        return new TracedValue(name, other, label, content, key, fields);
     }
 
-    Value as(Content other) {
-        return new Value(name, type, label, other, key, fields);
+    TracedValue as(Content other) {
+        return new TracedValue(name, type, label, other, key, fields);
     }
 
-    Value holding(@Nullable HeldKey other) {
-        return new Value(name, type, label, content, other, fields);
+    TracedValue holding(@Nullable HeldKey other) {
+        return new TracedValue(name, type, label, content, other, fields);
     }
 
-    Value with(List<Value> others) {
-        return new Value(name, type, label, content, key, others);
+    TracedValue with(List<TracedValue> others) {
+        return new TracedValue(name, type, label, content, key, others);
     }
 
     /** The field at a place that is counted from 1. */
-    Value field(long place) {
+    TracedValue field(long place) {
         return place < 1 || place > fields.size() ? UNKNOWN : fields.get((int) place - 1);
     }
 
-    Value field(String wanted) {
+    TracedValue field(String wanted) {
         return fields.stream()
                 .filter(field -> field.name.equals(wanted))
                 .findFirst()

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Optional;
 
 /** The transaction in which SQL is tried, and its limits. */
-final class Bench {
+final class TrialTransaction {
     /** Work on fresh stand-ins. */
     interface Attempt<T> {
         T on(StandIns standIns) throws SQLException;
@@ -23,14 +23,14 @@ final class Bench {
     }
 
     final Database database;
-    final Catalog catalog;
+    final TrialCatalog catalog;
     private final Duration limit;
     private final long start = System.nanoTime();
     private Optional<String> obstacle = Optional.empty();
     private boolean ready;
 
     /** The caller rolls the settings back. */
-    Bench(Database database, Schema schema, Duration limit) throws SQLException {
+    TrialTransaction(Database database, Schema schema, Duration limit) throws SQLException {
         this.database = database;
         this.limit = limit;
         database.execute("""
@@ -39,7 +39,7 @@ final class Bench {
                 SET LOCAL client_min_messages = error; SET LOCAL jit = off""");
 
         // Spelling a function's body locks its tables against DDL, until the rollback.
-        this.catalog = database.leavingNoTrace(() -> Catalog.read(database, schema));
+        this.catalog = database.leavingNoTrace(() -> TrialCatalog.read(database, schema));
         database.set("lock_timeout", "1s");
     }
 
@@ -65,7 +65,7 @@ final class Bench {
     static Probe deriving(Shape shape, Definition view) {
         return standIns -> shape.derive(
                 shape.schema.table(view.oid()),
-                standIns.analyse(Span.of(view.text()).before(";").text(), "firnid_trial", List.of(), Map.of(), "")
+                standIns.analyse(TokenSpan.of(view.text()).before(";").text(), "firnid_trial", List.of(), Map.of(), "")
                         .row());
     }
 
@@ -92,9 +92,9 @@ final class Bench {
     }
 
     private Optional<String> obstacle() throws SQLException {
-        List<String> listeners = database.texts(Catalog.script("event-triggers"));
+        List<String> listeners = database.texts(TrialCatalog.script("event-triggers"));
         if (!listeners.isEmpty() && mayPassTriggersBy()) {
-            listeners = database.texts(Catalog.script("event-triggers"));
+            listeners = database.texts(TrialCatalog.script("event-triggers"));
         }
         if (!listeners.isEmpty()) {
             return Optional.of(
@@ -102,7 +102,7 @@ final class Bench {
                             + " might log the trial's temporary tables; a role that may set session_replication_role passes it by, unless it is enabled ALWAYS");
         }
         try {
-            database.atomically(() -> database.execute(Catalog.script("try")));
+            database.atomically(() -> database.execute(TrialCatalog.script("try")));
             return Optional.empty();
         } catch (SQLException e) {
             return Optional.of("the trial needs temporary tables, and so a primary server and the TEMPORARY right ("

@@ -7,11 +7,11 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads names by SQL's rules, without asking the server to parse them. */
-final class Spelling {
+final class IdentifierParser {
     private static final String PART = "\"(?:[^\"]|\"\")+\"|[^.\"]+";
     private static final Pattern QUALIFIED = Pattern.compile("(" + PART + ")\\.(" + PART + ")");
 
-    private Spelling() {}
+    private IdentifierParser() {}
 
     static String unquote(String name) {
         return name.length() > 2 && name.startsWith("\"") && name.endsWith("\"")

@@ -9,20 +9,20 @@ import static java.util.stream.Collectors.joining;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.schema.Dependents;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
 
 /** Checks that the schema is still the one that was planned for. They run under the locks, in a run and in a script. */
-public final class Drift {
+public final class SchemaDrift {
     private static final String AGAIN = "'Plan again.'";
 
-    private Drift() {}
+    private SchemaDrift() {}
 
     /** Definitions are compared as they were read: under a search path of {@code pg_catalog} alone. */
     public static List<String> check(Schema schema, List<Table> tables, Dependents dependents) {
@@ -97,11 +97,11 @@ public final class Drift {
     }
 
     /** What still uses a column after all that is known was taken down would be left with the old keys. */
-    public static List<String> leftOver(Schema schema, List<Place> origins) {
-        List<Place> places = origins.stream()
+    public static List<String> leftOver(Schema schema, List<TableColumn> origins) {
+        List<TableColumn> tableColumns = origins.stream()
                 .flatMap(origin -> schema.family(origin).stream())
                 .toList();
-        return places.isEmpty()
+        return tableColumns.isEmpty()
                 ? List.of()
                 : List.of(Check.raising(List.of(new Check(
                         Code.SCHEMA_CHANGED,
@@ -117,8 +117,9 @@ public final class Drift {
                    OR classid = 'pg_constraint'::regclass AND (SELECT contype FROM pg_constraint WHERE oid = objid) = 'f'""",
                                 AGAIN,
                                 join(
-                                        places,
-                                        place -> "(" + literal(place.table().sql()) + ", " + literal(place.name())
-                                                + ")"))))));
+                                        tableColumns,
+                                        tableColumn -> "("
+                                                + literal(tableColumn.table().sql()) + ", "
+                                                + literal(tableColumn.name()) + ")"))))));
     }
 }

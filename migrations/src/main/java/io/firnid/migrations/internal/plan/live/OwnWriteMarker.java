@@ -5,7 +5,7 @@ package io.firnid.migrations.internal.plan.live;
  * transaction at most. It names the depth of triggers at which it was set, so that what the user's triggers write in
  * turn counts as the application's.
  */
-public enum OwnWrite {
+public enum OwnWriteMarker {
     /** The user's triggers do not hear of the update. */
     QUIET("quiet"),
     /** They do. */
@@ -18,7 +18,7 @@ public enum OwnWrite {
 
     private final String value;
 
-    OwnWrite(String name) {
+    OwnWriteMarker(String name) {
         value = "'" + name + " ' || pg_catalog.pg_trigger_depth()::text";
     }
 

@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Takes the body of a PL/pgSQL or SQL function apart into the plain SQL that it runs, in every branch that can be reached. */
-final class Body {
+final class FunctionBody {
     private static final Set<String> QUERIES =
             Set.of("select", "with", "insert", "update", "delete", "merge", "values", "table");
     private static final Pattern PLACEHOLDER = Pattern.compile("%(?:(\\d{1,3})\\$)?([sIL%])");
@@ -41,23 +41,23 @@ final class Body {
     private final List<Statement> statements = new ArrayList<>();
     private final Map<String, String> texts;
     private final Map<String, Statement> cursors = new HashMap<>();
-    private final Branches branches;
+    private final TriggerBranches branches;
     private boolean declaring;
     private boolean dynamic;
     private int line = 1;
     private long spelt;
 
-    private Body(Map<String, String> texts) {
+    private FunctionBody(Map<String, String> texts) {
         this.texts = new HashMap<>(texts);
-        this.branches = new Branches(texts.get("tg_table_name"));
+        this.branches = new TriggerBranches(texts.get("tg_table_name"));
     }
 
     /** @param texts the variables whose text is known, from which dynamic SQL may be built */
     static List<Statement> read(String source, Map<String, String> texts) {
-        Body body = new Body(texts);
+        FunctionBody body = new FunctionBody(texts);
         int counted = 0;
-        for (Span statement : Span.of(source).split(";")) {
-            for (Span rest = statement; !rest.isEmpty(); rest = body.next(rest)) {
+        for (TokenSpan statement : TokenSpan.of(source).split(";")) {
+            for (TokenSpan rest = statement; !rest.isEmpty(); rest = body.next(rest)) {
                 for (; counted < rest.at(0).start(); counted++) {
                     body.line += source.charAt(counted) == '\n' ? 1 : 0;
                 }
@@ -67,7 +67,7 @@ final class Body {
     }
 
     /** Reads a statement, or the control words before one, and returns what is left. */
-    private Span next(Span s) {
+    private TokenSpan next(TokenSpan s) {
         String word =
                 s.at(0).kind() == Token.Kind.WORD ? s.at(0).name() : s.at(0).text();
         branches.follow(word, s);
@@ -80,7 +80,7 @@ final class Body {
         }
         if (declaring) {
             declare(s);
-            return Span.EMPTY;
+            return TokenSpan.EMPTY;
         }
         switch (word) {
             case "else", "loop", "exception" -> {
@@ -119,10 +119,10 @@ final class Body {
             case "create" -> createTable(s);
             default -> assignOrQuery(s);
         }
-        return Span.EMPTY;
+        return TokenSpan.EMPTY;
     }
 
-    private void declare(Span s) {
+    private void declare(TokenSpan s) {
         List<List<String>> target = List.of(List.of(s.at(0).name()));
         if (s.at(1).is("alias")) {
             add(Kind.ALIAS, target, s.at(3).name());
@@ -134,16 +134,16 @@ final class Body {
         }
     }
 
-    private void variable(Span s) {
+    private void variable(TokenSpan s) {
         List<List<String>> target = List.of(List.of(s.at(0).name()));
-        Span type = s.from(s.at(1).is("constant") ? 2 : 1).before("collate", "not", "default", ":=", "=");
+        TokenSpan type = s.from(s.at(1).is("constant") ? 2 : 1).before("collate", "not", "default", ":=", "=");
         add(Kind.DECLARE, target, type.text());
         assign(target, s.after("default", ":=", "="));
     }
 
-    private void loop(Span s) {
+    private void loop(TokenSpan s) {
         List<List<String>> targets = targets(s.from(1).before("in", "slice"));
-        Span over = s.after("in");
+        TokenSpan over = s.after("in");
         if (s.at(0).is("foreach")) {
             add(Kind.QUERY, targets, "SELECT pg_catalog.unnest(" + over.from(1).text() + ")");
         } else if (over.has("..")) {
@@ -160,7 +160,7 @@ final class Body {
         }
     }
 
-    private void cursor(String name, Span query) {
+    private void cursor(String name, TokenSpan query) {
         int before = statements.size();
         query(Kind.QUERY, List.of(), query);
         if (statements.size() > before) {
@@ -175,8 +175,8 @@ final class Body {
         }
     }
 
-    private void createTable(Span s) {
-        Span rest = s.to(4).has("table") ? s.after("table") : Span.EMPTY;
+    private void createTable(TokenSpan s) {
+        TokenSpan rest = s.to(4).has("table") ? s.after("table") : TokenSpan.EMPTY;
         rest = rest.from(rest.at(0).is("if") ? 3 : 0);
         if (!rest.isEmpty() && !rest.at(1).is(".")) {
             add(
@@ -188,12 +188,12 @@ final class Body {
         }
     }
 
-    private void assignOrQuery(Span s) {
-        Span target = s.before(":=", "=");
+    private void assignOrQuery(TokenSpan s) {
+        TokenSpan target = s.before(":=", "=");
         if (s.has(":=", "=")
                 && (target.size() == 1 || s.at(1).is(".") || s.at(1).is("["))) {
-            Span value = s.after(":=", "=");
-            assign(targets(target.before("[")), target.has("[") ? Span.of("ARRAY[" + value.text() + "]") : value);
+            TokenSpan value = s.after(":=", "=");
+            assign(targets(target.before("[")), target.has("[") ? TokenSpan.of("ARRAY[" + value.text() + "]") : value);
             return;
         }
         int into = s.find("into");
@@ -208,10 +208,10 @@ final class Body {
         query(
                 Kind.QUERY,
                 targets(s.to(end).from(first)),
-                Span.of(s.to(into).text() + " " + s.from(end).text()));
+                TokenSpan.of(s.to(into).text() + " " + s.from(end).text()));
     }
 
-    private void assign(List<List<String>> targets, Span value) {
+    private void assign(List<List<String>> targets, TokenSpan value) {
         if (!targets.isEmpty() && targets.get(0).size() == 1 && !value.isEmpty()) {
             String name = targets.get(0).get(0);
             if (value.at(0).kind() == Token.Kind.STRING
@@ -225,14 +225,14 @@ final class Body {
         select(Kind.QUERY, targets, value);
     }
 
-    private void select(Kind kind, List<List<String>> targets, Span expressions) {
+    private void select(Kind kind, List<List<String>> targets, TokenSpan expressions) {
         if (!expressions.isEmpty()) {
             add(kind, targets, "SELECT " + (kind == Kind.CALL ? named(expressions) : expressions.text()));
         }
     }
 
     /** A call's arguments as a select list, in which only those that are passed by name have one. */
-    private static String named(Span arguments) {
+    private static String named(TokenSpan arguments) {
         return String.join(
                 ", ",
                 arguments.split(",").stream()
@@ -244,15 +244,15 @@ final class Body {
                         .toList());
     }
 
-    private void query(Kind kind, List<List<String>> targets, Span s) {
+    private void query(Kind kind, List<List<String>> targets, TokenSpan s) {
         if (s.at(0).is("(") || QUERIES.contains(s.at(0).name())) {
             add(kind, targets, s.text());
         } else if (s.at(0).is("execute") && !dynamic) {
-            List<Span> using = s.after("using").split(",");
-            Span text = Span.of(spell(s.from(1).before("using"), 0));
+            List<TokenSpan> using = s.after("using").split(",");
+            TokenSpan text = TokenSpan.of(spell(s.from(1).before("using"), 0));
             dynamic = true;
-            for (Span part : text.split(";")) {
-                Span bound = Span.of(part.text(token -> {
+            for (TokenSpan part : text.split(";")) {
+                TokenSpan bound = TokenSpan.of(part.text(token -> {
                     int place = token.text().matches("\\$\\d{1,3}")
                             ? Integer.parseInt(token.text().substring(1))
                             : 0;
@@ -273,9 +273,9 @@ final class Body {
     }
 
     /** The text that an expression yields. Each part that is not known stands in it as SQL for its value. */
-    private String spell(Span expression, int depth) {
+    private String spell(TokenSpan expression, int depth) {
         StringBuilder text = new StringBuilder();
-        for (Span part : expression.split("||")) {
+        for (TokenSpan part : expression.split("||")) {
             if (spelt > MAX_TEXT) {
                 return "()";
             }
@@ -283,7 +283,7 @@ final class Body {
             String name = part.before("::").size() == 1
                     ? first.name()
                     : part.before("::").text().toLowerCase(Locale.ROOT);
-            List<Span> arguments = depth < 10 ? part.from(1).inside().split(",") : List.of();
+            List<TokenSpan> arguments = depth < 10 ? part.from(1).inside().split(",") : List.of();
             if (part.size() == 1 && first.kind() == Token.Kind.STRING) {
                 text.append(counted(first.content()));
             } else if (texts.containsKey(name)) {
@@ -294,8 +294,8 @@ final class Body {
                 while (found.find() && spelt <= MAX_TEXT) {
                     String style = found.group(2);
                     next = found.group(1) == null ? next : Integer.parseInt(found.group(1));
-                    Span argument = style.equals("%") || next < 1 || next >= arguments.size()
-                            ? Span.EMPTY
+                    TokenSpan argument = style.equals("%") || next < 1 || next >= arguments.size()
+                            ? TokenSpan.EMPTY
                             : arguments.get(next++);
                     String value = argument.isEmpty()
                             ? "%"
@@ -320,7 +320,7 @@ final class Body {
         return text;
     }
 
-    private static List<List<String>> targets(Span s) {
+    private static List<List<String>> targets(TokenSpan s) {
         return s.split(",").stream()
                 .map(target -> target.split(".").stream()
                         .map(part -> part.at(0).name())

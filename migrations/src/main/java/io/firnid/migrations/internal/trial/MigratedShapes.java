@@ -6,49 +6,55 @@ import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.References;
-import io.firnid.migrations.internal.schema.Place;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
-import io.firnid.migrations.internal.trial.Value.HeldKey;
+import io.firnid.migrations.internal.trial.TracedValue.HeldKey;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Migrated tables as they are, and as they were as far as their records tell. */
-public final class Past {
+public final class MigratedShapes {
     final Shape now;
     final Shape then;
-    final List<Place> places = new ArrayList<>();
+    final List<TableColumn> tableColumns = new ArrayList<>();
 
-    public Past(Schema schema) {
+    public MigratedShapes(Schema schema) {
         this.now = new Shape(schema);
         this.then = new Shape(schema);
     }
 
     /** Adds a key with its references. Its old sequence is in use until the run is over. */
     public void rekeyed(KeyRecord record, TableRequest request, boolean over) {
-        List<Place> references = new References(now.schema, new Findings(Way.IN_PLACE))
-                .to(record, request).stream().map(Reference::place).toList();
-        Place key = record.key();
+        List<TableColumn> references = new References(now.schema, new Findings(Way.IN_PLACE))
+                .to(record, request).stream().map(Reference::tableColumn).toList();
+        TableColumn key = record.key();
         Table table = key.table();
         Fields fields = record.fields();
-        for (Place place : concat(List.of(key), references)) {
-            Fields recorded =
-                    place.equals(key) ? fields : record.reference(place).orElse(Fields.NONE);
-            String type = recorded.find("type").orElse(place.column().type());
+        for (TableColumn tableColumn : concat(List.of(key), references)) {
+            Fields recorded = tableColumn.equals(key)
+                    ? fields
+                    : record.reference(tableColumn).orElse(Fields.NONE);
+            String type = recorded.find("type").orElse(tableColumn.column().type());
             HeldKey held = new HeldKey(
-                    place.toString(), key.column().isUuid(), !record.keptKeys(), true, place.equals(key), false);
-            now.edit(place.table(), place.name(), value -> value.holding(held));
-            then.edit(place.table(), place.name(), value -> value.typed(type));
-            places.add(place);
+                    tableColumn.toString(),
+                    key.column().isUuid(),
+                    !record.keptKeys(),
+                    true,
+                    tableColumn.equals(key),
+                    false);
+            now.edit(tableColumn.table(), tableColumn.name(), value -> value.holding(held));
+            then.edit(tableColumn.table(), tableColumn.name(), value -> value.typed(type));
+            tableColumns.add(tableColumn);
             if (record.isOnline() && !recorded.values().isEmpty()) {
-                then.drop(place.table(), place.name());
-                if (!place.equals(key)) {
+                then.drop(tableColumn.table(), tableColumn.name());
+                if (!tableColumn.equals(key)) {
                     then.add(
-                            place.table(),
-                            recorded.find("old").orElse(place.name().replaceFirst("_snowflake$", "")),
+                            tableColumn.table(),
+                            recorded.find("old").orElse(tableColumn.name().replaceFirst("_snowflake$", "")),
                             type);
                 }
             }
@@ -60,7 +66,8 @@ public final class Past {
             then.drop(table, fields.text("public_id"));
         }
         if (over) {
-            Place old = record.isOnline() ? record.legacyColumn(now.schema).orElse(key) : key;
+            TableColumn old =
+                    record.isOnline() ? record.legacyColumn(now.schema).orElse(key) : key;
             now.spent.add(new Shape.Spent(
                     table,
                     old.name(),

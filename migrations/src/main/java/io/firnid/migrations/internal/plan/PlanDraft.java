@@ -6,7 +6,7 @@ import static io.firnid.migrations.internal.sql.Text.join;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Found;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.Migration;
@@ -26,10 +26,10 @@ import org.jspecify.annotations.Nullable;
  * @param changes for each table that is altered, what happens to it in words
  * @param state the run that commits as it goes; null if all is one transaction
  */
-public record Draft(
+public record PlanDraft(
         Schema schema,
         Migration migration,
-        List<Found> findings,
+        List<RuleFinding> findings,
         List<Check> checks,
         Map<Table, List<String>> changes,
         Locks locks,
@@ -39,14 +39,15 @@ public record Draft(
     public record Stage(@Nullable Phase phase, List<PlanStep> steps) {}
 
     /** A plan without steps: there is nothing to do, or it is refused. */
-    public static Draft empty(Migration migration, Findings findings, List<Check> checks, @Nullable RunState state) {
-        return new Draft(
+    public static PlanDraft empty(
+            Migration migration, Findings findings, List<Check> checks, @Nullable RunState state) {
+        return new PlanDraft(
                 migration.schema(), migration, findings.all(), checks, Map.of(), Locks.of(List.of()), List.of(), state);
     }
 
     /** The same, with more findings ahead of its own. */
-    public Draft with(List<Found> first) {
-        return new Draft(schema, migration, concat(first, findings), checks, changes, locks, stages, state);
+    public PlanDraft with(List<RuleFinding> first) {
+        return new PlanDraft(schema, migration, concat(first, findings), checks, changes, locks, stages, state);
     }
 
     public List<PlanStep> steps() {
@@ -69,7 +70,7 @@ public record Draft(
                     .filter(key -> key.keepsKeys() && key.timed().isPresent())
                     .ifPresent(key -> words.add("new rows get Snowflake keys, and old rows keep theirs"));
             for (ColumnChange column : migration.columns(table)) {
-                String name = column.place().name();
+                String name = column.tableColumn().name();
                 if (column.translated().isEmpty()) {
                     words.add(name + " is widened to " + column.type());
                 } else if (column.isKey()) {

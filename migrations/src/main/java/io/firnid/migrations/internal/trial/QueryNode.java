@@ -10,8 +10,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Analysed SQL, as the server stores it in a {@code pg_node_tree}: a node with fields, a list, or a plain value. */
-final class Node {
-    static final Node NONE = new Node("<>");
+final class QueryNode {
+    static final QueryNode NONE = new QueryNode("<>");
     private static final int MAX_DEPTH = 400;
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
     private static final Pattern NEXT = Pattern.compile("[(){}]|(?:[^ \\n\\t(){}\\\\]++|\\\\.)++", Pattern.DOTALL);
@@ -20,19 +20,19 @@ final class Node {
     final String text;
 
     /** A list's items. A constant has its bytes here. */
-    final List<Node> items = new ArrayList<>();
+    final List<QueryNode> items = new ArrayList<>();
 
-    final Map<String, Node> fields = new LinkedHashMap<>();
+    final Map<String, QueryNode> fields = new LinkedHashMap<>();
     private String awaited = "";
 
-    private Node(String text) {
+    private QueryNode(String text) {
         this.text = text;
     }
 
     /** A list of all that the text holds, or {@link #NONE} if it is nested too deeply to follow. */
-    static Node parse(String tree) {
-        Deque<Node> above = new ArrayDeque<>();
-        Node open = new Node("(");
+    static QueryNode parse(String tree) {
+        Deque<QueryNode> above = new ArrayDeque<>();
+        QueryNode open = new QueryNode("(");
         for (Matcher next = NEXT.matcher(tree); next.find(); ) {
             String token = next.group();
             if (token.equals(")") || token.equals("}")) {
@@ -40,7 +40,7 @@ final class Node {
             } else if (token.startsWith(":") && open.awaited.isEmpty()) {
                 open.awaited = token.substring(1);
             } else {
-                Node node = new Node(token.equals("{") && next.find() ? next.group() : token);
+                QueryNode node = new QueryNode(token.equals("{") && next.find() ? next.group() : token);
                 if (open.awaited.isEmpty()) {
                     open.items.add(node);
                 } else {
@@ -63,16 +63,16 @@ final class Node {
         return text.equals(type);
     }
 
-    Node get(String field) {
+    QueryNode get(String field) {
         return fields.getOrDefault(field, NONE);
     }
 
     /** The item at a place that is counted from 1, as the server counts. */
-    Node item(long place) {
+    QueryNode item(long place) {
         return place < 1 || place > items.size() ? NONE : items.get((int) place - 1);
     }
 
-    List<Node> list(String field) {
+    List<QueryNode> list(String field) {
         return get(field).items;
     }
 

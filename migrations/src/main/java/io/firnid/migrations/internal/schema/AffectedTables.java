@@ -11,18 +11,18 @@ import java.util.Map;
 import java.util.Set;
 
 /** Finds the tables that a request can touch, so that only their definitions are read and only they are locked. */
-final class Reach {
+final class AffectedTables {
     private final Schema outline;
     private final Set<Table> tables = new LinkedHashSet<>();
     private final Set<List<Object>> followed = new HashSet<>();
     private final Deque<Map.Entry<Table, String>> pending = new ArrayDeque<>();
 
-    private Reach(Schema outline) {
+    private AffectedTables(Schema outline) {
         this.outline = outline;
     }
 
     static Set<Table> of(Schema outline, List<TableRequest> requests) {
-        Reach reach = new Reach(outline);
+        AffectedTables reach = new AffectedTables(outline);
         for (TableRequest request : requests) {
             outline.find(request.table()).ifPresent(reach::named);
             for (ColumnName name : request.namedColumns()) {
@@ -48,7 +48,7 @@ final class Reach {
     }
 
     /** A run's tables, and those that have its columns under a name that it does not know. */
-    private void run(Stored.StateRows state) {
+    private void run(StoredState.StateRows state) {
         Set<String> helpers = new HashSet<>();
         for (Map<String, Map<String, String>> rows : state.rows().values()) {
             for (Map<String, String> fields : rows.values()) {
@@ -59,7 +59,7 @@ final class Reach {
             }
         }
         for (Column column : outline.parts().columns()) {
-            if (helpers.contains(column.name()) || Stored.isHelperColumn(column.name())) {
+            if (helpers.contains(column.name()) || StoredState.isHelperColumn(column.name())) {
                 add(outline.table(column.table()));
             }
         }
