@@ -86,7 +86,7 @@ class WaysAgreeTest {
                 CREATE FUNCTION redirect() RETURNS trigger LANGUAGE plpgsql AS $$
                 BEGIN IF NEW.code = 'moved' THEN NEW.shop_id := 2; END IF; RETURN NEW; END $$;
                 CREATE TRIGGER "\u00e9crire" BEFORE INSERT ON item FOR EACH ROW EXECUTE FUNCTION redirect()""")) {
-            way.begin(legacy.migrator(), SHOP);
+            way.begin(legacy.migrator().accept("broken-function:public.redirect()"), SHOP);
             legacy.execute("INSERT INTO item (shop_id, code) VALUES (1, 'moved'); DROP FUNCTION redirect CASCADE");
             way.finish(legacy.migrator(), SHOP);
             assertThat(way.joined(legacy)).contains("moved|s2");
