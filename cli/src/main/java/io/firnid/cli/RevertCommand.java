@@ -67,7 +67,7 @@ final class RevertCommand extends Subcommand {
         try (Connection connection = database.connect(terminal())) {
             Migrator migrator = run.migrator(connection).dropPublicIds(dropPublicIds);
             List<Rekey> tables = inFile.orElseGet(() -> VerifyCommand.namedOrMigrated(names, migrator)).stream()
-                    .map(table -> nullOrphans ? table.nullOrphans() : keepOrphans ? table.keepOrphans() : table)
+                    .map(this::withOrphans)
                     .map(references::applyTo)
                     .toList();
             run.perform(
@@ -78,5 +78,11 @@ final class RevertCommand extends Subcommand {
                     List.of());
         }
         return Firnid.OK;
+    }
+
+    /** The flag overrules a spec file, whose choice was made for the way there. The record knows the rest. */
+    private Rekey withOrphans(Rekey table) {
+        Rekey named = Rekey.table(table.tableName());
+        return nullOrphans ? named.nullOrphans() : keepOrphans ? named.keepOrphans() : table;
     }
 }

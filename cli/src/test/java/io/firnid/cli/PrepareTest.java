@@ -4,10 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.gson.JsonObject;
 import io.firnid.testkit.TestDatabase;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class PrepareTest {
     private static final String REKEY = " --table orders --created-at created_at";
@@ -57,6 +60,24 @@ class PrepareTest {
         assertThat(firnid("verify --table orders --not-referenced-by notes.order_id --referenced-by remarks.order_id")
                         .ok())
                 .contains("remarks.order_id");
+    }
+
+    @Test
+    void aRevertsChoiceForOrphansOverrulesTheSpecFiles(@TempDir Path folder) throws Exception {
+        database.execute("CREATE TABLE notes AS SELECT 1 AS about_id, 'Order' AS kind");
+        Path spec = Files.writeString(folder.resolve("keys.yaml"), """
+                tables:
+                  orders:
+                    created-at: created_at
+                    keep-orphans: true
+                    polymorphic-reference:
+                      - notes.about_id:kind = Order
+                """);
+        firnid("migrate --spec " + spec).ok();
+        database.execute("DELETE FROM lines; DELETE FROM orders WHERE legacy_id = 1");
+        assertThat(firnid("revert --spec " + spec).refusal()).contains("old type", "null-orphans");
+        firnid("revert --null-orphans --spec " + spec).ok();
+        assertThat(database.text("SELECT about_id FROM notes")).isEqualTo("null");
     }
 
     @Test

@@ -15,6 +15,8 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The functions that a migration breaks are named beforehand, and no others. Running them afterwards is the judge. */
 class BrokenFunctionsTest {
@@ -180,6 +182,35 @@ class BrokenFunctionsTest {
         legacy.execute(
                 "CREATE OR REPLACE FUNCTION f_reads() RETURNS bigint LANGUAGE sql AS 'SELECT max(shop_key) FROM item'");
         assertThat(problems(legacy.migrator())).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', quoteCharacter = '"', textBlock = """
+            SNOWFLAKE; NEW.shop_id := coalesce(NEW.shop_id, 1);                   will no longer be that row's key
+            SNOWFLAKE; INSERT INTO queue (short) VALUES ('INV-' || NEW.id);       too narrow
+            SNOWFLAKE; INSERT INTO queue (short) VALUES (to_hex(NEW.id));         too narrow
+            SNOWFLAKE; INSERT INTO queue (wide) VALUES (NEW.id * 1000);           beyond the end of bigint
+            SNOWFLAKE; NEW.id := coalesce((SELECT max(id) FROM item), 0) + 1;     no key of the new kind
+            SNOWFLAKE; NEW.id := coalesce(NEW.id, nextval('item_id_seq'));        no key of the new kind
+            UUID_V7;   NEW.id := gen_random_uuid();                               no key of the new kind
+            """)
+    void aTriggerThatMakesOrSpellsKeysInTheOldWayIsNamed(KeyType type, String statement, String words) {
+        String key = type == KeyType.UUID_V7
+                ? "DROP TABLE item; CREATE TABLE item (id uuid PRIMARY KEY, at timestamptz);"
+                : "ALTER TABLE item ADD at timestamptz DEFAULT now();";
+        legacy.execute(key + "CREATE FUNCTION old() RETURNS trigger LANGUAGE plpgsql AS $$BEGIN " + statement
+                + "; RETURN NEW; END$$;"
+                + "CREATE TRIGGER old BEFORE INSERT ON item FOR EACH ROW EXECUTE FUNCTION old()");
+        assertThat(messages(
+                        legacy.migrator()
+                                .accept("all")
+                                .plan(List.of(
+                                        SHOP,
+                                        Rekey.table("item").createdAt("at").keyType(type))),
+                        "broken-function"))
+                .singleElement()
+                .asString()
+                .contains(words);
     }
 
     @Test

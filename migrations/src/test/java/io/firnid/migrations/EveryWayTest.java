@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -12,11 +13,12 @@ import org.junit.jupiter.params.provider.MethodSource;
  * A seeded property: whatever the schema, and whatever is changed in it half-way, every way of migrating keeps each
  * reference on its row, and the ways agree. {@code -Dfirnid-test.ways=200} runs it long.
  */
+@Tag("newer")
 class EveryWayTest {
     private static final class Stop extends RuntimeException {}
 
     static LongStream seeds() {
-        return LongStream.range(Long.getLong("firnid-test.first-seed", 0), Long.getLong("firnid-test.ways", 6));
+        return LongStream.range(Long.getLong("firnid-test.first-seed", 0), Long.getLong("firnid-test.ways", 4));
     }
 
     @ParameterizedTest

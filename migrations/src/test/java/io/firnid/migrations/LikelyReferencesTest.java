@@ -3,6 +3,7 @@ package io.firnid.migrations;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.firnid.migrations.report.Finding;
+import java.time.ZoneOffset;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -63,6 +64,39 @@ class LikelyReferencesTest {
                     .anyMatch(warning -> warning.contains("rows of type \"Blog::Post\" name a migrated table"));
             assertThat(suspects(legacy, half.polymorphicReference("links.ours_id", "ours_type", "Blog::Post")))
                     .doesNotContain("links.ours_id");
+        }
+    }
+
+    @Test
+    void irregularPluralsAuditTablesAndUnknownTypesAreNamed() throws Exception {
+        try (Legacy legacy = new Legacy("""
+                CREATE TABLE people (id serial PRIMARY KEY, created_at timestamptz DEFAULT now(), person_no integer DEFAULT 1);
+                INSERT INTO people DEFAULT VALUES;
+                CREATE TABLE notes AS SELECT 1 AS person_id, 1 AS about_id, unnest(ARRAY['Person', 'Admin']) AS about_type;
+                CREATE TABLE audit AS SELECT 1 AS row_id, 'people' AS table_name""")) {
+            Rekey people = Rekey.table("people").createdAt("created_at");
+            assertThat(suspects(legacy, people))
+                    .containsExactlyInAnyOrder("notes.person_id", "notes.about_id", "audit.row_id");
+            assertThat(legacy.migrator()
+                            .plan(List.of(people.polymorphicReference("notes.about_id", "about_type", "Person")))
+                            .warnings())
+                    .anyMatch(warning -> warning.contains("its types \"Admin\""));
+        }
+    }
+
+    @Test
+    void aNumberIsNoReferenceToDeclareUnasked() throws Exception {
+        try (Legacy legacy = new Legacy(SCHEMA + """
+                CREATE TABLE users (id serial PRIMARY KEY, created_at timestamptz DEFAULT now());
+                INSERT INTO users DEFAULT VALUES;
+                CREATE TABLE marks AS SELECT 1 AS post_no, 1 AS multiplied_by, 1 AS created_by""")) {
+            assertThat(legacy.migrator()
+                            .proposeSpec(ZoneOffset.UTC)
+                            .lines()
+                            .filter(line -> line.strip().startsWith("- marks.")))
+                    .singleElement()
+                    .asString()
+                    .contains("created_by");
         }
     }
 

@@ -25,6 +25,7 @@ import org.postgresql.replication.LogSequenceNumber;
 import org.postgresql.replication.PGReplicationStream;
 
 /** Two real servers, and a decoding plug-in that takes no publication. */
+@Tag("slow")
 class ReplicationTest {
 
     @AutoClose
@@ -43,9 +44,17 @@ class ReplicationTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            PREPARED | widen | ALL TABLES
-            PREPARED | keep  | ALL TABLES
-            IN_PLACE | keep  | TABLE shop, item
+            PREPARED | widen  | ALL TABLES
+            PREPARED | keep   | ALL TABLES
+            IN_PLACE | keep   | TABLE shop, item
+            PREPARED | widen  | TABLE shop, item
+            PREPARED | public | TABLE shop, item
+            PREPARED | widen  | TABLE shop (id, name), item (id, shop_id, code)
+            PREPARED | keep   | TABLE shop (id, name), item (id, shop_id, code)
+            IN_PLACE | widen  | TABLE shop (id, name), item (id, shop_id, code)
+            IN_PLACE | widen  | ALL TABLES
+            IN_PLACE | keep   | ALL TABLES
+            IN_PLACE | public | ALL TABLES
             """)
     void aSubscriberStaysEqualWithNoNewCopy(Shops way, String kind, String published) throws Exception {
         Rekey table = request(kind);
@@ -80,22 +89,6 @@ class ReplicationTest {
                 copy.execute("DROP SUBSCRIPTION " + source.db.name());
             }
         }
-    }
-
-    @Tag("slow")
-    @ParameterizedTest
-    @CsvSource(delimiter = '|', textBlock = """
-            PREPARED | widen  | TABLE shop, item
-            PREPARED | public | TABLE shop, item
-            PREPARED | widen  | TABLE shop (id, name), item (id, shop_id, code)
-            PREPARED | keep   | TABLE shop (id, name), item (id, shop_id, code)
-            IN_PLACE | widen  | TABLE shop (id, name), item (id, shop_id, code)
-            IN_PLACE | widen  | ALL TABLES
-            IN_PLACE | keep   | ALL TABLES
-            IN_PLACE | public | ALL TABLES
-            """)
-    void soDoesOneOfAnyOtherPublication(Shops way, String kind, String published) throws Exception {
-        aSubscriberStaysEqualWithNoNewCopy(way, kind, published);
     }
 
     @Test

@@ -70,6 +70,17 @@ class UndeclaredReferencesTest {
         assertThat(refused(() -> legacy.migrate(TABLES))).containsExactly("unsupported-reference:route.stops");
     }
 
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void orphansThatComeWhilePreparedShowInADryRunAndCanStillBeChosenFor(boolean keep) {
+        Shops.PREPARED.begin(legacy.migrator(), TABLES);
+        legacy.execute("DELETE FROM item WHERE id = 3");
+        assertThat(refused(() -> legacy.migrator().plan(List.of(TABLES))))
+                .containsExactly("orphans:comment.subject_id");
+        legacy.migrate(TABLES[0], keep ? TABLES[1].keepOrphans() : TABLES[1].nullOrphans());
+        assertThat(legacy.rows(FOLLOWED)).contains("1s3", keep ? "2#3" : "2-", "3#3");
+    }
+
     @Test
     void orphansAreRefusedFirstAndFoundLater() {
         String orphans = "INSERT INTO comment VALUES (7, 'Item', 99); INSERT INTO route VALUES (7, '{99}')";

@@ -16,8 +16,10 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("slow")
 class BusyTablesTest {
     /** Lets the writers run in the state that each step leaves, however short it is. */
     private static Progress amid(Writer... writers) {

@@ -125,7 +125,7 @@ final class KeyRules {
                 findings.add(
                         Code.UNSUPPORTED_REFERENCE,
                         reference.tableColumn(),
-                        reference.tableColumn() + " also holds the keys of other tables, so it cannot become "
+                        reference.tableColumn() + " is polymorphic, and such a column cannot become "
                                 + key.format().columnType() + ".",
                         "Give the rows of " + table + " a column of their own first.");
             }

@@ -45,7 +45,8 @@ public final class LikelyReferences {
 
     private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[ -]");
     private static final Pattern PARENT = Pattern.compile("(?:.*_)?parent(?:_?id)?");
-    private static final Pattern PEOPLE = Pattern.compile("(?:.*_)?(user|account|member|employee|staff)s?");
+    private static final Pattern PEOPLE =
+            Pattern.compile("(?:.*_)?(user|account|member|employee|staff|person|people)s?");
     private static final Pattern ACTOR = Pattern.compile(
             ".*(?:_|ed)by(?:_?id)?|(?:.*_)?(?:author|owner|creator|updater|editor|assignee|uploader|approver|reviewer)(?:_?id)?");
     private static final Pattern MEASURE = Pattern.compile(
@@ -55,6 +56,32 @@ public final class LikelyReferences {
     private static final Pattern COPY_MARK =
             Pattern.compile("_(?:aud|audit|hist|history|archive|log|versions?|backup)$|historical_?");
     private static final Pattern KEY_TYPE = Pattern.compile("smallint|integer|bigint|uuid|numeric|text|character.*");
+
+    private static final Map<String, String> PLURALS = Map.of(
+            "s",
+            "",
+            "es",
+            "",
+            "ies",
+            "y",
+            "people",
+            "person",
+            "children",
+            "child",
+            "men",
+            "man",
+            "lves",
+            "lf",
+            "yses",
+            "ysis",
+            "ices",
+            "ex",
+            "ia",
+            "ium");
+
+    /** A page number or a divisor is a small number, and so looks like a key of any table. */
+    private static final Pattern NUMBER = Pattern.compile(
+            ".*_?no|(?!.*(?:creat|updat|modifi|delet|approv|chang|add|edit|review|submitt|assign|upload|clos|post|invit)ed_?by).*by");
 
     private final Schema schema;
     private final References references;
@@ -139,6 +166,19 @@ public final class LikelyReferences {
 
     /** What a column is likely to refer to. The first rule that names any table counts. */
     public Guess guess(TableColumn tableColumn) {
+        Guess guess = byName(tableColumn);
+        return NUMBER.matcher(snakeCase(tableColumn.name())).matches()
+                        && guess.keys().stream().noneMatch(key -> key.name().equals(tableColumn.name()))
+                ? new Guess(
+                        guess.keys().stream()
+                                .filter(key -> !key.table().equals(tableColumn.table())
+                                        || tableColumn.name().endsWith("by"))
+                                .toList(),
+                        Confidence.DOUBTFUL)
+                : guess;
+    }
+
+    private Guess byName(TableColumn tableColumn) {
         String words = snakeCase(tableColumn.name());
         boolean text = tableColumn.column().elementType().startsWith("character")
                 || tableColumn.column().elementType().equals("text");
@@ -173,7 +213,7 @@ public final class LikelyReferences {
         return fitting(tableColumn, byTable.getOrDefault(words, byTable.getOrDefault(last, Set.of())));
     }
 
-    /** The column beside it that says which table each row refers to, as in Rails and Django. */
+    /** The column beside it that says which table each row refers to, as in Rails, Django and audit tables. */
     public Optional<String> typeColumn(TableColumn tableColumn) {
         String name = tableColumn.name().toLowerCase(Locale.ROOT);
         if (name.length() <= 2 || !name.endsWith("id")) {
@@ -182,8 +222,10 @@ public final class LikelyReferences {
         String type = name.substring(0, name.length() - 2) + "type";
         return schema.columns(tableColumn.table()).stream()
                 .map(Column::name)
-                .filter(other ->
-                        other.equalsIgnoreCase(type) || (name.equals("object_id") && other.equals("content_type_id")))
+                .filter(other -> other.equalsIgnoreCase(type)
+                        || (name.equals("object_id") && other.equals("content_type_id"))
+                        || (name.matches("(?:row|record|entity|object)_?id")
+                                && other.matches("(?i)(?:table|entity|model)_?name")))
                 .findFirst();
     }
 
@@ -289,11 +331,13 @@ public final class LikelyReferences {
     }
 
     private static List<String> stems(String table) {
-        return List.of(
-                table,
-                without(table, "s"),
-                without(table, "es"),
-                table.endsWith("ies") ? without(table, "ies") + "y" : table);
+        List<String> stems = new ArrayList<>(List.of(table));
+        PLURALS.forEach((plural, singular) -> {
+            if (table.endsWith(plural)) {
+                stems.add(without(table, plural) + singular);
+            }
+        });
+        return stems;
     }
 
     private static String without(String name, String ending) {

@@ -151,11 +151,6 @@ public final class PreparedRules {
                 .filter(key -> !key.keepsKeys())
                 .map(KeyChange::request)
                 .ifPresent(request -> {
-                    asked.put(
-                            "asked.orphans",
-                            request.has(Option.KEEP_ORPHANS)
-                                    ? "keep-orphans"
-                                    : request.has(Option.NULL_ORPHANS) ? "null-orphans" : "no orphans");
                     asked.put("asked.clamp", request.has(Option.CLAMP) ? "clamp-times" : "no clamp-times");
                     asked.put(
                             "asked.fallback",

@@ -121,12 +121,15 @@ final class ReferenceWarnings {
         Optional<List<String>> types = distinct(typeColumn, "value::text", "value::text <> ''");
         Set<String> declared = declaredTypes.getOrDefault(tableColumn, Set.of());
         List<String> migrated = new ArrayList<>();
+        List<String> unnamed = new ArrayList<>();
         boolean unknown = types.isEmpty()
                 || (types.get().isEmpty() && !tableColumn.column().baseType().equals(WideKeys.TYPE));
         for (String type : types.orElse(List.of())) {
             List<TableColumn> keys = names.ofType(tableColumn, type);
             if (!declared.contains(type)) {
-                unknown |= keys.isEmpty();
+                if (keys.isEmpty()) {
+                    unnamed.add(type);
+                }
                 if (keys.stream().anyMatch(key -> harms(changes.get(key), tableColumn))) {
                     migrated.add(type);
                 }
@@ -147,7 +150,15 @@ final class ReferenceWarnings {
                     message + ". Its rows of type " + join(migrated, Typed::quote)
                             + " name a migrated table, and are left as they are.",
                     remedy);
-        } else if (unknown && declared.isEmpty()) {
+        } else if (!unnamed.isEmpty() && !declared.isEmpty()) {
+            findings.add(
+                    Code.LIKELY_POLYMORPHIC,
+                    tableColumn,
+                    message + ". No table is named like its types "
+                            + join(unnamed.stream().limit(10).toList(), Typed::quote)
+                            + ", so their rows are left as they are.",
+                    remedy);
+        } else if ((unknown || !unnamed.isEmpty()) && declared.isEmpty()) {
             findings.add(
                     Code.LIKELY_POLYMORPHIC,
                     tableColumn,

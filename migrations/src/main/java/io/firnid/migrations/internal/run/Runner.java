@@ -2,6 +2,7 @@ package io.firnid.migrations.internal.run;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.SessionSettings;
@@ -42,7 +43,16 @@ public final class Runner {
     /** A dry run: the plan, once its checks of the rows have passed. */
     public Plan plan(Function<Schema, PlanDraft> planner) throws SQLException {
         PlanDraft draft = planning.trial(planning.look(planner));
-        return reports.plan(draft, planning.admit(draft, true));
+        List<RuleFinding> findings = planning.admit(draft, true);
+        if (draft.cutsOver()) {
+            for (PlanStep step :
+                    draft.steps().stream().takeWhile(PlanStep::routine).toList()) {
+                if (step instanceof PlanStep.CheckRows rows) {
+                    Refusal.ifBlocked(session.reading(() -> session.examine(rows.checks())));
+                }
+            }
+        }
+        return reports.plan(draft, findings);
     }
 
     /** The cutover if the tables are prepared, and otherwise the in-place run. */

@@ -88,7 +88,8 @@ public enum TableOption {
             case REFERENCED_BY -> table.referencedBy(value);
             case POLYMORPHIC_REFERENCE -> {
                 Matcher parts = parts(what, value, POLYMORPHIC, "table.column:type_column=value");
-                yield table.polymorphicReference(parts.group(1), parts.group(2), parts.group(3));
+                yield table.polymorphicReference(
+                        Typed.strip(parts.group(1)), Typed.strip(parts.group(2)), Typed.strip(parts.group(3)));
             }
             case NOT_REFERENCED_BY -> table.notReferencedBy(value);
             case KEEP_ORPHANS -> table.keepOrphans();

@@ -94,7 +94,10 @@ final class KeyFlow {
         if (key == null && value.key() != null && target.isNarrow()) {
             narrowed(value.key(), target.type(), target.label());
         } else if (key != null && value.content() == Content.SEQUENCE && key.own() && key.timed()) {
-            problems.add(new Problem(Fault.SEQUENCE, key.label(), "draws " + key.label() + " from a sequence"));
+            problems.add(new Problem(
+                    Fault.SEQUENCE,
+                    key.label(),
+                    "makes " + key.label() + " in the old way, so that it is no key of the new kind"));
         } else if (key != null) {
             meet(key, value, "fills " + key.label() + " with ", true);
         }
@@ -128,8 +131,8 @@ final class KeyFlow {
                 value(node.get("arg"), scope);
             case "COERCEVIAIO", "ARRAYCOERCEEXPR" -> cast(node, List.of(node.get("arg")), scope);
             case "SUBSCRIPTINGREF" -> value(node.get("refexpr"), scope);
-            case "COALESCEEXPR", "COALESCE", "MINMAXEXPR", "MINMAX", "NULLIFEXPR" ->
-                computed(values(node.list("args"), scope));
+            case "COALESCEEXPR", "COALESCE" -> coalesce(values(node.list("args"), scope));
+            case "MINMAXEXPR", "MINMAX", "NULLIFEXPR" -> computed(values(node.list("args"), scope));
             case "ARRAYEXPR", "ARRAY" -> value(node.get("elements"), scope);
             case "ROWEXPR", "ROW" -> TracedValue.UNKNOWN.with(values(node.list("args"), scope));
             case "CASEWHEN", "WHEN" -> value(node.get("result"), scope);
@@ -144,6 +147,16 @@ final class KeyFlow {
             case "WINDOWFUNC" -> call(node.number("winfnoid"), node, scope);
             default -> TracedValue.UNKNOWN;
         };
+    }
+
+    /** A constant that stands in for a missing reference names a row. */
+    private TracedValue coalesce(List<TracedValue> values) {
+        HeldKey key = values.get(0).key();
+        TracedValue last = values.get(values.size() - 1);
+        if (key != null && !key.own() && !values.get(0).label().isEmpty() && last.content() == Content.LITERAL) {
+            meet(key, last, "replaces a missing " + key.label() + " with ", true);
+        }
+        return last.content() == Content.SEQUENCE ? computed(values).as(Content.SEQUENCE) : computed(values);
     }
 
     private TracedValue query(QueryNode query, Scope scope) {
@@ -317,8 +330,28 @@ final class KeyFlow {
             return sides.get(0).field(text(node.get("args").item(2)));
         }
         boolean distance = name.equals("-") && sides.stream().allMatch(side -> side.key() != null);
-        boolean text = name.equals("||") && !type(node, TracedValue.UNKNOWN).endsWith("[]");
-        return PASSING.contains(name) && !distance && !text ? computed(sides) : TracedValue.UNKNOWN;
+        TracedValue result = PASSING.contains(name) && !distance ? computed(sides) : TracedValue.UNKNOWN;
+        HeldKey key = result.key();
+        String type = type(node, TracedValue.UNKNOWN);
+        if (name.equals("||") && !type.endsWith("[]")) {
+            return inText(key);
+        }
+        long constant = sides.stream()
+                .filter(side ->
+                        side.content() == Content.LITERAL && !side.type().startsWith("uuid"))
+                .mapToLong(side -> Long.parseLong(side.label()))
+                .max()
+                .orElse(0);
+        if (key != null && key.timed() && name.equals("*") && type.equals("bigint") && constant > 2) {
+            problems.add(
+                    new Problem(Fault.NARROW, key.label(), "multiplies " + key.label() + " beyond the end of bigint"));
+        }
+        return key != null && key.own() && name.equals("+") && constant > 0 ? result.as(Content.SEQUENCE) : result;
+    }
+
+    /** A text with a key in it is at least as long, but stands for no row. */
+    private static TracedValue inText(@Nullable HeldKey key) {
+        return TracedValue.UNKNOWN.holding(key == null ? null : key.asArgument());
     }
 
     /** Notes what is wrong with a value that stands for a key. */
@@ -372,7 +405,10 @@ final class KeyFlow {
                                 + when(key)));
             }
         }
-        if (name.equals("nextval")) {
+        if (name.matches("concat|concat_ws|to_hex")) {
+            return inText(either(arguments).key());
+        }
+        if (name.equals("nextval") || name.equals("gen_random_uuid")) {
             return TracedValue.UNKNOWN.as(Content.SEQUENCE);
         }
         return PASSING.contains(name) ? computed(arguments) : TracedValue.UNKNOWN;

@@ -31,6 +31,7 @@ record TracedValue(
         NARROW_INPUT,
         /** A constant that could be an old key. */
         LITERAL,
+        /** A value that is made as old keys were: by a sequence, by counting or at random. */
         SEQUENCE
     }
 

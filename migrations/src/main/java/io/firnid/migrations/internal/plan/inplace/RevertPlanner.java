@@ -97,7 +97,10 @@ public final class RevertPlanner {
             findings.add(KeyRecord.lost(schema, table)
                     .orElse(Code.NO_OWN_KEY.of(
                             table,
-                            table + " has no migrated key of its own, so there is nothing to revert in it.",
+                            table
+                                    + (request.has(Option.WIDEN_ONLY)
+                                            ? " was only widened, and stays so."
+                                            : " has no migrated key of its own, so there is nothing to revert in it."),
                             "")));
             return;
         }
@@ -197,8 +200,9 @@ public final class RevertPlanner {
         OldKeys old = old(link);
         Orphans orphans = new Orphans(link.key().key(), link.reference());
         boolean keep = staysWide && request.has(Option.KEEP_ORPHANS);
-        String remedy =
-                "Correct them, or choose " + (staysWide && !keep ? "keep-orphans or null-orphans." : "null-orphans.");
+        String remedy = staysWide
+                ? "Correct them, or choose " + (keep ? "" : "keep-orphans or ") + "null-orphans."
+                : "They cannot be kept in the column's old type. Correct them, or choose null-orphans.";
         if (request.has(Option.NULL_ORPHANS)) {
             return orphans.nullableCheck();
         }

@@ -56,7 +56,8 @@ public record SyncFunction(HelperObjects helpers, Table table, boolean privilege
                 drop(function),
                 "CREATE FUNCTION " + function + "() RETURNS trigger LANGUAGE plpgsql\n"
                         + (privileged
-                                ? "SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET row_security = off "
+                                ? "SECURITY DEFINER SET search_path = pg_catalog, pg_temp "
+                                        + (helpers.online() ? "SET row_security = off " : "")
                                 : "")
                         + "AS " + Text.quoted(body),
                 "REVOKE ALL ON FUNCTION " + function + "() FROM PUBLIC"));

@@ -51,15 +51,19 @@ record OneWayTriggers(HelperObjects helpers) {
 
     List<String> createAllocator(KeyChange key) {
         String function = allocator(key) + "(" + key.oldType() + ")";
-        // A value that another transaction is just adding is waited for. That one may be waiting for this in the
-        // application.
+        // A value that another transaction is just adding is waited for. Without a foreign key, that one
+        // may in turn be waiting for this one, in the application.
         return !helpers.schema().routines(allocatorName(key)).isEmpty()
                 ? List.of()
                 : concat(
                         List.of(
                                 "CREATE FUNCTION " + function + " RETURNS "
                                         + key.format().columnType()
-                                        + " STRICT LANGUAGE plpgsql SET lock_timeout = '10s' AS "
+                                        + " STRICT LANGUAGE plpgsql"
+                                        + (key.references().stream().anyMatch(Reference::declared)
+                                                ? " SET lock_timeout = '10s'"
+                                                : "")
+                                        + " AS "
                                         + Text.quoted(template(
                                                 """
                         DECLARE
