@@ -98,6 +98,12 @@ final class KeyFlow {
                     Fault.SEQUENCE,
                     key.label(),
                     "makes " + key.label() + " in the old way, so that it is no key of the new kind"));
+        } else if (key != null && value.content() == Content.FALLBACK) {
+            meet(
+                    key,
+                    TracedValue.of("", "", "a constant").as(Content.LITERAL),
+                    "can fill " + key.label() + " with ",
+                    true);
         } else if (key != null) {
             meet(key, value, "fills " + key.label() + " with ", true);
         }
@@ -154,7 +160,7 @@ final class KeyFlow {
         HeldKey key = values.get(0).key();
         TracedValue last = values.get(values.size() - 1);
         if (key != null && !key.own() && !values.get(0).label().isEmpty() && last.content() == Content.LITERAL) {
-            meet(key, last, "replaces a missing " + key.label() + " with ", true);
+            return computed(values).as(Content.FALLBACK);
         }
         return last.content() == Content.SEQUENCE ? computed(values).as(Content.SEQUENCE) : computed(values);
     }

@@ -25,6 +25,8 @@ record TracedValue(
         RETIRED,
         /** A column that is too narrow for a key. */
         NARROW,
+        /** A reference or, where that is NULL, a constant that could be an old key. */
+        FALLBACK,
         /** What a caller supplies: an argument, or a number that is read from text. */
         INPUT,
         /** The same, in a type that is too narrow for a key. */
