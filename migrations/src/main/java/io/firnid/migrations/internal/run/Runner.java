@@ -64,9 +64,7 @@ public final class Runner {
 
     public Plan migrate() throws SQLException {
         if (SchemaReader.anyPrepared(database) && PreparedPlanner.isUnderWay(session.snapshot(List.of()), requests)) {
-            Optional<Plan> plan = mayEndTransaction()
-                    ? outsideTransaction()
-                    : new PhasedRun(session, planning, reports, this::migration, options.cutoverPace()).run();
+            Optional<Plan> plan = mayEndTransaction() ? cutOverOutsideTransaction() : cutOver();
             if (plan.isPresent()) {
                 return plan.get();
             }
@@ -81,12 +79,16 @@ public final class Runner {
                 && database.holds("SELECT pg_catalog.pg_current_xact_id_if_assigned() IS NULL");
     }
 
-    private Optional<Plan> outsideTransaction() throws SQLException {
+    private Optional<Plan> cutOver() throws SQLException {
+        return new PhasedRun(session, planning, reports, this::migration, options.cutoverPace()).run();
+    }
+
+    private Optional<Plan> cutOverOutsideTransaction() throws SQLException {
         Connection connection = database.connection();
         connection.commit();
         connection.setAutoCommit(true);
         try {
-            return new PhasedRun(session, planning, reports, this::migration, options.cutoverPace()).run();
+            return cutOver();
         } finally {
             if (!connection.isClosed()) {
                 connection.setAutoCommit(false);

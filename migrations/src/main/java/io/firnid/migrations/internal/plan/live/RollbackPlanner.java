@@ -65,15 +65,15 @@ public final class RollbackPlanner {
     /** The rollback of the first unfinished run for which one of the tables was named. */
     public static PlanDraft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
         Findings findings = new Findings(Way.ONLINE);
+        List<RunState> all = RunState.all(schema);
         // A named table may have been dropped since.
         Predicate<RunState> gone = state -> requests.stream().anyMatch(request -> state.lost(schema, request.table()));
         Map<Table, TableRequest> named = new NameLookup(schema, findings)
                 .tables(requests.stream()
-                        .filter(request ->
-                                RunState.all(schema).stream().noneMatch(state -> state.lost(schema, request.table())))
+                        .filter(request -> all.stream().noneMatch(state -> state.lost(schema, request.table())))
                         .toList());
         Migration none = new Migration(schema, Way.ONLINE, named, List.of(), List.of());
-        List<RunState> states = RunState.all(schema).stream()
+        List<RunState> states = all.stream()
                 .filter(state -> (state.way() == Way.ONLINE || !state.reached(Phase.SWITCH))
                         && (gone.test(state) || !Collections.disjoint(named(schema, state), named.keySet())))
                 .toList();
