@@ -44,7 +44,6 @@
     <dependency>
       <groupId>org.awaitility</groupId>
       <artifactId>awaitility</artifactId>
-      <version>4.3.0</version>
     </dependency>
     <dependency>
       <groupId>io.firnid</groupId>

@@ -119,6 +119,11 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
     }
 
     @Override
+    public String spill() {
+        return "greatest(max(" + millis("new_key") + " - millis), 0)";
+    }
+
+    @Override
     public String millis(String key) {
         return "(" + key + " >> " + timeShift() + ")";
     }

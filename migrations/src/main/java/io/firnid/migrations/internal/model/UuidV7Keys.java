@@ -14,9 +14,10 @@ public record UuidV7Keys() implements KeyFormat.Timed {
     static final String NAME = "uuid_v7";
 
     /** A version 4 UUID with the time over its first six bytes, and two bits set that make its version 7. */
-    private static final String PORTABLE_DEFAULT =
-            "encode(set_bit(set_bit(overlay(uuid_send(gen_random_uuid()) PLACING "
-                    + "substr(int8send(floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint), 3) FROM 1 FOR 6), 52, 1), 53, 1), 'hex')::uuid";
+    private static String random(String millis) {
+        return "encode(set_bit(set_bit(overlay(uuid_send(gen_random_uuid()) PLACING substr(int8send(" + millis
+                + "), 3) FROM 1 FOR 6), 52, 1), 53, 1), 'hex')::uuid";
+    }
 
     @Override
     public String columnType() {
@@ -35,7 +36,9 @@ public record UuidV7Keys() implements KeyFormat.Timed {
 
     @Override
     public String columnDefault(int major) {
-        return major >= 18 ? "pg_catalog.uuidv7()" : PORTABLE_DEFAULT;
+        return major >= 18
+                ? "pg_catalog.uuidv7()"
+                : random("floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint");
     }
 
     @Override
@@ -64,26 +67,29 @@ public record UuidV7Keys() implements KeyFormat.Timed {
     }
 
     /**
-     * The first 42 free bits are cut into as many equal ranges as the millisecond has rows, and each row takes a random
-     * value from the range of its rank. So ties keep their order, and a row that is alone is wholly random. The last
-     * six bytes of a version 4 UUID and its first six are all random.
+     * Each row draws a key before the sort, where parallel workers can share that work, and keeps it if it is alone in its
+     * millisecond. Otherwise the first 42 free bits are cut into as many equal ranges as the millisecond has rows, and the
+     * draw picks a value from the range of the row's rank. So ties keep their order.
      */
     @Override
     public String number(String timed, String firstMillis) {
         return template("""
-                SELECT old_key,
-                       encode(int8send((millis << 16) | 28672 | (ordered >> 30)) || int4send(((ordered & 1073741823) - 2147483648)::int)
-                              || substr(random, 13), 'hex')::uuid AS new_key, millis, replaced
+                SELECT old_key, CASE WHEN width = 1::bigint << 42 THEN drawn ELSE
+                         encode(int8send((millis << 16) | 28672 | (ordered >> 30)) || int4send(((ordered & 1073741823) - 2147483648)::int)
+                                || substr(uuid_send(drawn), 13), 'hex')::uuid END AS new_key, millis, replaced
                 FROM (
-                  SELECT *, rank * width + ('x' || encode(substr(random, 1, 6), 'hex'))::bit(48)::bigint % width AS ordered
+                  SELECT *, rank * width + abs(uuid_hash_extended(drawn, 0) % width) AS ordered
                   FROM (
-                    SELECT *, row_number() OVER ties - 1 AS rank, (1::bigint << 42) / count(*) OVER ties AS width,
-                           uuid_send(gen_random_uuid()) AS random
-                    FROM (<timed>) timed
+                    SELECT *, row_number() OVER ties - 1 AS rank, (1::bigint << 42) / count(*) OVER ties AS width
+                    FROM (SELECT *, <random> AS drawn FROM (<timed>) timed) draws
                     WINDOW ties AS (PARTITION BY millis ORDER BY old_key ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
                   ) ranked
-                  OFFSET 0
-                ) drawn""", timed);
+                ) placed""", random("millis"), timed);
+    }
+
+    @Override
+    public String spill() {
+        return "0";
     }
 
     @Override

@@ -125,8 +125,7 @@ public final class RecordParts {
 
     /** An aggregate over a map: how far keys lie after their rows' times, and how many times were replaced. */
     public static String spill(KeyFormat.Timed format) {
-        return "greatest(max(" + format.millis("new_key")
-                + " - millis), 0) AS spill, count(*) FILTER (WHERE replaced) AS replaced";
+        return format.spill() + " AS spill, count(*) FILTER (WHERE replaced) AS replaced";
     }
 
     /** SQL for the figures of a key that has a helper column and a map. Rows that came after the numbering are left out. */

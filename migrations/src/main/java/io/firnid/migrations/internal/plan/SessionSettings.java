@@ -22,6 +22,8 @@ public final class SessionSettings {
             Map.entry("default_transaction_isolation", "read committed"),
             Map.entry("row_security", "off"),
             Map.entry("jit", "off"),
+            // A shared hash table of work_mem would overflow a container's /dev/shm, which has 64 MB by default.
+            Map.entry("enable_parallel_hash", "off"),
             Map.entry("check_function_bodies", "off"),
             Map.entry("default_tablespace", ""),
             Map.entry("default_table_access_method", "heap"),
@@ -34,6 +36,7 @@ public final class SessionSettings {
             List.of(
                     "lock_timeout",
                     "TimeZone",
+                    "parallel_tuple_cost",
                     "work_mem",
                     "maintenance_work_mem",
                     "client_connection_check_interval")));
@@ -45,6 +48,14 @@ public final class SessionSettings {
     public static final String AS_USUAL = "SET LOCAL row_security = on; SET LOCAL timezone = DEFAULT";
 
     private SessionSettings() {}
+
+    /**
+     * Has the server's parallel workers share a statement that yields a whole table. The planner would not ask them, since it
+     * takes a random value to be as cheap as an addition.
+     */
+    public static List<String> inParallel(String statement) {
+        return List.of("SET LOCAL parallel_tuple_cost = 0", statement, "SET LOCAL parallel_tuple_cost = DEFAULT");
+    }
 
     /** The statement that applies them, for the transaction or for the session. */
     public static String statement(Duration lockTimeout, boolean local) {

@@ -69,7 +69,9 @@ final class Rewrite {
     KeyMap newMap(KeyChange key, String oldType, String newType, String query, Function<KeyMap, List<String>> then) {
         KeyMap map = new KeyMap(maps.size() + 1, oldType, newType, options.lookupBytes());
         maps.put(key, map);
-        numberings.put(key, concat(List.of("CREATE TABLE " + map.table() + " AS\n" + query), then.apply(map)));
+        numberings.put(
+                key,
+                concat(SessionSettings.inParallel("CREATE TABLE " + map.table() + " AS\n" + query), then.apply(map)));
         return map;
     }
 
