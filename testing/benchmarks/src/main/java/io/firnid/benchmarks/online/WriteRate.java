@@ -53,7 +53,7 @@ public final class WriteRate {
         }
         database.execute("VACUUM ANALYZE");
         database.execute("CHECKPOINT");
-        Map<String, Figure> rates = Figure.inRounds(1, 5, "transactions a second", contestants);
+        Map<String, Figure> rates = Figure.inRounds(1, 15, "transactions a second", contestants);
         Figure plain = Figure.named(rates, "plain");
         Figure.named(rates, "widening").printOver(plain, "at least 0.8");
         Figure.named(rates, "rekeying").printOver(plain, "at least 0.7");

@@ -158,20 +158,24 @@ final class PreparedTwins {
         }
     }
 
-    /** Where values are kept, the check is the whole verification: no row can differ for as long as it stands. */
+    /**
+     * Where values are kept, the check is the whole verification: no row can differ for as long as it stands. It says nothing
+     * twice, since the server parses it anew for each statement that writes.
+     */
     private void prove(Table leaf) {
         Set<String> conditions = new TreeSet<>();
         for (ColumnChange column : migration.columns(helpers.root(leaf))) {
             String helper = helpers.sql(column.tableColumn());
-            if (schema.column(leaf, column.tableColumn().name())
+            boolean required = schema.column(leaf, column.tableColumn().name())
                     .orElseThrow()
                     .column()
-                    .notNull()) {
+                    .notNull();
+            if (required) {
                 conditions.add(helper + " IS NOT NULL");
             }
             if (column.translated().isEmpty()) {
                 conditions.add(helper + " IS NOT DISTINCT FROM " + column.value("", (link, old) -> old));
-            } else if (!OneWayTriggers.mayBecomeNull(column)) {
+            } else if (!required && !OneWayTriggers.mayBecomeNull(column)) {
                 conditions.add(
                         "(" + helper + " IS NULL) = (" + column.tableColumn().sql() + " IS NULL)");
             }
