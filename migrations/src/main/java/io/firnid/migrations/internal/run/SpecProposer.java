@@ -26,19 +26,15 @@ import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.Option;
-import io.firnid.migrations.internal.spec.PolymorphicColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.specfile.Proposal;
 import io.firnid.migrations.internal.specfile.SpecWriter;
-import io.firnid.migrations.internal.specfile.TableOption;
 import io.firnid.migrations.internal.trial.Trial;
 import io.firnid.migrations.report.Finding;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
 import java.time.ZoneId;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -58,67 +54,14 @@ public final class SpecProposer {
     /** These concern the role or the moment, and say nothing of what suits a table. */
     private static final Set<Code> PASSING = Set.of(Code.PRIVILEGE, Code.LAYOUT, Code.RUN_UNDER_WAY);
 
-    private static final Map<Option, TableOption> SPELLINGS = Map.of(
-            Option.COLUMN, TableOption.CREATED_AT,
-            Option.EPOCH_SECONDS, TableOption.CREATED_AT_EPOCH_SECONDS,
-            Option.EPOCH_MILLIS, TableOption.CREATED_AT_EPOCH_MILLIS,
-            Option.ZONE, TableOption.ZONE,
-            Option.FALLBACK, TableOption.FALLBACK_TIME,
-            Option.CLAMP, TableOption.CLAMP_TIMES,
-            Option.KEEP_ORPHANS, TableOption.KEEP_ORPHANS,
-            Option.WIDEN_ONLY, TableOption.WIDEN_ONLY);
-
-    private static final String NO_NEW_KEYS = "No new keys: ";
-
     /** As seconds this is the year 5138, and as milliseconds 1973. */
     private static final long MILLIS_FROM = 100_000_000_000L;
 
-    /** A table with a key of its own. It is left out once it has no options. */
-    private static final class Choice {
-        final TableColumn key;
-        final List<String> remarks = new ArrayList<>();
-        final Map<Option, String> options = new HashMap<>();
-        List<Likely> likely = List.of();
-        boolean needsZone;
-
-        Choice(TableColumn key) {
-            this.key = key;
-        }
-
-        boolean rekeys() {
-            return !options.isEmpty() && !options.containsKey(Option.WIDEN_ONLY);
-        }
-
-        void stepDown(String reason) {
-            boolean rekeyed = rekeys();
-            if (!rekeyed && likely.stream().anyMatch(Likely::confirmed)) {
-                // A column that no foreign key ties to the key can be widened later, by hand.
-                remarks.add("Its undeclared references are not widened: " + reason);
-                likely =
-                        likely.stream().map(found -> found.doubted("see above")).toList();
-                return;
-            }
-            remarks.removeIf(remark -> remark.endsWith(reason));
-            remarks.add((rekeyed ? NO_NEW_KEYS : "Not widened: ") + reason);
-            options.clear();
-            if (rekeyed) {
-                widen();
-            }
-        }
-
-        /** A column that is wide already loses nothing when only the type changes. */
-        void widen() {
-            options.put(Option.WIDEN_ONLY, "");
-            likely = likely.stream()
-                    .filter(found -> LikelyReferences.isNarrow(found.reference().tableColumn()))
-                    .toList();
-        }
-    }
-
     private final Session session;
     private final Schema schema;
+    private final Spelling spelling;
     private final @Nullable ZoneId zone;
-    private final Map<Table, Choice> choices = new LinkedHashMap<>();
+    private final Map<Table, TableChoice> choices = new LinkedHashMap<>();
     private final Map<Table, String> leftOut = new HashMap<>();
 
     private final Set<String> cautions = new LinkedHashSet<>();
@@ -129,6 +72,7 @@ public final class SpecProposer {
     private SpecProposer(Session session, Schema schema, @Nullable ZoneId zone) {
         this.session = session;
         this.schema = schema;
+        this.spelling = new Spelling(schema);
         this.zone = zone;
     }
 
@@ -157,7 +101,7 @@ public final class SpecProposer {
         for (Table table : tables(schema)) {
             Optional<TableColumn> key = ownKey(table, declared, followers);
             if (key.isPresent()) {
-                Choice choice = new Choice(key.get());
+                TableChoice choice = new TableChoice(key.get(), spelling);
                 choice.likely = byKey.getOrDefault(key.get(), List.of());
                 choices.put(table, choice);
                 begin(choice);
@@ -217,7 +161,7 @@ public final class SpecProposer {
         return Optional.empty();
     }
 
-    private void begin(Choice choice) throws SQLException {
+    private void begin(TableChoice choice) throws SQLException {
         Table table = choice.key.table();
         Column key = choice.key.column();
         Column time = Inspector.creationTime(schema, table).orElse(null);
@@ -229,7 +173,7 @@ public final class SpecProposer {
         } else if (key.hasDefault()
                 && key.identity().isEmpty()
                 && !String.valueOf(key.defaultValue()).startsWith("nextval(")) {
-            choice.remarks.add(NO_NEW_KEYS + "it has a source of its own, " + key.defaultValue() + ".");
+            choice.remarks.add(TableChoice.NO_NEW_KEYS + "it has a source of its own, " + key.defaultValue() + ".");
         } else if (RowTimes.isNumber(time.baseType())) {
             boolean millis = schema.facts(table).seesAllRows()
                     && session.reading(() -> session.database.holds(template(
@@ -238,13 +182,13 @@ public final class SpecProposer {
                             MILLIS_FROM,
                             time.baseType().equals("bigint"),
                             table.sql())));
-            choice.options.put(millis ? Option.EPOCH_MILLIS : Option.EPOCH_SECONDS, spelling(time));
+            choice.options.put(millis ? Option.EPOCH_MILLIS : Option.EPOCH_SECONDS, spelling.of(time));
         } else if (!RowTimes.needsZone(time.baseType())) {
-            choice.options.put(Option.COLUMN, spelling(time));
+            choice.options.put(Option.COLUMN, spelling.of(time));
         } else if (zone != null) {
-            choice.options.putAll(Map.of(Option.COLUMN, spelling(time), Option.ZONE, zone.getId()));
+            choice.options.putAll(Map.of(Option.COLUMN, spelling.of(time), Option.ZONE, zone.getId()));
         } else {
-            choice.remarks.add(NO_NEW_KEYS + "the zone of " + time.name() + " is not known.");
+            choice.remarks.add(TableChoice.NO_NEW_KEYS + "the zone of " + time.name() + " is not known.");
             choice.needsZone = true;
         }
         if (choice.options.isEmpty()) {
@@ -253,7 +197,7 @@ public final class SpecProposer {
     }
 
     /** Steps down the tables that the planner refuses. Halving finds them in few plans. */
-    private void settle(List<Choice> group) throws SQLException {
+    private void settle(List<TableChoice> group) throws SQLException {
         if (group.isEmpty()) {
             return;
         }
@@ -269,7 +213,7 @@ public final class SpecProposer {
             }
         }
         if (!errors.isEmpty() && group.size() == 1) {
-            Choice choice = group.get(0);
+            TableChoice choice = group.get(0);
             choice.stepDown(errors.get(0).text());
             settle(choice.options.isEmpty() ? List.of() : group);
         } else if (!errors.isEmpty()) {
@@ -285,7 +229,7 @@ public final class SpecProposer {
     }
 
     /** Provides for times that no key can hold and for references that reach no row. */
-    private void checkRows(Choice choice, KeyChange key) throws SQLException {
+    private void checkRows(TableChoice choice, KeyChange key) throws SQLException {
         Numbering numbering = Numbering.of(key).orElse(null);
         if (numbering == null
                 || !key.tableColumns().stream()
@@ -342,33 +286,16 @@ public final class SpecProposer {
     }
 
     private Proposal proposal(Table table, boolean changed) {
-        Choice choice = choices.get(table);
+        TableChoice choice = choices.get(table);
         if (choice == null) {
             List<String> parts = table.primaryKey().stream()
                     .flatMap(name -> schema.column(table, name).stream())
                     .flatMap(this::fate)
                     .toList();
-            return Proposal.leftOut(spelling(table), concat(List.of(requireNonNull(leftOut.get(table))), parts), false);
-        }
-        if (choice.options.isEmpty() || (!changed && !choice.rekeys() && choice.likely.isEmpty())) {
             return Proposal.leftOut(
-                    spelling(table),
-                    concat(
-                            choice.options.isEmpty() ? List.of() : List.of("Its key is bigint already."),
-                            choice.remarks),
-                    choice.needsZone);
+                    spelling.of(table), concat(List.of(requireNonNull(leftOut.get(table))), parts), false);
         }
-        Map<TableOption, String> options = new HashMap<>();
-        choice.options.forEach((option, value) -> options.put(requireNonNull(SPELLINGS.get(option)), value));
-        return new Proposal(
-                spelling(table),
-                concat(
-                        List.of("Key: " + choice.key.name() + " "
-                                + choice.key.column().type() + "."),
-                        choice.remarks),
-                options,
-                choice.likely.stream().map(this::guess).toList(),
-                choice.needsZone);
+        return choice.proposal(changed);
     }
 
     /** What becomes of a column of a primary key that is not migrated for itself. */
@@ -383,58 +310,17 @@ public final class SpecProposer {
                 : Stream.empty();
     }
 
-    private Proposal.Guess guess(Likely likely) {
-        ColumnName column = spelling(likely.reference().tableColumn());
-        return likely.reference() instanceof Reference.Polymorphic typed
-                ? new Proposal.Guess(
-                        TableOption.POLYMORPHIC_REFERENCE,
-                        column + ":" + spelling(typed.typeColumn()) + "=" + typed.typeValue(),
-                        likely.confirmed(),
-                        likely.evidence())
-                : new Proposal.Guess(
-                        TableOption.REFERENCED_BY, column.toString(), likely.confirmed(), likely.evidence());
-    }
-
-    private List<Choice> chosen() {
+    private List<TableChoice> chosen() {
         return choices.values().stream()
                 .filter(choice -> !choice.options.isEmpty())
                 .toList();
     }
 
-    private PlanDraft plan(List<Choice> group) {
+    private PlanDraft plan(List<TableChoice> group) {
         return InPlacePlanner.plan(schema, requests(group), session.options);
     }
 
-    private List<TableRequest> requests(List<Choice> group) {
-        return group.stream().map(this::request).toList();
-    }
-
-    private TableRequest request(Choice choice) {
-        TableRequest request =
-                new TableRequest(choice.key.table().sql(), choice.options, List.of(), List.of(), List.of(), true);
-        for (Likely likely : choice.likely.stream().filter(Likely::confirmed).toList()) {
-            ColumnName column = spelling(likely.reference().tableColumn());
-            request = likely.reference() instanceof Reference.Polymorphic typed
-                    ? request.withPolymorphic(
-                            new PolymorphicColumn(column, spelling(typed.typeColumn()), typed.typeValue()))
-                    : request.withReference(column);
-        }
-        return request;
-    }
-
-    private ColumnName spelling(TableColumn tableColumn) {
-        return new ColumnName(spelling(tableColumn.table()), spelling(tableColumn.column()));
-    }
-
-    /** The plain name where nothing in it can be misread, and otherwise the quoted one. */
-    private String spelling(Table table) {
-        return table.label().matches("[\\p{L}\\p{N}_.]+")
-                        && schema.find(table.label()).equals(Optional.of(table))
-                ? table.label()
-                : table.sql();
-    }
-
-    private static String spelling(Column column) {
-        return column.name().matches("[\\p{L}\\p{N}_]+") ? column.name() : column.sql();
+    private List<TableRequest> requests(List<TableChoice> group) {
+        return group.stream().map(TableChoice::request).toList();
     }
 }

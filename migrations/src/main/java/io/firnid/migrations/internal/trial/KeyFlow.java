@@ -1,11 +1,10 @@
 package io.firnid.migrations.internal.trial;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static io.firnid.migrations.internal.trial.TracedValue.computed;
+import static io.firnid.migrations.internal.trial.TracedValue.either;
 
 import io.firnid.migrations.internal.trial.TracedValue.Content;
 import io.firnid.migrations.internal.trial.TracedValue.HeldKey;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
@@ -13,7 +12,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.UUID;
 import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -131,7 +129,7 @@ final class KeyFlow {
             case "VAR" -> read(column(node, scope.up(node.number("varlevelsup"))));
             case "FIELDSELECT" -> read(value(node.get("arg"), scope).field(node.number("fieldnum")));
             case "PARAM" -> parameter(node, scope);
-            case "CONST" -> constant(node);
+            case "CONST" -> Constants.value(node, type(node, TracedValue.UNKNOWN));
             case "TARGETENTRY" -> value(node.get("expr"), scope);
             case "RELABELTYPE", "COERCETODOMAIN", "NAMEDARGEXPR", "COLLATEEXPR", "COLLATE" ->
                 value(node.get("arg"), scope);
@@ -283,7 +281,7 @@ final class KeyFlow {
                     : result;
         }
         // A length or a precision is the second argument of its cast.
-        long modifier = arguments.size() > 1 ? integer(arguments.get(1).bytes(), 0, 4) - 4 : -1;
+        long modifier = arguments.size() > 1 ? Constants.integer(arguments.get(1)) - 4 : -1;
         long room = result.type().equals("numeric") ? (modifier >> 16) - (modifier & 0x7ff) : modifier;
         boolean tooShort = modifier > 0 && key.timed() && room < key.digits();
         boolean rounds = key.timed()
@@ -333,7 +331,7 @@ final class KeyFlow {
                 }
             }
         } else if (name.equals("->") || name.equals("->>")) {
-            return sides.get(0).field(text(node.get("args").item(2)));
+            return sides.get(0).field(Constants.text(node.get("args").item(2)));
         }
         boolean distance = name.equals("-") && sides.stream().allMatch(side -> side.key() != null);
         TracedValue result = PASSING.contains(name) && !distance ? computed(sides) : TracedValue.UNKNOWN;
@@ -401,8 +399,8 @@ final class KeyFlow {
         if (key != null && key.timed() && name.matches("[lr]pad|to_char")) {
             QueryNode format = node.get("args").item(2);
             long room = name.equals("to_char")
-                    ? text(format).replaceAll("[^09]", "").length()
-                    : integer(format.bytes(), 0, 4);
+                    ? Constants.text(format).replaceAll("[^09]", "").length()
+                    : Constants.integer(format);
             if (room > 0 && room < key.digits()) {
                 problems.add(new Problem(
                         Fault.NARROW,
@@ -420,67 +418,12 @@ final class KeyFlow {
         return PASSING.contains(name) ? computed(arguments) : TracedValue.UNKNOWN;
     }
 
-    /** A positive number that an old key could be, or a UUID of another version than 7; of an array, its first. */
-    private TracedValue constant(QueryNode node) {
-        String type = type(node, TracedValue.UNKNOWN);
-        byte[] bytes = node.bytes();
-        int at = type.endsWith("[]") ? 24 : 0;
-        int width =
-                Map.of("smallint", 2, "integer", 4, "bigint", 8, "uuid", 16).getOrDefault(type.replace("[]", ""), 0);
-        if (width == 16 && bytes.length >= at + width) {
-            ByteBuffer buffer = ByteBuffer.wrap(bytes, at, width);
-            UUID uuid = new UUID(buffer.getLong(), buffer.getLong());
-            return uuid.version() == 7 || uuid.getMostSignificantBits() == 0
-                    ? TracedValue.UNKNOWN
-                    : TracedValue.of("", type, uuid.toString()).as(Content.LITERAL);
-        }
-        long number = integer(bytes, at, width);
-        return number > 0 && number < 1L << 53
-                ? TracedValue.of("", type, "" + number).as(Content.LITERAL)
-                : TracedValue.UNKNOWN;
-    }
-
-    private static String text(QueryNode constant) {
-        byte[] bytes = constant.bytes();
-        return bytes.length < 4 ? "" : new String(bytes, 4, bytes.length - 4, UTF_8);
-    }
-
-    private static long integer(byte[] bytes, int at, int width) {
-        if (width == 0 || bytes.length < at + width) {
-            return 0;
-        }
-        ByteBuffer buffer = ByteBuffer.wrap(bytes, at, width).order(ByteOrder.LITTLE_ENDIAN);
-        return width == 2 ? buffer.getShort() : width == 4 ? buffer.getInt() : buffer.getLong();
-    }
-
     private List<TracedValue> values(List<QueryNode> nodes, Scope scope) {
         List<TracedValue> values = new ArrayList<>();
         for (QueryNode node : nodes) {
             values.add(value(node, scope));
         }
         return values;
-    }
-
-    /** The one that matters most of several values, any of which may be the result. */
-    private static TracedValue either(List<TracedValue> values) {
-        return values.stream()
-                .filter(value -> value.key() != null)
-                .findFirst()
-                .or(() -> values.stream()
-                        .filter(value -> value.content() != Content.PLAIN
-                                || !value.fields().isEmpty())
-                        .findFirst())
-                .orElse(values.size() == 1 ? values.get(0) : TracedValue.UNKNOWN);
-    }
-
-    /** What is computed from values is as large as a key among them, but is no longer a column or a constant. */
-    private static TracedValue computed(List<TracedValue> values) {
-        TracedValue value = either(values.stream()
-                .filter(each -> each.content() != Content.LITERAL)
-                .toList());
-        return value.key() == null && value.content().compareTo(Content.INPUT) >= 0
-                ? value
-                : TracedValue.UNKNOWN.holding(value.key()).with(value.fields());
     }
 
     private String type(QueryNode node, TracedValue value) {

@@ -2,7 +2,6 @@ package io.firnid.migrations.internal.trial;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 
-import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Token;
 import io.firnid.migrations.internal.trial.FunctionBody.Statement;
 import io.firnid.migrations.internal.trial.StandIns.Analysis;
@@ -116,7 +115,7 @@ final class RoutineTrial {
             statement = next;
             position++;
             try {
-                sequences();
+                new SequenceCalls(shape, path).in(next.sql(), inserted).forEach(text -> note(Sort.WRONG, text, text));
                 step(callable.isSql() && position == statements.size());
             } catch (Rejected e) {
                 note(Sort.REJECTED, "", String.valueOf(e.getMessage()));
@@ -458,47 +457,6 @@ final class RoutineTrial {
                         "puts " + value.type() + " into " + target.label() + ", which is " + target.type());
             }
         }
-    }
-
-    /** A sequence is named in a string, which no analysis looks into. */
-    private void sequences() {
-        TokenSpan tokens = TokenSpan.of(statement.sql());
-        for (int i = 0; i < tokens.size() && !shape.spent.isEmpty(); i++) {
-            String function = tokens.at(i).name();
-            if (!tokens.at(i + 1).is("(") || !function.matches("(?:curr|next|set|last)val")) {
-                continue;
-            }
-            List<TokenSpan> strings = tokens.from(i + 1).to(12).inside().tokens().stream()
-                    .filter(token -> token.kind() == Token.Kind.STRING)
-                    .map(token -> TokenSpan.of(token.content()))
-                    .toList();
-            for (Shape.Spent spent : shape.spent) {
-                Table table = spent.table();
-                TokenSpan sequence = TokenSpan.of(String.valueOf(spent.sequence()));
-                boolean named = strings.size() == 2
-                        ? names(strings.get(0), table.schema(), table.name())
-                                && strings.get(1).text().equals(spent.column())
-                        : strings.size() == 1
-                                && names(
-                                        strings.get(0),
-                                        sequence.at(0).name(),
-                                        sequence.at(2).name());
-                if (function.equals("lastval")
-                        ? inserted.equals(table.label())
-                        : named && (spent.dropped() || function.equals("currval"))) {
-                    String text = "calls " + function + " for the sequence of " + table + "." + spent.column()
-                            + ", which " + (spent.dropped() ? "is dropped" : "inserts no longer draw from");
-                    note(Sort.WRONG, text, text);
-                }
-            }
-        }
-    }
-
-    private boolean names(TokenSpan spelt, String schema, String name) {
-        return spelt.at(spelt.size() - 1).name().equals(name)
-                && (spelt.size() == 1
-                        ? path.contains(schema)
-                        : spelt.at(0).name().equals(schema));
     }
 
     private KeyFlow flow() {

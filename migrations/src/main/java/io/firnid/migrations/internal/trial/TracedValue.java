@@ -95,4 +95,26 @@ record TracedValue(
     boolean isNarrow() {
         return type.startsWith("integer") || type.startsWith("smallint");
     }
+
+    /** The one that matters most of several values, any of which may be the result. */
+    static TracedValue either(List<TracedValue> values) {
+        return values.stream()
+                .filter(value -> value.key() != null)
+                .findFirst()
+                .or(() -> values.stream()
+                        .filter(value -> value.content() != Content.PLAIN
+                                || !value.fields().isEmpty())
+                        .findFirst())
+                .orElse(values.size() == 1 ? values.get(0) : UNKNOWN);
+    }
+
+    /** What is computed from values is as large as a key among them, but is no longer a column or a constant. */
+    static TracedValue computed(List<TracedValue> values) {
+        TracedValue value = either(values.stream()
+                .filter(each -> each.content() != Content.LITERAL)
+                .toList());
+        return value.key() == null && value.content().compareTo(Content.INPUT) >= 0
+                ? value
+                : UNKNOWN.holding(value.key()).with(value.fields());
+    }
 }
