@@ -148,6 +148,8 @@ class PrepareTest {
                                 "SELECT table_name, column_name FROM information_schema.columns WHERE table_schema = 'public' AND data_type = 'bigint'"))
                 .containsExactlyInAnyOrder("shop|id", "item|id", "item|shop_id");
         assertThat(legacy.snapshot().catalog()).noneMatch(line -> line.matches("(?s).*(firnid|legacy|public_id).*"));
+        assertThat(legacy.rows("SELECT attname FROM pg_attribute WHERE attname LIKE '%firnid%'"))
+                .isEmpty();
         assertThat(legacy.text("SELECT to_regnamespace('firnid')")).isEqualTo("null");
         assertThat(legacy.rows("SELECT DISTINCT seqmax FROM pg_sequence"))
                 .containsExactly(String.valueOf(Long.MAX_VALUE));

@@ -91,6 +91,40 @@ class UuidKeysTest {
         }
     }
 
+    @ParameterizedTest
+    @EnumSource(names = {"IN_PLACE", "PREPARED"})
+    void aTimeAfterTheRunsStartDoesNotHideAChangedKey(Shops way) throws Exception {
+        try (Legacy legacy = new Legacy("""
+                CREATE TABLE shop (id uuid PRIMARY KEY DEFAULT gen_random_uuid(), created_at timestamptz NOT NULL);
+                INSERT INTO shop (created_at) VALUES ('2024-01-01Z'), ('2024-01-02Z'), (now() + interval '2 minutes')""")) {
+            way.migrate(legacy.migrator(), VERSION_7);
+            assertThat(legacy.migrator().verify(List.of(VERSION_7)).notes())
+                    .anyMatch(note -> note.contains("2 of 2 migrated rows remain"));
+
+            legacy.execute("UPDATE shop SET public_id = gen_random_uuid() WHERE created_at = '2024-01-01Z'");
+            assertThat(legacy.migrator().verify(List.of(VERSION_7)).problems())
+                    .containsExactly("shop.id: some keys or legacy keys are not those that the migration left.");
+        }
+    }
+
+    @Test
+    void aRowThatComesJustBeforeTheNumberingIsNotTakenForAnEditedOne() throws Exception {
+        try (Legacy legacy = Shops.with("")) {
+            legacy.migrator().prepare(List.of(VERSION_7), (number, total, step) -> {
+                if (step.description().contains("Number the rows")) {
+                    legacy.db.execute(
+                            "INSERT INTO shop (created_at) VALUES (now() - interval '5 ms'); SELECT pg_sleep(0.002)");
+                }
+            });
+            legacy.migrate(VERSION_7);
+
+            assertThat(legacy.text("SELECT count(*) FROM shop")).isEqualTo("11");
+            assertThat(legacy.migrator().verify(List.of(VERSION_7)).notes())
+                    .anyMatch(note -> note.contains("10 of 10 migrated rows remain"))
+                    .noneMatch(note -> note.contains("edited"));
+        }
+    }
+
     @Test
     void theOnlineModePointsToPrepare() throws Exception {
         try (Legacy legacy = Shops.with("")) {

@@ -31,6 +31,15 @@ public record Numbering(KeyChange change, KeyFormat.Timed format, RowTimes times
      * @param rows a condition on {@code key} and {@code at}
      */
     public String query(String rows) {
+        return format.number(timed(rows), format.firstMillis(change.highest()));
+    }
+
+    /** The same, where a map holds derived keys already. It may yield rows of that map too. */
+    public String queryAround(String rows, String map) {
+        return format.numberAround(timed(rows), format.firstMillis(change.highest()), map);
+    }
+
+    private String timed(String rows) {
         String millis = millis(format, "at");
         String first = format.firstMillis(change.highest());
         Instant fallback = times.fallback();
@@ -45,15 +54,13 @@ public record Numbering(KeyChange change, KeyFormat.Timed format, RowTimes times
                             ? "NULL"
                             : fallback.toEpochMilli() - format.epoch().toEpochMilli()) + " END";
         }
-        return format.number(
-                template(
-                        "SELECT key::<type> AS old_key, <millis> AS millis, <replaced> AS replaced FROM (<times>) times WHERE <rows>",
-                        change.oldType(),
-                        millis,
-                        replaces ? "(" + usable() + ") IS NOT TRUE" : "false",
-                        times.query(),
-                        rows),
-                first);
+        return template(
+                "SELECT key::<type> AS old_key, <millis> AS millis, <replaced> AS replaced FROM (<times>) times WHERE <rows>",
+                change.oldType(),
+                millis,
+                replaces ? "(" + usable() + ") IS NOT TRUE" : "false",
+                times.query(),
+                rows);
     }
 
     /** True of the rows that can be numbered. In a live table others may appear after the check; they get the default. */

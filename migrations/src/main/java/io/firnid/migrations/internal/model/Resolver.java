@@ -197,7 +197,7 @@ public final class Resolver {
                     Code.NAME_TAKEN,
                     label,
                     label + " exists, so the old key cannot become the public ID.",
-                    "Name another column for it, or choose no public ID, and the old key is kept as the legacy key.");
+                    "If a revert left that column, drop it. Otherwise name another column, or choose no public ID, and the old key is kept as the legacy key.");
         }
         if (existing != null && (!existing.isUuid() || existing.generated())) {
             return findings.refuse(

@@ -118,6 +118,46 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
                 ) slotted""", bits, timeShift(), backfillBits(), (1L << bits) - 1, firstMillis, timed);
     }
 
+    /**
+     * The same pass over the free slots alone. A slot's {@code place} among those is the slot less the taken ones below it;
+     * a second sort turns places back into slots. The taken slots are the rows without an old key.
+     */
+    @Override
+    public String numberAround(String timed, String firstMillis, String map) {
+        int bits = space.layout().sequenceBits();
+        return template(
+                """
+                SELECT old_key, ((slot >> <bits>) << <shift>) | <machine> | (slot & <mask>) AS new_key, millis, replaced
+                FROM (
+                  SELECT *, given + count(*) FILTER (WHERE old_key IS NULL)
+                                    OVER (ORDER BY given, old_key NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
+                  FROM (
+                    SELECT *, CASE WHEN old_key IS NULL THEN place + 1
+                                   ELSE n + max(place - n) FILTER (WHERE old_key IS NOT NULL) OVER queue END AS given
+                    FROM (
+                      SELECT *, count(old_key) OVER queue AS n, wanted - count(*) FILTER (WHERE old_key IS NULL) OVER queue AS place
+                      FROM (
+                        SELECT old_key, millis, replaced, greatest(millis, <first>) << <bits> AS wanted FROM (<timed>) timed
+                        WHERE NOT EXISTS (SELECT FROM <map> m WHERE m.old_key = timed.old_key)
+                        UNION ALL
+                        SELECT NULL, NULL, NULL, (<time> << <bits>) | (new_key & <mask>) FROM <map> WHERE <derived>
+                      ) slots WINDOW <queue>
+                    ) placed WINDOW <queue>
+                  ) queued
+                ) slotted
+                WHERE old_key IS NOT NULL""",
+                bits,
+                timeShift(),
+                backfillBits(),
+                (1L << bits) - 1,
+                firstMillis,
+                timed,
+                map,
+                millis("new_key"),
+                isDerived("new_key"),
+                "queue AS (ORDER BY wanted, millis NULLS LAST, old_key ROWS UNBOUNDED PRECEDING)");
+    }
+
     @Override
     public String spill() {
         return "greatest(max(" + millis("new_key") + " - millis), 0)";

@@ -14,9 +14,11 @@ public record UuidV7Keys() implements KeyFormat.Timed {
     static final String NAME = "uuid_v7";
 
     /** A version 4 UUID with the time over its first six bytes, and two bits set that make its version 7. */
-    private static String random(String millis) {
-        return "encode(set_bit(set_bit(overlay(uuid_send(gen_random_uuid()) PLACING substr(int8send(" + millis
-                + "), 3) FROM 1 FOR 6), 52, 1), 53, 1), 'hex')::uuid";
+    private static String stamped(String version4, String millis) {
+        return template(
+                "encode(set_bit(set_bit(overlay(uuid_send(<random>) PLACING substr(int8send(<millis>), 3) FROM 1 FOR 6), 52, 1), 53, 1), 'hex')::uuid",
+                version4,
+                millis);
     }
 
     @Override
@@ -38,7 +40,7 @@ public record UuidV7Keys() implements KeyFormat.Timed {
     public String columnDefault(int major) {
         return major >= 18
                 ? "pg_catalog.uuidv7()"
-                : random("floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint");
+                : stamped("gen_random_uuid()", "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint");
     }
 
     @Override
@@ -67,9 +69,9 @@ public record UuidV7Keys() implements KeyFormat.Timed {
     }
 
     /**
-     * Each row draws a key before the sort, where parallel workers can share that work, and keeps it if it is alone in its
-     * millisecond. Otherwise the first 42 free bits are cut into as many equal ranges as the millisecond has rows, and the
-     * draw picks a value from the range of the row's rank. So ties keep their order.
+     * Each row draws a key, and keeps it if it is alone in its millisecond. Otherwise the first 42 free bits are cut into
+     * as many equal ranges as the millisecond has rows, and the draw picks a value from the range of the row's rank. So ties
+     * keep their order. The draw is a sort key only so that it is made below the sort, where parallel workers share it.
      */
     @Override
     public String number(String timed, String firstMillis) {
@@ -81,10 +83,16 @@ public record UuidV7Keys() implements KeyFormat.Timed {
                   SELECT *, rank * width + abs(uuid_hash_extended(drawn, 0) % width) AS ordered
                   FROM (
                     SELECT *, row_number() OVER ties - 1 AS rank, (1::bigint << 42) / count(*) OVER ties AS width
-                    FROM (SELECT *, <random> AS drawn FROM (<timed>) timed) draws
-                    WINDOW ties AS (PARTITION BY millis ORDER BY old_key ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
+                    FROM (SELECT *, <stamped> AS drawn FROM (SELECT *, gen_random_uuid() AS random FROM (<timed>) timed) draws) stamped
+                    WINDOW ties AS (PARTITION BY millis ORDER BY old_key, drawn ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
                   ) ranked
-                ) placed""", random("millis"), timed);
+                ) placed""", stamped("random", "millis"), timed);
+    }
+
+    /** Random keys do not collide, and a row's range depends on all the rows of its millisecond. */
+    @Override
+    public String numberAround(String timed, String firstMillis, String map) {
+        return number(timed, firstMillis);
     }
 
     @Override

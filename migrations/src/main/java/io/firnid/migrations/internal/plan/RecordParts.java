@@ -128,7 +128,7 @@ public final class RecordParts {
         return format.spill() + " AS spill, count(*) FILTER (WHERE replaced) AS replaced";
     }
 
-    /** SQL for the figures of a key that has a helper column and a map. Rows that came after the numbering are left out. */
+    /** SQL for the figures of a key that has a helper column and a map. Rows that came during the run are left out. */
     public static String figures(HelperObjects helpers, KeyChange key) {
         KeyFormat.Timed format = key.timed().orElseThrow();
         String fresh = helpers.sql(key.key());

@@ -135,6 +135,7 @@ public final class InPlacePlanner {
         own.before.add(Ddl.dropDefault(key.key()));
         own.after.add(key.key()
                 .alter("SET DEFAULT " + format.columnDefault(schema.server().major())));
+        String recorded = "(SELECT to_jsonb(figures) FROM " + figures + " figures)";
         Optional<Numbering> numbering = Numbering.of(key);
         if (numbering.isPresent()) {
             String fingerprint =
@@ -152,6 +153,14 @@ public final class InPlacePlanner {
                                     fingerprint,
                                     map.table())));
             legacyKey(key, numbering.get(), fields, figures);
+            if (key.becomesPublicId()) {
+                // Later rows have a public ID too, so a verification can tell the migrated ones only by their keys.
+                recorded += template(
+                        " || (SELECT jsonb_build_object('rows', count(*), 'fingerprint', <fingerprint>) FROM <map> WHERE <earlier>)",
+                        fingerprint,
+                        rewrite.map(key).table(),
+                        format.predates("new_key", "now()"));
+            }
         } else if (format instanceof SnowflakeKeys keys) {
             rewrite.preparation.add(PlanStep.of(
                     "Note the highest key of " + table, create + keys.floorAboveKept(key.highest()) + " AS floor"));
@@ -164,7 +173,7 @@ public final class InPlacePlanner {
                 table,
                 check,
                 fields,
-                "(SELECT to_jsonb(figures) FROM " + figures + " figures)",
+                recorded,
                 key.references().stream()
                         .map(reference -> RecordParts.reference(
                                 reference,

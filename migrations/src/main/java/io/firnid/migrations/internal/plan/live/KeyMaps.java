@@ -1,5 +1,6 @@
 package io.firnid.migrations.internal.plan.live;
 
+import static io.firnid.jdbc.internal.Sql.literal;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
@@ -34,6 +35,7 @@ public record KeyMaps(HelperObjects helpers) {
         return Text.name(map, "_%08x".formatted(Text.hash(map)));
     }
 
+    /** The time that it notes lies before that of any key which a trigger draws from the default. */
     public List<String> create(KeyChange key) {
         RunState state = helpers.state();
         return exists(key)
@@ -44,14 +46,14 @@ public record KeyMaps(HelperObjects helpers) {
                                 state.putJson(
                                         RunState.MAP,
                                         key.table().sql(),
-                                        "jsonb_build_object('complete', false, 'highest', " + key.highest() + ")")),
+                                        "jsonb_build_object('complete', false, 'numbered_at', now(), 'highest', "
+                                                + key.highest() + ")")),
                         Phases.own(helpers, "TABLE " + helpers.map(key)));
     }
 
     /**
-     * Numbers the rows, if that is not done. Numbering them all again after an interruption gives the same keys, and the
-     * map keeps what it has. Once a partition has joined, only the rows that the map lacks are numbered. A row whose key
-     * would be taken stays out, and gets one from the default.
+     * Numbers the rows, if that is not done. After an interruption the copy into the map goes on from the staging table. If a
+     * crash has emptied that, or a partition has joined, the rows that the map lacks are numbered around those that it has.
      */
     public List<PlanStep> number(KeyChange key) {
         RunState state = helpers.state();
@@ -66,8 +68,9 @@ public record KeyMaps(HelperObjects helpers) {
         String staging =
                 key.table().beside(staging(requireNonNull(helpers.maps().get(key))));
         String query = Numbering.of(key)
-                .map(numbering -> numbering.query(numbering.numberable()
-                        + (complete ? " AND NOT EXISTS (SELECT FROM " + map + " m WHERE m.old_key = times.key)" : "")))
+                .map(numbering -> complete || entry.find("staged").isPresent()
+                        ? numbering.queryAround(numbering.numberable(), map)
+                        : numbering.query(numbering.numberable()))
                 .orElse(template(
                         "SELECT <key>::<type> AS old_key, <key>::<type> AS new_key, 0::bigint AS millis, false AS replaced FROM <table>",
                         key.key().sql(),
@@ -91,19 +94,32 @@ public record KeyMaps(HelperObjects helpers) {
                 "Number the rows of " + key.table(),
                 staging,
                 List.of(
-                        "DROP TABLE IF EXISTS " + staging,
+                        entry.text("staged").equals(leaves) && !complete
+                                ? dropIfEmpty(staging)
+                                : "DROP TABLE IF EXISTS " + staging,
                         template(
-                                "CREATE UNLOGGED TABLE <staging> AS\nSELECT * FROM (<query>) numbered\nWHERE NOT EXISTS (SELECT FROM <map> m WHERE m.new_key = numbered.new_key)<above>\nORDER BY old_key",
+                                "CREATE UNLOGGED TABLE IF NOT EXISTS <staging> AS\nSELECT * FROM (<query>) numbered\nWHERE NOT EXISTS (SELECT FROM <map> m WHERE m.old_key = numbered.old_key)<above>\nORDER BY old_key",
                                 staging,
                                 query,
                                 map,
                                 complete && key.format() instanceof SnowflakeKeys
                                         ? " AND (new_key < (" + details + " ->> 'floor')::bigint) IS NOT TRUE"
                                         : ""),
-                        state.putJson(RunState.MAP, key.table().sql(), "jsonb_build_object('numbered_at', now())")),
+                        state.put(RunState.MAP, key.table().sql(), Map.of("staged", leaves))),
                 "INSERT INTO " + map + " SELECT * FROM " + staging + " t WHERE " + PlanStep.Backfill.WINDOW
                         + " ON CONFLICT DO NOTHING",
                 finish));
+    }
+
+    private static String dropIfEmpty(String table) {
+        return Text.block(template("""
+                BEGIN
+                  IF to_regclass(<name>) IS NOT NULL THEN
+                    IF NOT EXISTS (SELECT FROM <table>) THEN
+                      DROP TABLE <table>;
+                    END IF;
+                  END IF;
+                END""", literal(table), table));
     }
 
     private boolean exists(KeyChange key) {

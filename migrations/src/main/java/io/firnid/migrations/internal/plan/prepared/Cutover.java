@@ -1,7 +1,9 @@
 package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
+import static io.firnid.jdbc.internal.Sql.literal;
 import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.Phase;
@@ -100,6 +102,7 @@ record Cutover(HelperObjects helpers, PreparedTwins twins, RunOptions options) {
             }
         }
 
+        sql.add(nameIndexColumns());
         sql.addAll(rebuild.indexes(concat(dependents.indexes(), twins.newIndexes)));
         sql.addAll(rebuild.constraints(concat(
                 dependents.checks(),
@@ -118,6 +121,27 @@ record Cutover(HelperObjects helpers, PreparedTwins twins, RunOptions options) {
         sql.addAll(later);
         sql.add(later.isEmpty() ? state.drop() : state.note(Map.of("phase", Phase.SWITCH.name())));
         return new PlanStep.Locked("Cut over", locks, sql, true);
+    }
+
+    /** A twin keeps the names that its columns had when it was built, and psql and {@code LIKE} use those. */
+    private String nameIndexColumns() {
+        return Text.block(template(
+                """
+                DECLARE
+                  statement text;
+                BEGIN
+                  FOR statement IN
+                    SELECT DISTINCT ON (indexrelid, t.attname) format('ALTER TABLE %s RENAME %I TO %I', indexrelid::regclass, i.attname, t.attname)
+                    FROM pg_index JOIN pg_attribute i ON i.attrelid = indexrelid
+                         JOIN pg_attribute t ON (t.attrelid, t.attnum) = (indrelid, indkey[i.attnum - 1])
+                    WHERE indrelid = ANY (ARRAY[<tables>]::regclass[]) AND indexrelid::regclass::text LIKE <twins>
+                      AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = indexrelid AND attname = t.attname)
+                  LOOP
+                    EXECUTE statement;
+                  END LOOP;
+                END""",
+                join(helpers.leaves(), leaf -> literal(leaf.sql())),
+                literal("%" + helpers.state().mark() + "%")));
     }
 
     /** Rows have come since the figures were taken. The primary key's index tells the highest without a scan. */
