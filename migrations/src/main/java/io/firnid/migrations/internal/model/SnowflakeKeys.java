@@ -105,17 +105,13 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
      */
     @Override
     public String number(String timed, String firstMillis) {
-        int bits = space.layout().sequenceBits();
-        return template("""
-                SELECT old_key, ((slot >> <bits>) << <shift>) | <machine> | (slot & <mask>) AS new_key, millis, replaced
+        return keysOf(template("""
+                SELECT *, n + greatest(max((millis << <bits>) - n) OVER (ORDER BY millis, old_key ROWS UNBOUNDED PRECEDING),
+                                       (<first> << <bits>) - 1) AS slot
                 FROM (
-                  SELECT *, n + greatest(max((millis << <bits>) - n) OVER (ORDER BY millis, old_key ROWS UNBOUNDED PRECEDING),
-                                         (<first> << <bits>) - 1) AS slot
-                  FROM (
-                    SELECT *, row_number() OVER (ORDER BY millis, old_key ROWS UNBOUNDED PRECEDING) AS n
-                    FROM (<timed>) timed
-                  ) ranked
-                ) slotted""", bits, timeShift(), backfillBits(), (1L << bits) - 1, firstMillis, timed);
+                  SELECT *, row_number() OVER (ORDER BY millis, old_key ROWS UNBOUNDED PRECEDING) AS n
+                  FROM (<timed>) timed
+                ) ranked""", space.layout().sequenceBits(), firstMillis, timed));
     }
 
     /**
@@ -124,38 +120,32 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
      */
     @Override
     public String numberAround(String timed, String firstMillis, String map) {
-        int bits = space.layout().sequenceBits();
-        return template(
-                """
-                SELECT old_key, ((slot >> <bits>) << <shift>) | <machine> | (slot & <mask>) AS new_key, millis, replaced
+        return keysOf(template(
+                        """
+                SELECT *, given + count(*) FILTER (WHERE old_key IS NULL)
+                                  OVER (ORDER BY given, old_key NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
                 FROM (
-                  SELECT *, given + count(*) FILTER (WHERE old_key IS NULL)
-                                    OVER (ORDER BY given, old_key NULLS FIRST ROWS UNBOUNDED PRECEDING) AS slot
+                  SELECT *, CASE WHEN old_key IS NULL THEN place + 1
+                                 ELSE n + max(place - n) FILTER (WHERE old_key IS NOT NULL) OVER queue END AS given
                   FROM (
-                    SELECT *, CASE WHEN old_key IS NULL THEN place + 1
-                                   ELSE n + max(place - n) FILTER (WHERE old_key IS NOT NULL) OVER queue END AS given
+                    SELECT *, count(old_key) OVER queue AS n, wanted - count(*) FILTER (WHERE old_key IS NULL) OVER queue AS place
                     FROM (
-                      SELECT *, count(old_key) OVER queue AS n, wanted - count(*) FILTER (WHERE old_key IS NULL) OVER queue AS place
-                      FROM (
-                        SELECT old_key, millis, replaced, greatest(millis, <first>) << <bits> AS wanted FROM (<timed>) timed
-                        WHERE NOT EXISTS (SELECT FROM <map> m WHERE m.old_key = timed.old_key)
-                        UNION ALL
-                        SELECT NULL, NULL, NULL, (<time> << <bits>) | (new_key & <mask>) FROM <map> WHERE <derived>
-                      ) slots WINDOW <queue>
-                    ) placed WINDOW <queue>
-                  ) queued
-                ) slotted
-                WHERE old_key IS NOT NULL""",
-                bits,
-                timeShift(),
-                backfillBits(),
-                (1L << bits) - 1,
-                firstMillis,
-                timed,
-                map,
-                millis("new_key"),
-                isDerived("new_key"),
-                "queue AS (ORDER BY wanted, millis NULLS LAST, old_key ROWS UNBOUNDED PRECEDING)");
+                      SELECT old_key, millis, replaced, greatest(millis, <first>) << <bits> AS wanted FROM (<timed>) timed
+                      WHERE NOT EXISTS (SELECT FROM <map> m WHERE m.old_key = timed.old_key)
+                      UNION ALL
+                      SELECT NULL, NULL, NULL, (<time> << <bits>) | (new_key & <mask>) FROM <map> WHERE <derived>
+                    ) slots WINDOW <queue>
+                  ) placed WINDOW <queue>
+                ) queued""",
+                        firstMillis,
+                        space.layout().sequenceBits(),
+                        timed,
+                        map,
+                        millis("new_key"),
+                        sequenceMask(),
+                        isDerived("new_key"),
+                        "queue AS (ORDER BY wanted, millis NULLS LAST, old_key ROWS UNBOUNDED PRECEDING)"))
+                + "\nWHERE old_key IS NOT NULL";
     }
 
     @Override
@@ -198,6 +188,19 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
                 highest,
                 Numbering.millis(this, "now()"),
                 timeShift());
+    }
+
+    /** Turns the {@code slot} of each row of a query into its key. */
+    private String keysOf(String slotted) {
+        return template("""
+                SELECT old_key, ((slot >> <bits>) << <shift>) | <machine> | (slot & <mask>) AS new_key, millis, replaced
+                FROM (
+                <slotted>
+                ) slotted""", space.layout().sequenceBits(), timeShift(), backfillBits(), sequenceMask(), slotted);
+    }
+
+    private long sequenceMask() {
+        return (1L << space.layout().sequenceBits()) - 1;
     }
 
     private int timeShift() {

@@ -6,6 +6,7 @@ import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 
+import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
@@ -37,6 +38,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
@@ -132,16 +134,16 @@ record Cutover(HelperObjects helpers, PreparedTwins twins, RunOptions options) {
                 BEGIN
                   FOR statement IN
                     SELECT DISTINCT ON (indexrelid, t.attname) format('ALTER TABLE %s RENAME %I TO %I', indexrelid::regclass, i.attname, t.attname)
-                    FROM pg_index JOIN pg_attribute i ON i.attrelid = indexrelid
+                    FROM pg_index JOIN pg_class ON oid = indexrelid JOIN pg_attribute i ON i.attrelid = indexrelid
                          JOIN pg_attribute t ON (t.attrelid, t.attnum) = (indrelid, indkey[i.attnum - 1])
-                    WHERE indrelid = ANY (ARRAY[<tables>]::regclass[]) AND indexrelid::regclass::text LIKE <twins>
+                    WHERE indrelid = ANY (ARRAY[<tables>]::regclass[]) AND relname = ANY (ARRAY[<twins>]::name[])
                       AND NOT EXISTS (SELECT FROM pg_attribute WHERE attrelid = indexrelid AND attname = t.attname)
                   LOOP
                     EXECUTE statement;
                   END LOOP;
                 END""",
                 join(helpers.leaves(), leaf -> literal(leaf.sql())),
-                literal("%" + helpers.state().mark() + "%")));
+                join(new TreeSet<>(twins.twins.names().values()), Sql::literal)));
     }
 
     /** Rows have come since the figures were taken. The primary key's index tells the highest without a scan. */
