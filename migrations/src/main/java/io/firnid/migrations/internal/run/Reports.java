@@ -30,7 +30,7 @@ import java.util.Map;
 import java.util.Set;
 
 /** Turns a draft into the plan that users see: with its rows counted, its costs estimated, and as a script. */
-final class Reports {
+public final class Reports {
     private static final long COUNTED_UP_TO = 20_000_000;
 
     /** What a row gains, in its table and its indexes, for each column that changes, for a legacy key or a public ID, and in a map. */
@@ -48,7 +48,7 @@ final class Reports {
     private final Session session;
     private final Map<Table, Long> counts = new HashMap<>();
 
-    Reports(Session session) {
+    public Reports(Session session) {
         this.session = session;
     }
 
@@ -120,7 +120,7 @@ final class Reports {
     }
 
     /** The rows of a table with its partitions: counted, unless that would take long or is not allowed. */
-    long rows(Schema schema, Table table, boolean worthAScan) throws SQLException {
+    public long rows(Schema schema, Table table, boolean worthAScan) throws SQLException {
         Long rows = counts.get(table);
         if (rows == null) {
             long estimate = schema.family(table).stream()

@@ -27,8 +27,8 @@ public final class Session {
                            WHERE l.locktype = 'advisory' AND l.granted AND l.objsubid = 1 AND l.classid::bigint BETWEEN 18027 AND 18029
                              AND a.datname = current_database() AND a.pid <> pg_backend_pid() AND a.backend_xmin IS NOT NULL)""";
 
-    final Database database;
-    final RunOptions options;
+    public final Database database;
+    public final RunOptions options;
     final Progress progress;
 
     /** What the run was doing last, to follow "Failed while". */
@@ -72,7 +72,7 @@ public final class Session {
     }
 
     /** Reads the user's rows. With row security off, the server raises an error where it would hide some. */
-    <T> T reading(Database.Work<T> work) throws SQLException {
+    public <T> T reading(Database.Work<T> work) throws SQLException {
         return database.leavingNoTrace(() -> {
             database.execute(SessionSettings.statement(lockWait, true) + ";" + SessionSettings.UTC);
             return work.run();
@@ -80,7 +80,7 @@ public final class Session {
     }
 
     /** What the checks find in the rows. */
-    List<RuleFinding> examine(List<Check> checks) throws SQLException {
+    public List<RuleFinding> examine(List<Check> checks) throws SQLException {
         List<RuleFinding> found = new ArrayList<>();
         for (Check check : checks) {
             found.addAll(database.list(

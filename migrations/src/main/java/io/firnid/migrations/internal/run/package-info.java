@@ -1,4 +1,4 @@
-/** The one executor: transactions, lock retries, batches, pacing and progress; and the looks at a database that only read. */
+/** The one executor: transactions, lock retries, batches, pacing and progress. */
 @NullMarked
 package io.firnid.migrations.internal.run;
 

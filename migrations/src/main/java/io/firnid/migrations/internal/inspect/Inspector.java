@@ -1,4 +1,4 @@
-package io.firnid.migrations.internal.run;
+package io.firnid.migrations.internal.inspect;
 
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.template;
@@ -17,6 +17,8 @@ import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.report.InspectedTable;
 import io.firnid.migrations.internal.rules.Rules;
+import io.firnid.migrations.internal.run.Reports;
+import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
@@ -92,7 +94,7 @@ public final class Inspector {
     }
 
     /** What holds the keys of those tables that have an integer key of their own. */
-    static Survey.Result survey(Session session, Schema schema, List<Table> tables) throws SQLException {
+    public static Survey.Result survey(Session session, Schema schema, List<Table> tables) throws SQLException {
         List<Survey.Target> targets = tables.stream()
                 .filter(table -> !isToolTable(table))
                 .flatMap(table -> key(schema, table).stream())
@@ -106,7 +108,7 @@ public final class Inspector {
     }
 
     /** The columns that followed a key of an earlier migration. */
-    static Set<List<String>> followers(Schema schema) {
+    public static Set<List<String>> followers(Schema schema) {
         return KeyRecord.all(schema).stream()
                 .flatMap(record -> record.references().stream())
                 .map(KeyRecord::names)
@@ -114,7 +116,7 @@ public final class Inspector {
     }
 
     /** Whether the table's own key merely repeats a migrated one. */
-    static boolean follows(Schema schema, Table table, Set<List<String>> followers) {
+    public static boolean follows(Schema schema, Table table, Set<List<String>> followers) {
         return key(schema, table)
                 .filter(key -> followers.contains(KeyRecord.names(key)))
                 .isPresent();
@@ -193,12 +195,12 @@ public final class Inspector {
                         .toList());
     }
 
-    static boolean isToolTable(Table table) {
+    public static boolean isToolTable(Table table) {
         return TOOLS.matcher(table.name()).matches();
     }
 
     /** The column whose name says that it holds a row's time of creation, as {@code invoice.invoice_date} does too. */
-    static Optional<Column> creationTime(Schema schema, Table table) {
+    public static Optional<Column> creationTime(Schema schema, Table table) {
         String noun = Pattern.quote(table.name().replaceFirst("(?i)s$", ""));
         return timeColumn(
                 schema,
@@ -207,7 +209,7 @@ public final class Inspector {
     }
 
     /** That column, or else the likeliest of the others. */
-    static Optional<Column> anyTime(Schema schema, Table table) {
+    public static Optional<Column> anyTime(Schema schema, Table table) {
         return creationTime(schema, table).or(() -> timeColumn(schema, table, TIME_NAMES));
     }
 

@@ -1,4 +1,4 @@
-package io.firnid.migrations.internal.run;
+package io.firnid.migrations.internal.verify;
 
 import static io.firnid.jdbc.internal.Sql.literal;
 import static io.firnid.migrations.internal.sql.Text.concat;
@@ -11,6 +11,7 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.inspect.Inspector;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
@@ -30,6 +31,7 @@ import io.firnid.migrations.internal.plan.live.ReferenceChecks;
 import io.firnid.migrations.internal.plan.online.OnlinePlanner;
 import io.firnid.migrations.internal.report.VerificationResult;
 import io.firnid.migrations.internal.rules.Rules;
+import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;

@@ -1,4 +1,4 @@
-package io.firnid.migrations.internal.run;
+package io.firnid.migrations.internal.propose;
 
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
@@ -12,6 +12,7 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.inspect.Inspector;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Numbering;
@@ -21,6 +22,7 @@ import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
+import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;

@@ -1,4 +1,4 @@
-package io.firnid.migrations.internal.run;
+package io.firnid.migrations.internal.propose;
 
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;

@@ -1,4 +1,4 @@
-package io.firnid.migrations.internal.run;
+package io.firnid.migrations.internal.verify;
 
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;

@@ -1,4 +1,4 @@
-package io.firnid.migrations.internal.run;
+package io.firnid.migrations.internal.propose;
 
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static java.util.Objects.requireNonNull;
