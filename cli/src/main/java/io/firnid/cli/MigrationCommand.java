@@ -49,6 +49,10 @@ abstract class MigrationCommand extends Subcommand {
     /** Refuses options that do not go together, before any connection is made. */
     abstract void check();
 
+    Migrator directed(Migrator migrator) {
+        return migrator;
+    }
+
     abstract void perform(Migrator migrator, List<Rekey> tables);
 
     @Override
@@ -63,7 +67,7 @@ abstract class MigrationCommand extends Subcommand {
         }
         check();
         try (Connection connection = database.connect(terminal())) {
-            Migrator migrator = pace.applyTo(run.migrator(connection))
+            Migrator migrator = pace.applyTo(directed(run.migrator(connection)))
                     .layout(layout.in(connection))
                     .namespace(layout.namespace())
                     .datacenter(Typed.number("--datacenter", datacenter))

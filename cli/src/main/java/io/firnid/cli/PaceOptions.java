@@ -11,7 +11,7 @@ final class PaceOptions {
             names = "--rows-per-second",
             paramLabel = "NUMBER",
             order = 43,
-            description = "Prepare and online: the backfill's rate limit; none by default.")
+            description = "The most rows to copy in a second; none by default.")
     @Nullable
     String rate;
 
@@ -19,14 +19,14 @@ final class PaceOptions {
             names = "--max-replica-lag",
             paramLabel = "DURATION",
             order = 44,
-            description = "Prepare and online: pause the backfill while a replica lags by more; 10s by default.")
+            description = "Pause the copying while a replica lags by more; 10s by default.")
     @Nullable
     String maxLag;
 
     @Option(
             names = "--fire-triggers",
             order = 45,
-            description = "Online: let the tables' update triggers fire for the backfill.")
+            description = "Online: update each row once after the swap, so that the tables' update triggers fire.")
     boolean fireTriggers;
 
     @Option(

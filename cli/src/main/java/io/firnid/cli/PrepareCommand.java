@@ -25,6 +25,12 @@ final class PrepareCommand extends MigrationCommand {
             description = "Afterwards, keep the copies up to date until the cutover or a rollback.")
     boolean follow;
 
+    @Option(
+            names = "--revert",
+            order = 39,
+            description = "Prepare the way back, so that `firnid revert` only has to cut over.")
+    boolean revert;
+
     @Override
     void check() {
         if (follow && (run.dryRun || printSubscriberSql)) {
@@ -35,14 +41,22 @@ final class PrepareCommand extends MigrationCommand {
     }
 
     @Override
+    Migrator directed(Migrator migrator) {
+        return revert ? migrator.reverting().narrow(spec.file == null) : migrator;
+    }
+
+    @Override
     void perform(Migrator migrator, List<Rekey> tables) {
         run.perform(
                 firnid,
                 Way.PREPARE,
                 () -> migrator.planPrepare(tables),
                 progress -> migrator.prepare(tables, progress),
-                List.of("To cut over, run `firnid migrate` with the same tables and options, or start the release"
-                        + " that holds the migration. `firnid rollback` undoes the preparation."));
+                List.of(
+                        revert
+                                ? "To cut over, stop the new release and run `firnid revert` with the same tables. `firnid rollback` undoes the preparation."
+                                : "To cut over, run `firnid migrate` with the same tables and options, or start the release"
+                                        + " that holds the migration. `firnid rollback` undoes the preparation."));
         if (follow) {
             terminal().out().flush();
             try (ProgressLines progress = new ProgressLines(terminal(), true)) {

@@ -3,6 +3,7 @@ package io.firnid.cli;
 import io.firnid.ConfigurationException;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Rekey;
+import io.firnid.migrations.report.OnlineStatus;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -14,11 +15,13 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "revert",
-        description = "Give migrated tables their old keys back, and number the rows added since.",
+        description =
+                "Give migrated tables their old keys back, and number the rows added since. Small tables are rewritten in one transaction. Large ones are prepared, unless they are already, and then cut over.",
         footer = {
             "%nExamples:",
             "  firnid revert --url postgres://owner@localhost/shop --table orders --dry-run",
-            "  firnid revert --all --drop-public-ids"
+            "  firnid revert --all --drop-public-ids",
+            "  firnid revert --table orders --widen-only"
         })
 final class RevertCommand extends Subcommand {
     @Option(names = "--table", paramLabel = "TABLE", order = 1, description = "A table to revert. Repeatable.")
@@ -45,6 +48,27 @@ final class RevertCommand extends Subcommand {
             description = "Also drop the public IDs that the migration added. URLs that hold them stop working.")
     boolean dropPublicIds;
 
+    @Option(
+            names = "--widen-only",
+            order = 8,
+            description = "The tables were only widened: give them integer keys again.")
+    boolean widenOnly;
+
+    @Option(
+            names = "--in-place",
+            order = 9,
+            description = "Rewrite the tables under one lock, however long that takes.")
+    boolean inPlace;
+
+    @Mixin
+    final PaceOptions pace = new PaceOptions();
+
+    @Option(
+            names = "--subscribers-ready",
+            order = 35,
+            description = "Every logical subscriber has the tables that the run needs.")
+    boolean subscribersReady;
+
     @Mixin
     final SpecOption spec = new SpecOption();
 
@@ -64,12 +88,31 @@ final class RevertCommand extends Subcommand {
         if (nullOrphans && keepOrphans) {
             throw new ConfigurationException("Choose either --keep-orphans or --null-orphans.");
         }
+        if (widenOnly && (all || nullOrphans || keepOrphans)) {
+            throw new ConfigurationException(
+                    "--widen-only changes no value, and a widening leaves no record. Name the tables with --table or --spec, and leave out --all and the choice of orphans.");
+        }
+        if (pace.fireTriggers || (inPlace && pace.paces())) {
+            throw new ConfigurationException(
+                    "A revert takes no --fire-triggers, and with --in-place no --rows-per-second, --max-replica-lag or --patience. Leave them out.");
+        }
         try (Connection connection = database.connect(terminal())) {
-            Migrator migrator = run.migrator(connection).dropPublicIds(dropPublicIds);
+            Migrator migrator = pace.applyTo(run.migrator(connection))
+                    .dropPublicIds(dropPublicIds)
+                    .narrow(widenOnly)
+                    .subscribersReady(subscribersReady)
+                    .prepareIfLarge(!inPlace && !run.printSql);
             List<Rekey> tables = inFile.orElseGet(() -> VerifyCommand.namedOrMigrated(names, migrator)).stream()
                     .map(this::withOrphans)
+                    .map(table -> widenOnly && inFile.isEmpty() ? table.widenOnly() : table)
                     .map(references::applyTo)
                     .toList();
+            if (inPlace
+                    && !tables.isEmpty()
+                    && migrator.status(tables.get(0)).stream().anyMatch(OnlineStatus::prepared)) {
+                throw new ConfigurationException(
+                        "These tables are prepared. Leave out --in-place to cut over, or run `firnid rollback` first.");
+            }
             run.perform(
                     firnid,
                     Way.REVERT,

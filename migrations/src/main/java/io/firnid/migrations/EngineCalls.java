@@ -5,7 +5,7 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.plan.OldSnapshots;
 import io.firnid.migrations.internal.plan.PlanDraft;
-import io.firnid.migrations.internal.plan.live.RollbackPlanner;
+import io.firnid.migrations.internal.run.Driver;
 import io.firnid.migrations.internal.run.Runner;
 import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Schema;
@@ -60,7 +60,7 @@ final class EngineCalls {
     /** Undoes each unfinished run that one of the tables was named for, and returns the named tables of those runs. */
     static List<String> rollback(Session session, List<TableRequest> requests, RunOptions options, Pace pace)
             throws SQLException {
-        Function<Schema, PlanDraft> planner = schema -> RollbackPlanner.plan(schema, requests, options);
+        Function<Schema, PlanDraft> planner = schema -> new Driver(schema, requests, options).rollback(false);
         List<String> tables = new ArrayList<>();
         for (int runs = 0; runs <= requests.size(); runs++) {
             PlanDraft draft = planner.apply(session.snapshot(requests));

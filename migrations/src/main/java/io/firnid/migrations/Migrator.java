@@ -6,10 +6,8 @@ import io.firnid.internal.Typed;
 import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.inspect.Inspector;
-import io.firnid.migrations.internal.plan.inplace.RevertPlanner;
-import io.firnid.migrations.internal.plan.prepared.PreparedPlanner;
-import io.firnid.migrations.internal.plan.prepared.SubscriberSql;
 import io.firnid.migrations.internal.propose.SpecProposer;
+import io.firnid.migrations.internal.run.Driver;
 import io.firnid.migrations.internal.run.Runner;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.RunOptions;
@@ -115,7 +113,7 @@ public final class Migrator {
         return with(options.with(Setting.MAX_LAG, "replica lag", lag));
     }
 
-    /** Whether the backfill of an online run fires the tables' own update triggers. By default it does not. */
+    /** See {@link OnlineMigrator#fireTriggers}. */
     public Migrator fireTriggers(boolean fire) {
         return with(options.with(Setting.FIRE_TRIGGERS, fire));
     }
@@ -125,7 +123,7 @@ public final class Migrator {
         return with(options.with(Setting.MAX_ROWS, rows));
     }
 
-    /** Whether {@link #migrate} first prepares tables that a rewrite would lock for more than about a second. By default it does not. */
+    /** Whether {@link #migrate} or {@link #revert} first prepares tables that a rewrite would lock for more than about a second. By default it does not. */
     public Migrator prepareIfLarge(boolean prepare) {
         return with(Setting.PREPARE_IF_LARGE, prepare);
     }
@@ -154,13 +152,18 @@ public final class Migrator {
         return with(options.with(Setting.DROP_PUBLIC_IDS, drop));
     }
 
+    /** Whether a revert gives the tables with {@link Rekey#widenOnly} an {@code integer} key again. By default they stay wide. */
+    public Migrator narrow(boolean narrow) {
+        return with(Setting.NARROW, narrow);
+    }
+
     /**
      * Plans what {@link #migrate} would do and checks the data, changing nothing.
      *
      * @throws MigrationRefusedException with every problem found
      */
     public Plan plan(List<Rekey> tables) {
-        return run(tables, Progress.NONE, (runner, requests) -> runner.plan(runner::migration));
+        return run(tables, Progress.NONE, runner -> runner.plan(runner::migration));
     }
 
     /**
@@ -171,15 +174,12 @@ public final class Migrator {
      * @throws MigrationRefusedException with every problem found
      */
     public Plan migrate(List<Rekey> tables, Progress progress) {
-        return run(tables, progress, (runner, requests) -> runner.migrate());
+        return run(tables, progress, Runner::migrate);
     }
 
     /** Plans what {@link #prepare} would do and checks the data, changing nothing. */
     public Plan planPrepare(List<Rekey> tables) {
-        return run(
-                tables,
-                Progress.NONE,
-                (runner, requests) -> runner.plan(schema -> PreparedPlanner.plan(schema, requests, options, false)));
+        return run(tables, Progress.NONE, runner -> runner.plan(runner::preparation));
     }
 
     /**
@@ -191,7 +191,7 @@ public final class Migrator {
      * @throws MigrationRefusedException with every problem found
      */
     public Plan prepare(List<Rekey> tables, Progress progress) {
-        return run(tables, progress, (runner, requests) -> runner.prepare());
+        return run(tables, progress, Runner::prepare);
     }
 
     /**
@@ -208,7 +208,8 @@ public final class Migrator {
     /** The script that each logical subscriber must run before the tables are prepared or migrated. */
     public String subscriberSql(List<Rekey> tables) {
         List<TableRequest> requests = Rekey.requests(tables);
-        return call(Progress.NONE, session -> SubscriberSql.of(session.snapshot(requests), requests, options));
+        return call(
+                Progress.NONE, session -> new Driver(session.snapshot(requests), requests, options).subscriberSql());
     }
 
     /** Where each prepared or online migration of the database stands, whichever machine runs it. */
@@ -235,23 +236,22 @@ public final class Migrator {
 
     /** Plans a revert and checks the data, changing nothing. */
     public Plan planRevert(List<Rekey> tables) {
-        return run(
-                tables,
-                Progress.NONE,
-                (runner, requests) -> runner.plan(schema -> RevertPlanner.plan(schema, requests, options)));
+        return reverting().plan(tables);
     }
 
     /**
      * Restores the old keys, and numbers the rows added since. Only each table's name is needed; its references and
-     * {@link Rekey#nullOrphans} are heeded too.
+     * {@link Rekey#nullOrphans} are heeded too.  Like {@link #migrate}, it cuts over if the revert has been {@linkplain #reverting prepared}, and otherwise rewrites the tables.
      *
      * @return the plan that was run
      */
     public Plan revert(List<Rekey> tables, Progress progress) {
-        return run(
-                tables,
-                progress,
-                (runner, requests) -> runner.rewrite(schema -> RevertPlanner.plan(schema, requests, options)));
+        return reverting().migrate(tables, progress);
+    }
+
+    /** A migrator whose {@link #prepare}, {@link #planPrepare} and {@link #subscriberSql} serve a later {@link #revert}. */
+    public Migrator reverting() {
+        return with(Setting.REVERT, true);
     }
 
     /** Examines migrated tables, without stopping their writers. Only each table's name is needed. */
@@ -288,13 +288,13 @@ public final class Migrator {
     }
 
     private interface Run {
-        Plan on(Runner runner, List<TableRequest> requests) throws SQLException;
+        Plan on(Runner runner) throws SQLException;
     }
 
     private Plan run(List<Rekey> tables, Progress progress, Run run) {
         List<TableRequest> requests = Rekey.requests(tables);
         options.space().requireValid();
-        return call(progress, session -> run.on(new Runner(session, requests), requests));
+        return call(progress, session -> run.on(new Runner(session, requests)));
     }
 
     private <T> T call(Progress progress, EngineCalls.Call<T> call) {

@@ -1,7 +1,8 @@
 package io.firnid.migrations;
 
+import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.plan.PlanDraft;
-import io.firnid.migrations.internal.plan.online.OnlinePlanner;
+import io.firnid.migrations.internal.run.Driver;
 import io.firnid.migrations.internal.run.Runner;
 import io.firnid.migrations.internal.run.StatusReader;
 import io.firnid.migrations.internal.schema.Schema;
@@ -56,7 +57,7 @@ public final class OnlineMigrator {
         return with(options.with(RunOptions.Setting.MAX_LAG, "replica lag", lag));
     }
 
-    /** Whether the tables' own update triggers fire for the fill. By default they do not. */
+    /** Whether each row is updated once after it has its new columns, so that the tables' own update triggers fire. By default it is not. */
     public OnlineMigrator fireTriggers(boolean fire) {
         return with(options.with(RunOptions.Setting.FIRE_TRIGGERS, fire));
     }
@@ -115,7 +116,7 @@ public final class OnlineMigrator {
 
     private Function<Schema, PlanDraft> planner(List<TableRequest> requests, Phase through) {
         options.space().requireValid();
-        return schema -> OnlinePlanner.plan(schema, requests, options, through);
+        return schema -> new Driver(schema, requests, options).plan(Way.ONLINE, through);
     }
 
     private <T> T call(Progress progress, EngineCalls.Call<T> call) {

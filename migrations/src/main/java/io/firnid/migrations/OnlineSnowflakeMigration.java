@@ -15,8 +15,7 @@ import org.jspecify.annotations.Nullable;
  * not done. It passes at once if the work was already done from the command line.
  *
  * <p>It runs outside a transaction. A run that is killed continues at the next start; one that fails continues after
- * Flyway's {@code repair}. Fill and index need {@code flyway.postgresql.transactional.lock=false} on every instance, and
- * are refused without it. The layout, namespace and datacenter are found as in {@link SnowflakeMigration}.
+ * Flyway's {@code repair}.  The layout, namespace and datacenter are found as in {@link SnowflakeMigration}.
  */
 public abstract class OnlineSnowflakeMigration extends BaseJavaMigration {
 

@@ -4,13 +4,13 @@ import java.util.Locale;
 
 /** The phases of an online migration, in order. Their names are stored, and enter Flyway checksums. */
 public enum Phase {
-    /** Adds the new columns, numbers the rows, and adds the triggers that keep old and new references in step. */
+    /** Numbers the rows, makes empty copies of the tables, and logs their changes from now on. */
     EXPAND,
-    /** Gives the existing rows their new keys, references and public IDs. */
+    /** Copies the rows, with their new keys, references and public IDs. */
     FILL,
-    /** Builds the indexes of the new columns, concurrently. */
+    /** Builds the indexes of the copies. */
     INDEX,
-    /** Adds and validates the constraints. From its end, a release that uses the new keys may run. */
+    /** Swaps the copies in, with the triggers that keep old and new references in step. From its end, a release that uses the new keys may run. */
     CONSTRAIN,
     /** Moves the primary keys to the new columns. */
     SWITCH,

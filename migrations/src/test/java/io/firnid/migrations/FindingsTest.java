@@ -9,9 +9,7 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.plan.PlanDraft;
-import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
-import io.firnid.migrations.internal.plan.online.OnlinePlanner;
-import io.firnid.migrations.internal.plan.prepared.PreparedPlanner;
+import io.firnid.migrations.internal.run.Driver;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.spec.RunOptions;
@@ -89,10 +87,11 @@ class FindingsTest {
         try (Legacy legacy = Shops.with("CREATE PUBLICATION one FOR TABLE shop")) {
             schema = SchemaReader.read(new Database(legacy.connection), requests, "default");
         }
+        Driver driver = new Driver(schema, requests, RunOptions.DEFAULT);
         List<Supplier<PlanDraft>> planners = List.of(
-                () -> InPlacePlanner.plan(schema, requests, RunOptions.DEFAULT),
-                () -> PreparedPlanner.plan(schema, requests, RunOptions.DEFAULT, true),
-                () -> OnlinePlanner.plan(schema, requests, RunOptions.DEFAULT, Phase.CONTRACT));
+                driver::inPlace,
+                () -> driver.plan(Way.PREPARED, Phase.SWITCH),
+                () -> driver.plan(Way.ONLINE, Phase.CONTRACT));
         for (Supplier<PlanDraft> planner : planners) {
             assertThat(planner.get().findings()).extracting(RuleFinding::id).contains("replicated-keys:one");
             assertThat(planner.get().steps())

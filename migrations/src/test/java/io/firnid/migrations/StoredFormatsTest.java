@@ -120,7 +120,7 @@ class StoredFormatsTest {
     @Test
     void theOnlineStateOfALaterReleaseIsRefused() throws Exception {
         try (Legacy legacy = restored("expand")) {
-            legacy.execute("UPDATE firnid_online_customers SET details = '{\"format\": \"2\"}'");
+            legacy.execute("UPDATE firnid_online_customers SET details = '{\"format\": \"3\"}'");
             OnlineMigrator online = legacy.migrator().online();
             assertAllRefused(
                     legacy,
@@ -134,7 +134,7 @@ class StoredFormatsTest {
     private static void assertAllRefused(Legacy legacy, ThrowingCallable... calls) {
         Snapshot before = legacy.snapshot();
         for (ThrowingCallable call : calls) {
-            assertThatThrownBy(call).hasMessageContainingAll("format 2", "Upgrade Firnid");
+            assertThatThrownBy(call).hasMessageMatching("(?s).*format [23].*Upgrade Firnid.*");
         }
         legacy.snapshot().assertSameAs(before);
     }

@@ -8,7 +8,7 @@ import static io.firnid.migrations.BrokenFunctionsTest.named;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.firnid.migrations.internal.finding.RuleFinding;
-import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
+import io.firnid.migrations.internal.run.Driver;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.RunOptions;
@@ -139,7 +139,8 @@ class TrialTest {
     void whatIsLeftWhenTheTimeIsUpIsNamed() throws Exception {
         Database database = new Database(legacy.connection);
         List<TableRequest> requests = List.of(TableRequest.of("shop").with(Option.WIDEN_ONLY, ""));
-        var draft = InPlacePlanner.plan(SchemaReader.read(database, requests, "default"), requests, RunOptions.DEFAULT);
+        var draft =
+                new Driver(SchemaReader.read(database, requests, "default"), requests, RunOptions.DEFAULT).inPlace();
         assertThat(Trial.before(database, draft.migration(), null, false, Duration.ZERO))
                 .map(RuleFinding::message)
                 .containsExactly(

@@ -57,6 +57,11 @@ import org.jspecify.annotations.Nullable;
 public final class MigrateChange extends AbstractChange {
     static final String NAME = "firnidMigrate";
 
+    private enum Orphans {
+        KEEP,
+        SET_NULL
+    }
+
     private @Nullable String path;
     private @Nullable String relativeToChangelogFile;
     private @Nullable String maxRows;
@@ -65,6 +70,7 @@ public final class MigrateChange extends AbstractChange {
     private @Nullable String patience;
     private @Nullable String lockTimeout;
     private @Nullable String dropPublicIds;
+    private @Nullable String rollbackOrphans;
 
     /** Liquibase finds the change as a service. */
     public MigrateChange() {}
@@ -142,6 +148,15 @@ public final class MigrateChange extends AbstractChange {
         this.dropPublicIds = dropPublicIds;
     }
 
+    /** What a rollback does with references to rows that have been deleted since: {@code keep} or {@code set-null}. By default it is refused. */
+    public @Nullable String getRollbackOrphans() {
+        return rollbackOrphans;
+    }
+
+    public void setRollbackOrphans(@Nullable String rollbackOrphans) {
+        this.rollbackOrphans = rollbackOrphans;
+    }
+
     /** Liquibase passes over an attribute that it does not know, and makes one text of a list. */
     @Override
     protected void customLoadLogic(ParsedNode node, ResourceAccessor resources) throws ParsedNodeException {
@@ -161,7 +176,7 @@ public final class MigrateChange extends AbstractChange {
     public ValidationErrors validate(Database database) {
         ValidationErrors errors = new ValidationErrors(this);
         try {
-            tables();
+            reverted();
             maxRows();
             migrator(connection(database));
         } catch (ConfigurationException e) {
@@ -195,7 +210,7 @@ public final class MigrateChange extends AbstractChange {
         } catch (DatabaseException | DatabaseHistoryException e) {
             throw new RollbackImpossibleException(e);
         }
-        List<Rekey> tables = tables();
+        List<Rekey> tables = reverted();
         return statements(
                 database,
                 migrator -> migrator.planRevert(tables),
@@ -254,6 +269,18 @@ public final class MigrateChange extends AbstractChange {
             migrator = migrator.patience(Typed.duration("patience", patience));
         }
         return lockTimeout == null ? migrator : migrator.lockTimeout(Typed.duration("lockTimeout", lockTimeout));
+    }
+
+    /** The attribute overrules the spec file, whose choice was made for the way there. The record knows the rest. */
+    private List<Rekey> reverted() {
+        if (rollbackOrphans == null) {
+            return tables();
+        }
+        boolean keep = Typed.choice("rollbackOrphans", rollbackOrphans, Orphans.class) == Orphans.KEEP;
+        return tables().stream()
+                .map(table -> Rekey.table(table.tableName()))
+                .map(table -> keep ? table.keepOrphans() : table.nullOrphans())
+                .toList();
     }
 
     private long maxRows() {

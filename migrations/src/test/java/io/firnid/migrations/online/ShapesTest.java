@@ -267,7 +267,7 @@ class ShapesTest {
             assertThatThrownBy(() -> migrator.migrate(PARENT, Progress.NONE))
                     .hasMessageContaining("unfinished online migration");
             assertThatThrownBy(() -> migrator.revert(PARENT, Progress.NONE)).hasMessageContaining("Use rollback");
-            shop.execute("UPDATE firnid_online_parent SET details = details || '{\"format\": \"2\"}'");
+            shop.execute("UPDATE firnid_online_parent SET details = details || '{\"format\": \"3\"}'");
             assertThatThrownBy(() -> shop.migrate(PARENT, Phase.SWITCH)).hasMessageContaining("Upgrade Firnid");
         }
     }

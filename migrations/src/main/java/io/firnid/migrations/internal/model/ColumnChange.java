@@ -1,18 +1,25 @@
 package io.firnid.migrations.internal.model;
 
 import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.spec.Option;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.BiFunction;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A column that holds keys which change. A declared one may hold those of several tables. */
-public record ColumnChange(TableColumn tableColumn, List<Link> links) {
+/**
+ * A column that holds keys which change. A declared one may hold those of several tables.
+ *
+ * @param restoredType the type that a revert gives it; else null
+ */
+public record ColumnChange(
+        TableColumn tableColumn, List<Link> links, @Nullable String restoredType) {
     /** That the column holds one table's keys. */
     public record Link(KeyChange key, Reference reference) {
         public boolean isKey() {
@@ -26,11 +33,7 @@ public record ColumnChange(TableColumn tableColumn, List<Link> links) {
 
         /** What a lookup in the key's map must give for it. {@link #value} then sees to text and to other tables' keys. */
         public Missing missing() {
-            return missing(orphans());
-        }
-
-        /** The same, for another fate of the orphans. */
-        public Missing missing(Missing orphans) {
+            Missing orphans = orphans();
             return !reference.otherKeys().isEmpty() || (reference.isText() && orphans == Missing.KEPT)
                     ? Missing.NULL
                     : orphans;
@@ -47,6 +50,9 @@ public record ColumnChange(TableColumn tableColumn, List<Link> links) {
 
     /** The type that it gets. A domain over that type stays. */
     public String type() {
+        if (restoredType != null) {
+            return restoredType;
+        }
         Column column = tableColumn.column();
         if (column.isText()) {
             return links.stream()
@@ -127,16 +133,55 @@ public record ColumnChange(TableColumn tableColumn, List<Link> links) {
         return link.reference().isText() ? "(" + found + ")::text" : found;
     }
 
-    /** The columns of the row on which its new value depends. */
-    public List<String> inputs() {
-        return Stream.concat(
-                        Stream.of(tableColumn.name()),
-                        translated().stream()
-                                .flatMap(link -> link.reference() instanceof Reference.Polymorphic typed
-                                        ? Stream.of(typed.typeColumn().name())
-                                        : Stream.empty()))
-                .distinct()
-                .toList();
+    /** Whether a revert leaves the keys of deleted rows in it, so that only the rows can tell whether its old type will do. */
+    public boolean keepsHistory() {
+        return links.stream()
+                .anyMatch(link -> !link.isKey()
+                        && link.key()
+                                .restored()
+                                .filter(old -> old.keepsHistory(link.reference()))
+                                .isPresent());
+    }
+
+    /**
+     * In a revert, SQL that is true of an orphan of one link that stops the run.
+     *
+     * @param highest SQL for the highest number that the revert gives to a row
+     */
+    public Optional<String> refuses(Link link, String orphan, String highest) {
+        return link.key()
+                .restored()
+                .filter(old -> !link.isKey() && !link.key().nullsOrphans(old, link.reference()))
+                .map(old -> old.refuses(
+                        orphan,
+                        canKeepOrphans(link)
+                                && (link.key().request().has(Option.KEEP_ORPHANS)
+                                        || old.keepsHistory(link.reference())),
+                        highest));
+    }
+
+    /** Whether it has room for a new key after a revert. */
+    public boolean canKeepOrphans(Link link) {
+        return (!isRetyped() || keepsHistory())
+                && link.key()
+                        .restored()
+                        .filter(old -> old.takesBoth(link.reference()))
+                        .isPresent();
+    }
+
+    /** In a revert, SQL that is true where a new value does not fit the type; empty if any does. */
+    public Optional<String> overflows(String value) {
+        if (restoredType == null || !isRetyped()) {
+            return Optional.empty();
+        }
+        if (tableColumn.column().isText()) {
+            return Column.length(restoredType).map(length -> "length(" + value + ") > " + length);
+        }
+        return Optional.ofNullable(Column.INTEGER_TYPES.get(restoredType.replace("[]", "")))
+                .filter(limit -> limit < Long.MAX_VALUE)
+                .map(limit -> tableColumn.column().isArray()
+                        ? template("(<limit> < ANY (<value>) OR <lowest> > ANY (<value>))", limit, value, -limit - 1)
+                        : template("<value> NOT BETWEEN <lowest> AND <limit>", "(" + value + ")", -limit - 1, limit));
     }
 
     @Override

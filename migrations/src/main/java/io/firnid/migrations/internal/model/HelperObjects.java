@@ -39,6 +39,7 @@ public final class HelperObjects {
     private final RunState state;
     private final Map<TableColumn, String> columns = new HashMap<>();
     private final Map<KeyChange, String> maps = new LinkedHashMap<>();
+    private final Map<KeyChange, String> mapNames = new HashMap<>();
     private final Optional<String> soleOwner;
     private final Map<Table, Table> roots = new HashMap<>();
 
@@ -48,7 +49,7 @@ public final class HelperObjects {
         FreeNames names = new FreeNames(schema());
         for (KeyChange key : migration.keys()) {
             if (online() || !key.keepsKeys()) {
-                maps.put(
+                mapNames.put(
                         key,
                         state.entry(RunState.KEY, key.table().sql())
                                 .find("map")
@@ -64,6 +65,9 @@ public final class HelperObjects {
                                                                 Text.hash(key.table()
                                                                         .name()),
                                                                 state.mark()))));
+            }
+            if (!key.keepsKeys()) {
+                maps.put(key, requireNonNull(mapNames.get(key)));
             }
             if (online()) {
                 columns.putAll(state.exists() ? stored(key) : chosen(key, findings));
@@ -152,13 +156,6 @@ public final class HelperObjects {
         return roots.getOrDefault(member, member);
     }
 
-    /** The tables that store the rows of those which are altered. */
-    public List<Table> leaves() {
-        return migration.tables().stream()
-                .flatMap(table -> schema().leaves(table).stream())
-                .toList();
-    }
-
     /** For each column of a table or partition that has a helper, the helper's name as SQL. */
     public Map<String, String> renames(Table member) {
         return migration.columns(root(member)).stream()
@@ -175,13 +172,33 @@ public final class HelperObjects {
         return soleOwner;
     }
 
-    /** The keys that have a map of {@code old_key} and {@code new_key}, and the names of the maps. */
+    /** The keys whose values change, and the names of their maps of {@code old_key} and {@code new_key}. */
     public Map<KeyChange, String> maps() {
         return maps;
     }
 
+    /** Online, a key that keeps its values has a map too, for children that come before their parents. */
+    public Optional<String> mapName(KeyChange key) {
+        return Optional.ofNullable(mapNames.get(key));
+    }
+
     public String map(KeyChange key) {
-        return key.table().beside(requireNonNull(maps.get(key)));
+        return key.table().beside(mapName(key).orElseThrow());
+    }
+
+    /** Whether the copies lie in a schema of their own. A role that may not make one keeps them beside the tables. */
+    public boolean hasPrivateSchema() {
+        return state.exists() ? state.head().is("private") : schema().server().mayCreateSchemas();
+    }
+
+    /** An index's or a check's text for a copy. Online the old columns stay as they are. */
+    public String restated(String definition) {
+        return online() ? definition : migration.widened(migration.restated(definition));
+    }
+
+    /** The type with which an online run adds a column. A domain's rules would refuse a row before its triggers complete it. */
+    public static String addedType(ColumnChange column) {
+        return column.tableColumn().column().plainDomain() ? column.type() : column.baseType();
     }
 
     /** SQL for the key that the map gives an old one. */
@@ -231,10 +248,9 @@ public final class HelperObjects {
                 .toList();
     }
 
-    /** Whether a row may be written before its parent, or outlive it: no foreign key checks it at once. */
-    public boolean mayLackParent(KeyChange key, TableColumn reference) {
-        List<Constraint> keys = directForeignKeys(key, reference);
-        return keys.stream().noneMatch(Constraint::enforced) || keys.stream().anyMatch(Constraint::deferrable);
+    /** Whether no foreign key makes sure that the reference reaches a row. */
+    public boolean unguarded(KeyChange key, Reference reference) {
+        return directForeignKeys(key, reference.tableColumn()).stream().noneMatch(Constraint::enforced);
     }
 
     private static boolean owns(String name, boolean usesHelper) {

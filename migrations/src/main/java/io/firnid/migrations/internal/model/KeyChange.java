@@ -49,6 +49,11 @@ public record KeyChange(
         return format instanceof KeyFormat.Timed timed ? Optional.of(timed) : Optional.empty();
     }
 
+    /** The keys that it gets back, if this is a revert. */
+    public Optional<OldKeys> restored() {
+        return format instanceof OldKeys old ? Optional.of(old) : Optional.empty();
+    }
+
     /** Whether the user chose what happens to references that reach no row. */
     public boolean allowsOrphans() {
         return request.has(Option.KEEP_ORPHANS) || request.has(Option.NULL_ORPHANS);
@@ -56,6 +61,10 @@ public record KeyChange(
 
     /** What becomes of those values of a reference that reach no row. */
     public Missing orphans(Reference reference) {
+        if (format instanceof OldKeys old) {
+            return old.takesBoth(reference) && !nullsOrphans(old, reference) ? Missing.KEPT : Missing.NULL;
+        }
+
         if (request.has(Option.KEEP_ORPHANS)
                 || (reference.audit() && (reference.isText() || oldType().equals(format.columnType())))) {
             return Missing.KEPT;
@@ -63,14 +72,20 @@ public record KeyChange(
         return request.has(Option.NULL_ORPHANS) ? Missing.NULL : Missing.IMPOSSIBLE;
     }
 
-    /** Whether the old key is a UUID that becomes the public ID, so that every URL keeps working. */
-    public boolean becomesPublicId() {
-        return key.column().isUuid() && request.publicIdColumn().isPresent();
+    boolean nullsOrphans(OldKeys old, Reference reference) {
+        return request.has(Option.NULL_ORPHANS) && old.isNullable(reference);
     }
 
-    /** The column that keeps the old key; empty if the values stay. */
+    /** Whether the old key is a UUID that becomes the public ID, so that every URL keeps working. */
+    public boolean becomesPublicId() {
+        return timed().isPresent()
+                && key.column().isUuid()
+                && request.publicIdColumn().isPresent();
+    }
+
+    /** The column that keeps the old key; empty if the values stay, or are restored. */
     public Optional<String> legacyColumn() {
-        if (keepsKeys()) {
+        if (keepsKeys() || timed().isEmpty()) {
             return Optional.empty();
         }
         return becomesPublicId()

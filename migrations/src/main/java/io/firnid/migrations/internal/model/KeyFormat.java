@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Map;
 
 /** All that is particular to one type of key, as SQL. */
-public sealed interface KeyFormat permits KeyFormat.Timed, WideKeys {
+public sealed interface KeyFormat permits KeyFormat.Timed, WideKeys, OldKeys {
     /** The format that a request asks for. */
     static KeyFormat of(TableRequest request, KeySpace space) {
         if (request.has(Option.WIDEN_ONLY)) {
-            return new WideKeys();
+            return WideKeys.WIDENED;
         }
         return request.has(Option.UUID_V7) ? new UuidV7Keys() : new SnowflakeKeys(space);
     }

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.schema.Column;
+import io.firnid.migrations.internal.schema.Constraint;
+import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Publication;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
@@ -24,6 +26,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The work that is still to do for a request, whichever way it is then done. What is done already is left out. */
 public final class Migration {
@@ -33,6 +36,7 @@ public final class Migration {
     private final List<KeyChange> keys;
     private final List<PublicIdChange> publicIds;
     private final Additions additions;
+    private final @Nullable Reversal reversal;
     private final Set<String> smallints;
     private final Map<Table, List<ColumnChange>> columns = new LinkedHashMap<>();
     private final Map<Table, PublicIdChange> publicIdByTable = new HashMap<>();
@@ -45,13 +49,16 @@ public final class Migration {
      */
     public record Additions(List<KeyChange> repairs, Map<Table, Disowned> disowned, List<AuditTable> audits) {}
 
+    /** What a revert does besides giving keys back: the type that each column gets, and the columns that go. */
+    record Reversal(Map<TableColumn, String> types, List<TableColumn> dropped) {}
+
     public Migration(
             Schema schema,
             Way way,
             Map<Table, TableRequest> named,
             List<KeyChange> keys,
             List<PublicIdChange> publicIds) {
-        this(schema, way, named, keys, publicIds, new Additions(List.of(), Map.of(), List.of()));
+        this(schema, way, named, keys, publicIds, new Additions(List.of(), Map.of(), List.of()), null);
     }
 
     Migration(
@@ -60,8 +67,10 @@ public final class Migration {
             Map<Table, TableRequest> named,
             List<KeyChange> keys,
             List<PublicIdChange> publicIds,
-            Additions additions) {
+            Additions additions,
+            @Nullable Reversal reversal) {
         this.additions = additions;
+        this.reversal = reversal;
         this.schema = schema;
         this.way = way;
         this.named = new LinkedHashMap<>(named);
@@ -75,7 +84,10 @@ public final class Migration {
                             .add(new ColumnChange.Link(key, holder)));
         }
         links.forEach((tableColumn, its) -> columns.computeIfAbsent(tableColumn.table(), absent -> new ArrayList<>())
-                .add(new ColumnChange(tableColumn, List.copyOf(its))));
+                .add(new ColumnChange(
+                        tableColumn,
+                        List.copyOf(its),
+                        reversal == null ? null : reversal.types().get(tableColumn))));
         for (PublicIdChange publicId : publicIds) {
             columns.putIfAbsent(publicId.table(), List.of());
             publicIdByTable.put(publicId.table(), publicId);
@@ -83,9 +95,27 @@ public final class Migration {
         additions.audits().forEach(audit -> columns.putIfAbsent(audit.table(), List.of()));
         smallints = links.keySet().stream()
                 .filter(tableColumn ->
-                        way != Way.REVERT && tableColumn.column().baseType().equals("smallint"))
+                        reversal == null && tableColumn.column().baseType().equals("smallint"))
                 .map(TableColumn::name)
                 .collect(toSet());
+    }
+
+    Migration reverting(Reversal how) {
+        return new Migration(schema, way, named, keys, publicIds, additions, how);
+    }
+
+    /** Whether it undoes an earlier one. */
+    public boolean reverts() {
+        return reversal != null;
+    }
+
+    /** The columns that a revert drops. */
+    public List<TableColumn> dropped() {
+        return reversal == null ? List.of() : reversal.dropped();
+    }
+
+    public boolean drops(Table member, String column) {
+        return schema.column(member, column).isPresent() && dropped().contains(schema.origin(member, column));
     }
 
     public Schema schema() {
@@ -175,7 +205,19 @@ public final class Migration {
                 .toList();
     }
 
-    /** The same, each followed by its partitions and heirs. */
+    /** The same, and those that are only read but force row security, which a run in place must lift. */
+    public List<Table> locked() {
+        return Stream.concat(
+                        tables().stream(),
+                        keys.stream()
+                                .flatMap(key -> key.tableColumns().stream())
+                                .map(TableColumn::table)
+                                .filter(table -> schema.facts(table).forcesRowSecurity()))
+                .distinct()
+                .toList();
+    }
+
+    /** The tables that are altered, each followed by its partitions and heirs. */
     public List<Table> families() {
         return tables().stream()
                 .flatMap(table -> schema.family(table).stream())
@@ -237,6 +279,39 @@ public final class Migration {
                 .toList();
     }
 
+    /** The dependents, less what a revert drops: the indexes and constraints of its columns, and the checks that carry records. */
+    public Dependents withoutDropped(Dependents all) {
+        return new Dependents(
+                all.indexes().stream()
+                        .filter(index ->
+                                index.columns().stream().noneMatch(name -> drops(schema.table(index.table()), name)))
+                        .toList(),
+                all.foreignKeys(),
+                all.checks().stream().filter(this::keeps).toList(),
+                all.others(),
+                all.triggers(),
+                all.problems());
+    }
+
+    /** Whether a check is still there afterwards. */
+    public boolean keeps(Constraint check) {
+        return reversal == null
+                || (check.columns().stream().noneMatch(name -> drops(schema.table(check.table()), name))
+                        && keys.stream()
+                                .flatMap(key -> key.restored().stream())
+                                .noneMatch(old -> old.record().constraint().equals(check.name())));
+    }
+
+    /** What is taken down and put back: by a rewrite, or by the swap of whole tables. */
+    public Dependents dependents() {
+        return withoutDropped(
+                way == Way.IN_PLACE
+                        ? Dependents.of(schema, retyped())
+                        : Dependents.ofTables(
+                                schema,
+                                rewritten().stream().flatMap(List::stream).toList()));
+    }
+
     /** The columns whose dependents must be taken down and put back. */
     public List<TableColumn> retyped() {
         List<TableColumn> tableColumns = new ArrayList<>(
@@ -258,9 +333,38 @@ public final class Migration {
         return Definitions.withoutIntegerCasts(definition, smallints);
     }
 
-    /** Whether a table's new public IDs must be written by an update, since replication sends nothing else. With new keys its readers need a new copy anyway. */
+    /**
+     * A definition's text as a revert puts it back. When a column is widened, PostgreSQL casts the constants beside it:
+     * {@code id % 16} becomes {@code id % (16)::bigint}. Narrowing does not undo that, and an index on such an expression would stop
+     * matching its queries. So the casts are removed wherever that gives a text whose hash is in a record, or keeps every value.
+     */
+    public String restated(String definition) {
+        if (reversal == null) {
+            return definition;
+        }
+        String original = Definitions.withoutAddedCasts(definition);
+        String hash = Definitions.hash(original);
+        return keys.stream()
+                        .flatMap(key -> key.restored().stream())
+                        .anyMatch(old -> List.of(old.record()
+                                        .fields()
+                                        .text("definitions")
+                                        .split(" "))
+                                .contains(hash))
+                ? original
+                : Definitions.withoutNeedlessCasts(
+                        definition,
+                        columns().stream()
+                                .filter(column -> column.translated().isEmpty())
+                                .map(column -> column.tableColumn().name())
+                                .collect(toSet()));
+    }
+
+    /** Whether a table's new columns must be written by an update, since replication sends nothing else. With new keys its readers need a new copy anyway. */
     public boolean needsUpdate(Table table) {
-        return columns(table).stream().allMatch(column -> column.translated().isEmpty())
+        return (way == Way.ONLINE
+                        || columns(table).stream()
+                                .allMatch(column -> column.translated().isEmpty()))
                 && !(publications(table).isEmpty() && schema.server().slots().isEmpty());
     }
 

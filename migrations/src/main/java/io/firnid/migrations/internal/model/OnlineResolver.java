@@ -2,7 +2,6 @@ package io.firnid.migrations.internal.model;
 
 import static java.util.stream.Collectors.toMap;
 
-import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
@@ -55,18 +54,32 @@ public record OnlineResolver(Schema schema, Findings findings, RunState state) {
             });
         });
         List<PublicIdChange> publicIds = state.entries(RunState.PUBLIC_ID).values().stream()
-                .flatMap(
-                        entry -> entry
-                                .table(schema)
-                                .map(table -> new PublicIdChange(table, entry.text("new"), null, null, false))
-                                .stream())
+                .flatMap(entry -> entry
+                        .table(schema)
+                        .map(table -> new PublicIdChange(
+                                table,
+                                entry.text("new"),
+                                schema.column(table, entry.text("new"))
+                                        .filter(found -> !state.swapped() && !state.hasHelperColumns())
+                                        .map(TableColumn::column)
+                                        .orElse(null),
+                                null,
+                                false))
+                        .stream())
                 .toList();
         return new Migration(
                 schema,
                 Way.ONLINE,
                 named,
-                state.reached(Phase.EXPAND) ? keys : new TimeResolver(schema, findings, keys).resolveAll(),
+                state.swapped() || !needsTimes(keys) ? keys : new TimeResolver(schema, findings, keys).resolveAll(),
                 publicIds);
+    }
+
+    /** Once the rows are numbered, the tables' names will do. Later rows then get keys of the time when they are copied. */
+    private boolean needsTimes(List<KeyChange> keys) {
+        List<KeyChange> derived = keys.stream().filter(key -> !key.keepsKeys()).toList();
+        return derived.stream().anyMatch(key -> !state.isNumbered(schema, key.table()))
+                || derived.stream().allMatch(key -> key.request().time().isPresent());
     }
 
     /** The start of a key's record. */

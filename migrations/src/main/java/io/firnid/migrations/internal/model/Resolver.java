@@ -95,7 +95,8 @@ public final class Resolver {
                 named,
                 new TimeResolver(schema, findings, requireNonNull(late.get(false))).resolveAll(),
                 publicIds,
-                more);
+                more,
+                null);
     }
 
     private void migrated(KeyRecord record, TableRequest request, List<KeyChange> keys, Migration.Additions more) {

@@ -181,6 +181,17 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
                 layout.highestId(layout.end().minusMillis(1)));
     }
 
+    /** SQL that is true of a key which the column default has made. */
+    public String isFromDefault(String key) {
+        Layout layout = space.layout();
+        return template(
+                "(<key> >> <bits>) & <mask> = <machine>",
+                key,
+                layout.sequenceBits(),
+                (1L << layout.machineBits()) - 1,
+                layout.databaseMachine());
+    }
+
     /** Derived keys have a machine ID of their own. */
     @Override
     public String predates(String key, String time) {

@@ -91,18 +91,16 @@ public record Ddl(Schema schema) {
     }
 
     /**
-     * Makes a foreign key act and check after all others, or in its usual turn again. Its triggers fire in the order of their
-     * names, which hold their oids as text, so a newer one can come first. A twin that did would change a row that its original
-     * has yet to see.
+     * Makes a foreign key check after all others. Its triggers fire in the order of their
+     * names, which hold their oids as text, so a newer one can come first. A twin that did would refuse a delete before its original has cascaded.
      */
-    public static String order(Table table, String foreignKey, boolean last) {
-        return Text.dynamic(template(
-                """
+    public static String checkLast(Table table, String foreignKey) {
+        return Text.dynamic(template("""
                 (SELECT string_agg(format('ALTER TRIGGER %I ON %s RENAME TO %I', tgname, tgrelid::regclass,
-                                          overlay(tgname::text PLACING translate(substr(tgname, 22, 1), <from>, <to>) FROM 22)), ';')
+                                          overlay(tgname::text PLACING translate(substr(tgname, 22, 1), 'ac', 'xy') FROM 22)), ';')
                  FROM pg_constraint k JOIN pg_trigger ON tgconstraint = k.oid
                  WHERE conrelid = <table>::regclass AND conname = <name> AND tgparentid = 0
-                   AND tgname ~ ('^RI_ConstraintTrigger_[' || <from> || ']_'))""", last ? "'ac'" : "'xy'", last ? "'xy'" : "'ac'", literal(table.sql()), literal(foreignKey)));
+                   AND tgname ~ '^RI_ConstraintTrigger_[ac]_')""", literal(table.sql()), literal(foreignKey)));
     }
 
     /** Takes away the rights that ALTER DEFAULT PRIVILEGES gave to a new table or sequence. */
@@ -147,18 +145,6 @@ public record Ddl(Schema schema) {
 
     public static String validate(Table table, String name) {
         return table.alter("VALIDATE CONSTRAINT " + identifier(name));
-    }
-
-    /** Gives a twin the name and the timing of a constraint that is gone. */
-    public List<String> adopt(Constraint constraint, String twin) {
-        Table table = schema.table(constraint.table());
-        String name = identifier(constraint.name());
-        return concat(
-                List.of(table.alter("RENAME CONSTRAINT " + identifier(twin) + " TO " + name)),
-                constraint.isForeignKey() ? List.of(order(table, constraint.name(), false)) : List.<String>of(),
-                constraint.deferrable() && !constraint.deferred()
-                        ? List.of(table.alter("ALTER CONSTRAINT " + name + " DEFERRABLE"))
-                        : List.<String>of());
     }
 
     public List<String> complete(Constraint constraint) {

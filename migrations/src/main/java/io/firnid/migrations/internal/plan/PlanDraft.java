@@ -1,20 +1,15 @@
 package io.firnid.migrations.internal.plan;
 
 import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Check;
-import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.state.RunState;
-import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -38,11 +33,13 @@ public record PlanDraft(
     /** The steps that are planned from one snapshot. */
     public record Stage(@Nullable Phase phase, List<PlanStep> steps) {}
 
-    /** A plan without steps: there is nothing to do, or it is refused. */
-    public static PlanDraft empty(
-            Migration migration, Findings findings, List<Check> checks, @Nullable RunState state) {
-        return new PlanDraft(
-                migration.schema(), migration, findings.all(), checks, Map.of(), Locks.of(List.of()), List.of(), state);
+    /** What a planner gives: the stages, and the locks of the one that changes the keys. */
+    public record Steps(Locks locks, List<Stage> stages) {
+        public static final Steps NONE = of(List.of());
+
+        public static Steps of(List<Stage> stages) {
+            return new Steps(Locks.of(List.of()), stages);
+        }
     }
 
     /** The same, with more findings ahead of its own. */
@@ -58,41 +55,5 @@ public record PlanDraft(
     public boolean cutsOver() {
         return migration.way() == Way.PREPARED
                 && stages.stream().anyMatch(stage -> stage.phase() == Phase.SWITCH || stage.phase() == Phase.CONTRACT);
-    }
-
-    /** What a migration does to each table, in words, where the columns keep their names. */
-    public static Map<Table, List<String>> changes(Migration migration) {
-        Map<Table, List<String>> changes = new LinkedHashMap<>();
-        for (Table table : migration.tables()) {
-            List<String> words = new ArrayList<>();
-            migration
-                    .key(table)
-                    .filter(key -> key.keepsKeys() && key.timed().isPresent())
-                    .ifPresent(key -> words.add("new rows get Snowflake keys, and old rows keep theirs"));
-            for (ColumnChange column : migration.columns(table)) {
-                String name = column.tableColumn().name();
-                if (column.translated().isEmpty()) {
-                    words.add(name + " is widened to " + column.type());
-                } else if (column.isKey()) {
-                    words.add(name + " gets keys derived from time, and "
-                            + column.links().get(0).key().legacyColumn().orElseThrow() + " keeps the old ones");
-                } else {
-                    words.add(name + " follows "
-                            + join(
-                                    column.translated(),
-                                    link -> link.key().table().label()));
-                }
-            }
-            migration
-                    .publicId(table)
-                    .ifPresent(publicId -> words.add(publicId.name()
-                            + (publicId.existing() == null ? " is added" : " is completed") + " as the public ID"));
-            migration.audits().stream()
-                    .filter(audit -> audit.table().equals(table))
-                    .forEach(audit -> words.add(audit.publicId() + " gets the public IDs of "
-                            + audit.key().table()));
-            changes.put(table, words.isEmpty() ? List.of("the limit of its sequence rises") : words);
-        }
-        return changes;
     }
 }

@@ -4,11 +4,9 @@ import static io.firnid.migrations.internal.sql.Text.concat;
 
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.report.Step;
 import java.util.Collection;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
 
 /** A step of a plan, and the manner in which it must be run. */
 public sealed interface PlanStep extends Step {
@@ -51,13 +49,17 @@ public sealed interface PlanStep extends Step {
             return place + " >= " + FROM + " AND " + place + " < " + TO;
         }
 
-        public String window(long from, long to) {
+        public static String window(String work, long from, long to) {
             return work.replace(FROM, "'(" + from + ",0)'::tid").replace(TO, "'(" + to + ",0)'::tid");
+        }
+
+        static String whole(String work) {
+            return window(work, 0, 0xffff_fffeL);
         }
 
         @Override
         public List<String> statements() {
-            return concat(guard, List.of(window(0, 0xffff_fffeL)), then);
+            return concat(guard, List.of(whole(work)), then);
         }
     }
 
@@ -102,7 +104,7 @@ public sealed interface PlanStep extends Step {
     /**
      * Changes to the catalog that stop the application, and so give up quickly and try again.
      *
-     * @param decisive whether it cannot be taken back, and so is planned once more while no one can alter the tables
+     * @param decisive whether it cannot be taken back, and so is planned once more while no one can alter the tables. What follows it is planned anew
      */
     record Locked(String description, Locks locks, List<String> statements, boolean decisive, boolean routine)
             implements PlanStep {
@@ -117,63 +119,15 @@ public sealed interface PlanStep extends Step {
     /**
      * Numbers rows into an unlogged table, and copies that into a map at the run's pace.
      *
-     * @param copy takes a window's parameters
+     * @param copy holds the bounds of a window, as the work of a {@link Scan} does
      */
     record NumberRows(String description, String staging, List<String> numbering, String copy, List<String> finish)
             implements PlanStep {
         @Override
         public List<String> statements() {
-            return concat(numbering, List.of(copy.replace(Backfill.WINDOW, "true")), finish);
+            return concat(numbering, List.of(Scan.whole(copy)), finish);
         }
     }
-
-    /**
-     * Many short updates of one table. A pass takes a window of pages at a time, in lanes; rows that it missed are then
-     * looked for in one snapshot.
-     *
-     * @param cursor how far an earlier pass has come; null if no pass is needed, since only a few rows can be wrong
-     * @param columns names what it fills, for the cursor
-     * @param growth the share of a page that the new columns will take
-     */
-    record Backfill(
-            String description, Table table, @Nullable Fields cursor, String columns, double growth, BackfillSql sql)
-            implements PlanStep {
-        /** SQL that is true of a window's rows {@code t}. */
-        public static final String WINDOW = "t.ctid >= ?::tid AND t.ctid < ?::tid";
-
-        public static final int LANES = 16;
-
-        /** SQL that is true of a lane's rows. The last byte of a row's address is the low part of its place in the page. */
-        public static final String LANE = "(get_byte(tidsend(t.ctid), 5) + ?) % " + LANES + " <= ?";
-
-        public static final int STRAGGLERS = 5000;
-
-        @Override
-        public List<String> statements() {
-            return List.of(sql.whole());
-        }
-
-        @Override
-        public boolean routine() {
-            return cursor == null;
-        }
-    }
-
-    /**
-     * The statements of a backfill.
-     *
-     * @param slice reads the part of the map that a window needs; null if the keys are looked up one by one
-     * @param lane takes the parameters of the slice, the window and the lane
-     * @param stragglers yields the identity, as SQL, of the rows that are still wrong
-     * @param repair updates the row whose identity and a closing parenthesis are appended to it
-     */
-    record BackfillSql(
-            String whole,
-            @Nullable String slice,
-            String lane,
-            String laneSkippingLocks,
-            String stragglers,
-            String repair) {}
 
     static PlanStep of(String description, List<String> statements) {
         return new Statements(description, statements, false);

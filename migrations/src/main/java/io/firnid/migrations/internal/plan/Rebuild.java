@@ -1,6 +1,5 @@
 package io.firnid.migrations.internal.plan;
 
-import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static java.util.stream.Collectors.toMap;
@@ -199,34 +198,14 @@ public record Rebuild(
         String suffix = "_" + Text.shortened(column, 32) + "_key";
         long offset = serial << 32;
         return schema.family(table).stream()
-                .map(member -> {
-                    String name = names.free(member, member.name(), suffix);
-                    String definition =
-                            "CREATE UNIQUE INDEX " + identifier(name) + " ON " + (member.isPartitioned() ? "ONLY " : "")
-                                    + member.sql() + " USING btree (" + join(columns, Sql::identifier) + ")";
-                    return new Index(
-                            member.oid(),
-                            offset + member.oid(),
-                            name,
-                            definition,
-                            true,
-                            true,
-                            false,
-                            false,
-                            false,
-                            false,
-                            false,
-                            "",
-                            null,
-                            member.equals(table) ? 0 : offset + member.parents().get(0),
-                            columns,
-                            "",
-                            null,
-                            List.of(),
-                            List.of(),
-                            null,
-                            null);
-                })
+                .map(member -> Index.planned(
+                        member,
+                        offset + member.oid(),
+                        member.equals(table) ? 0 : offset + member.parents().get(0),
+                        names.free(member, member.name(), suffix),
+                        true,
+                        "USING btree (" + join(columns, Sql::identifier) + ")",
+                        columns))
                 .toList();
     }
 

@@ -2,7 +2,6 @@ package io.firnid.migrations.internal.plan;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.finding.Acceptance;
@@ -12,7 +11,6 @@ import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.Missing;
-import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.OnlineResolver;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.RecordedTime;
@@ -28,6 +26,7 @@ import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.schema.Trigger;
 import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.sql.Definitions;
 import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
@@ -68,7 +67,10 @@ public final class RecordParts {
         migration.schema().sequence(column.sequence()).ifPresent(sequence -> {
             if (!column.identity().isEmpty()) {
                 fields.putAll(Map.of(
-                        "identity", sequence.identity(column, false), "identity_sequence", sequence.description()));
+                        "identity",
+                        sequence.identity(column, sequence.type()),
+                        "identity_sequence",
+                        sequence.description()));
             }
         });
         raisedSequence(migration.schema(), key)
@@ -94,12 +96,23 @@ public final class RecordParts {
                         && sequence.isNarrow());
     }
 
-    /** What was disowned when a run began, or is now. */
-    public static Map<String, Object> disowned(HelperObjects helpers, KeyChange key) {
-        return Disowned.of(helpers.schema(), key.request())
+    /** The statement that writes a record in a swap, with the figures that the run's state holds and what was disowned at its start. */
+    public static String fromState(HelperObjects helpers, KeyChange key, String check, Map<String, Object> fields) {
+        RunState state = helpers.state();
+        Map<String, Object> all = new HashMap<>(fields);
+        all.putAll(Disowned.of(helpers.schema(), key.request())
                 .plus(OnlineResolver.recorded(
-                        helpers.state().entry(RunState.KEY, key.table().sql())))
-                .fields();
+                        state.entry(RunState.KEY, key.table().sql())))
+                .fields());
+        return KeyRecord.write(
+                key.table(),
+                check,
+                all,
+                "(" + state.details(RunState.MAP, key.table().sql())
+                        + " - '{complete, indexed, settled, staged}'::text[])",
+                key.references().stream()
+                        .map(reference -> reference(reference, helpers.name(reference.tableColumn()), "0"))
+                        .toList());
     }
 
     public static Map<String, Object> accepted(Acceptance accepted) {
@@ -108,11 +121,7 @@ public final class RecordParts {
                 : Map.of("accepted", String.join("\n", new TreeSet<>(accepted.choices())));
     }
 
-    /**
-     * When a column is widened, PostgreSQL casts the constants beside it: {@code id % 16} becomes
-     * {@code id % (16)::bigint}. Narrowing does not undo that, and an index on such an expression would stop matching its
-     * queries. So a record holds these hashes, and a revert removes the casts wherever that gives a text that was hashed.
-     */
+    /** The hashes by which {@link Migration#restated} knows the definitions as they were. */
     public static String definitions(Migration migration, Dependents dependents) {
         Schema schema = migration.schema();
         Stream<Index> ofViews =
@@ -128,13 +137,9 @@ public final class RecordParts {
                         dependents.triggers().stream().map(Trigger::definition),
                         dependents.others().stream().map(Definition::text))
                 .flatMap(texts -> texts)
-                .map(RecordParts::hash)
+                .map(Definitions::hash)
                 .distinct()
                 .collect(joining(" "));
-    }
-
-    public static String hash(String definition) {
-        return Long.toHexString(Text.hash(definition));
     }
 
     /** SQL for the objects of a key's references, once a run in place has translated them. */
@@ -180,39 +185,13 @@ public final class RecordParts {
         return format.spill() + " AS spill, count(*) FILTER (WHERE replaced) AS replaced";
     }
 
-    /** SQL for the figures of a key that has a helper column and a map. Rows that came during the run are left out. */
-    public static String figures(HelperObjects helpers, KeyChange key) {
-        KeyFormat.Timed format = key.timed().orElseThrow();
-        String fresh = helpers.sql(key.key());
-        return template(
-                """
-                (SELECT to_jsonb(filled) || to_jsonb(map) || jsonb_build_object('numbered_at', <at>)
-                 FROM (SELECT count(*) AS rows, <fingerprint> AS fingerprint FROM <table> WHERE <numbered>) filled,
-                      (SELECT <spill> FROM <map>) map)""",
-                numberedAt(helpers, key),
-                new Numbering.Pair(key.key().sql(), key.oldType(), fresh, format.columnType()).fingerprint(),
-                key.table().sql(),
-                format.predates(fresh, numberedAt(helpers, key)),
-                spill(format),
-                helpers.map(key));
-    }
-
-    private static String numberedAt(HelperObjects helpers, KeyChange key) {
-        return "(" + helpers.state().details(RunState.MAP, key.table().sql()) + " ->> 'numbered_at')::timestamptz";
-    }
-
     /** A revert needs to be told where the sequence stood, since an identity's is dropped and any other may be moved. */
     public static String drawn(Schema schema, TableColumn key) {
         return schema.sequence(key.column().sequence())
                 .filter(sequence ->
                         sequence.usable() || !key.column().identity().isEmpty())
-                .map(sequence -> position(sequence.name()))
+                .map(sequence -> Sequence.position(sequence.name()))
                 .orElse("NULL::bigint");
-    }
-
-    /** SQL for the last value that a sequence gave. */
-    public static String position(String sequence) {
-        return "(SELECT last_value - CASE WHEN is_called THEN 0 ELSE 1 END FROM " + sequence + ")";
     }
 
     /** The name of the check that carries the record. */

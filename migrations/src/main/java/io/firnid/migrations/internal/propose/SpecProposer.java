@@ -21,7 +21,7 @@ import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.plan.PlanDraft;
-import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
+import io.firnid.migrations.internal.run.Driver;
 import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
@@ -348,7 +348,7 @@ public final class SpecProposer {
     }
 
     private PlanDraft plan(List<TableChoice> group) {
-        return InPlacePlanner.plan(schema, requests(group), session.options);
+        return new Driver(schema, requests(group), session.options).inPlace();
     }
 
     private List<TableRequest> requests(List<TableChoice> group) {

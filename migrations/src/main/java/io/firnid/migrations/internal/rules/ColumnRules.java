@@ -85,9 +85,7 @@ final class ColumnRules {
                     Code.PARTITION_KEY,
                     column,
                     column + " is a partition key, which PostgreSQL cannot retype.",
-                    migration.way() == Way.REVERT
-                            ? "Copy the rows to a table that is partitioned by something else first."
-                            : "Use `firnid prepare`.");
+                    migration.reverts() ? "Use `firnid prepare --revert`." : "Use `firnid prepare`.");
         }
     }
 }

@@ -1,12 +1,12 @@
 package io.firnid.migrations.internal.rules;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
+import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
@@ -36,7 +36,7 @@ import java.util.stream.Stream;
 
 /** The shapes that are unsafe under two releases at once, and what the user must change before a late phase. */
 record OnlineRules(HelperObjects helpers, Findings findings) {
-    private static final String IN_PLACE = BackfillRules.IN_PLACE;
+    private static final String PREPARE = " Use `firnid prepare`.";
 
     void check(Phase through) {
         Migration migration = helpers.migration();
@@ -47,6 +47,23 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
         migration.tables().forEach(table -> table(table, through));
         if (helpers.state().exists()) {
             requireSame();
+        }
+        if (!helpers.state().reached(Phase.EXPAND)) {
+            findings.add(
+                    Code.RUNNING_RELEASE,
+                    "prepared statements",
+                    "A prepared SELECT * or RETURNING * fails once on each connection when a column comes or goes, and so does Hibernate's insert under an IDENTITY key.",
+                    "Before constrain, give the application autosave=conservative in its JDBC URL, or hibernate.jdbc.use_get_generated_keys=false.");
+            findings.add(
+                    Code.RUNNING_RELEASE,
+                    "column lists",
+                    "From constrain on, INSERT ... SELECT *, COPY without a column list and NATURAL JOIN meet more columns.",
+                    "Name the columns in such statements first.");
+            findings.add(
+                    Code.RUNNING_RELEASE,
+                    "lastval",
+                    "From constrain on, lastval() after an insert returns a number of Firnid's instead of the row's old key.",
+                    "Use RETURNING or currval.");
         }
         if (!helpers.state().reached(Phase.SWITCH)) {
             findings.add(
@@ -64,7 +81,27 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
         List<String> names = migration.columns(table).stream()
                 .map(column -> helpers.name(column.tableColumn()))
                 .toList();
-        for (String name : helpers.state().exists() ? List.<String>of() : names) {
+        if (schema.usesInheritance(table) || table.isPartitioned() || table.partition()) {
+            findings.add(
+                    Code.NOT_ONLINE,
+                    table,
+                    table
+                            + " is split over partitions or heirs, whose primary key cannot be moved without stopping writers.",
+                    PREPARE.strip());
+        }
+        for (ColumnChange column : migration.columns(table)) {
+            if (!column.isRetyped() && !column.tableColumn().column().plainDomain() && schema.isLarge(table)) {
+                findings.add(Code.LONG_LOCK
+                        .of(
+                                column.tableColumn(),
+                                column.tableColumn() + " is of the domain " + column.type()
+                                        + ", which has a constraint or a default. PostgreSQL rewrites the table, under the last lock, to give the new column that type.",
+                                "Drop the domain's constraints and default for the time of the migration, or accept the wait.")
+                        .blockingIf(helpers.state().reached(Phase.SWITCH)));
+            }
+        }
+        for (String name :
+                helpers.state().swapped() || helpers.state().hasHelperColumns() ? List.<String>of() : names) {
             if (schema.column(table, name).isPresent()
                     || !Text.fits(name)
                     || Collections.frequency(names, name) > 1
@@ -76,17 +113,16 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
                         "Name another new column.");
             }
         }
-        publicId.filter(change -> change.existing() != null)
+        publicId.filter(change -> change.existing() != null
+                        && !helpers.state()
+                                .entry(RunState.PUBLIC_ID, table.sql())
+                                .is("kept"))
                 .ifPresent(change -> findings.add(
                         Code.NOT_ONLINE,
                         table,
                         table + "." + change.name() + " exists but lacks NOT NULL, a default or a unique index.",
-                        "Complete it, name another column, or choose no public ID." + IN_PLACE));
+                        "Complete it, name another column, or choose no public ID." + PREPARE));
         Set<String> old = helpers.renames(table).keySet();
-        List<String> references = migration.columns(table).stream()
-                .filter(column -> !column.isKey())
-                .map(column -> column.tableColumn().name())
-                .toList();
         for (Index index : schema.indexes(table)) {
             if (!index.uses(old) || index.uses(names)) {
                 continue;
@@ -96,14 +132,8 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
                         Code.NOT_ONLINE,
                         index.name(),
                         "The constraint " + index.name() + " of " + table
-                                + " is an exclusion or a deferrable one, so its twin cannot be built without stopping writers.",
-                        IN_PLACE.strip());
-            } else if (index.mayRefuseNull(references)) {
-                findings.add(
-                        Code.RUNNING_RELEASE,
-                        index.name(),
-                        "The index " + index.name() + " of " + table + " gets a unique twin only at contract.",
-                        "Until then it guards both releases, but the new one must write a parent before its child, and cannot name the index in ON CONFLICT.");
+                                + " is an exclusion or a deferrable one, so its twin cannot take over without stopping writers.",
+                        PREPARE.strip());
             }
         }
         if (!Collections.disjoint(table.primaryKey(), old)) {
@@ -156,7 +186,7 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
                                 "Use `firnid prepare`, whose new release needs none; or widen the key first with `firnid prepare --widen-only`.")
                         .blockingIf(helpers.migration().hasRows()
                                 && !helpers.state().reached(Phase.EXPAND))));
-        users(tableColumn)
+        ColumnUsers.of(schema, tableColumn, "")
                 .forEach(user -> findings.add(Code.OLD_KEY_IN_USE
                         .of(
                                 user,
@@ -204,7 +234,7 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
                     Code.NOT_ONLINE,
                     tableColumn,
                     tableColumn + " has a default, which would overrule the reference that a new release writes.",
-                    "Drop the default." + IN_PLACE);
+                    "Drop the default." + PREPARE);
         }
         List<Constraint> direct = helpers.directForeignKeys(key, tableColumn);
         for (Constraint found : schema.foreignKeysFrom(tableColumn.table())) {
@@ -214,37 +244,12 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
                         tableColumn,
                         tableColumn + " reaches " + key.key() + " through the foreign key " + found.name()
                                 + ", which is composite or leads through another table.",
-                        IN_PLACE.strip());
+                        PREPARE.strip());
             }
         }
-        if (helpers.mayLackParent(key, tableColumn) && column.notNull()) {
-            String early = tableColumn + " is NOT NULL, and its row may be written before its parent.";
-            if (tableColumn.inPrimaryKey() && direct.stream().anyMatch(Constraint::deferrable)) {
-                findings.add(
-                        Code.NOT_ONLINE,
-                        tableColumn,
-                        early + " A primary key cannot wait for that.",
-                        "Make its foreign key NOT DEFERRABLE." + IN_PLACE);
-            } else {
-                findings.add(
-                        Code.RUNNING_RELEASE,
-                        tableColumn,
-                        early,
-                        "Until contract is done, the new release must write the parent first"
-                                + (tableColumn.inPrimaryKey() ? ", as must the old one from switch on." : "."));
-            }
-        }
-        schema.triggers(tableColumn.table()).stream()
-                .filter(trigger -> trigger.columns().contains(tableColumn.name())
-                        && !trigger.columns().contains(helpers.name(tableColumn)))
-                .forEach(trigger -> findings.add(Code.OLD_KEY_IN_USE
-                        .of(
-                                trigger.name(),
-                                "The trigger " + trigger.name() + " fires on UPDATE OF " + tableColumn + ".",
-                                "Add " + helpers.name(tableColumn)
-                                        + " to its columns after expand, before the new release runs.")
-                        .blockingIf(releasesRun(through))));
-        users(tableColumn)
+
+        // A trigger that lists the old column has the new one added to its list.
+        ColumnUsers.of(schema, tableColumn, tableColumn.name())
                 .forEach(user -> findings.add(Code.USES_OLD_COLUMN
                         .of(
                                 user,
@@ -258,12 +263,6 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
         return through.compareTo(Phase.CONSTRAIN) >= 0
                 && !helpers.state().reached(Phase.CONSTRAIN)
                 && helpers.migration().hasRows();
-    }
-
-    private List<String> users(TableColumn tableColumn) {
-        return concat(
-                BackfillRules.users(helpers.schema(), tableColumn),
-                BackfillRules.triggersUsing(helpers.schema(), tableColumn));
     }
 
     /** Once a run is under way the tables' names will do, but whatever else is said must be what it was begun with. */

@@ -31,7 +31,7 @@ final class RebuildRules {
                         Code.MATERIALIZED_VIEW,
                         object.label(),
                         "The " + object.label() + " is refreshed, so it will show today's rows."
-                                + (migration.way() == Way.PREPARED
+                                + (migration.way() != Way.IN_PLACE
                                         ? " That happens after the cutover has committed. Until then a plain view answers in its place."
                                         : ""),
                         "");

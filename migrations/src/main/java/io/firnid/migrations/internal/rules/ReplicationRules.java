@@ -103,7 +103,7 @@ final class ReplicationRules {
             boolean publicId,
             Findings findings) {
         String identity = migration.schema().facts(leaf).replicaIdentity();
-        boolean updated = publicId && !newValues;
+        boolean updated = migration.way() == Way.ONLINE || (publicId && !newValues);
         if (updated
                 && publication.sendsUpdates()
                 && (identity.equals("n")
@@ -112,7 +112,7 @@ final class ReplicationRules {
                     Code.UNSUPPORTED_TABLE,
                     leaf,
                     leaf
-                            + " is published but has no replica identity, so PostgreSQL would refuse the updates that send its public IDs.",
+                            + " is published but has no replica identity, so PostgreSQL would refuse the updates that send its new columns.",
                     "Give it a primary key or a replica identity first.");
         }
     }

@@ -1,5 +1,7 @@
 package io.firnid.migrations.internal.rules;
 
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.finding.Check;
@@ -12,11 +14,13 @@ import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.Reference;
+import io.firnid.migrations.internal.schema.Constraint;
+import io.firnid.migrations.internal.schema.Dependents;
+import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Predicate;
 
 /** The rules that need a look at the rows. */
 public final class RowChecks {
@@ -28,15 +32,60 @@ public final class RowChecks {
         for (KeyChange key : migration.keys()) {
             key.timed().ifPresent(format -> checks.addAll(format.checks(key.key(), key.highest())));
             Numbering.of(key).ifPresent(numbering -> checks.add(numbering.check()));
-            checks.addAll(references(migration, key, reference -> true));
+            key.restored().ifPresent(old -> checks.addAll(RevertRules.numbers(old)));
         }
-        migration.repairs().forEach(repair -> checks.addAll(references(migration, repair, reference -> true)));
+        checks.addAll(references(migration));
         migration.publicIds().forEach(publicId -> publicId.check().ifPresent(checks::add));
+        if (migration.way() != Way.IN_PLACE) {
+            checks.add(canValidate(migration.dependents()));
+        }
         return checks.stream().distinct().toList();
     }
 
-    /** The checks that a key's rows, and the references that are picked, can be translated. */
-    public static List<Check> references(Migration migration, KeyChange key, Predicate<Reference> picked) {
+    /** The checks that every key and reference can be translated. */
+    public static List<Check> references(Migration migration) {
+        return migration.reverts()
+                ? migration.columns().stream()
+                        .flatMap(column -> RevertRules.values(column).stream())
+                        .toList()
+                : concat(migration.keys(), migration.repairs()).stream()
+                        .flatMap(key -> references(migration, key).stream())
+                        .toList();
+    }
+
+    /** The check that a prepared revert has left no row of a table out. */
+    public static Check unrestorable(Table table, String rows) {
+        return Check.ofRows(
+                Code.CANNOT_REVERT,
+                table,
+                table
+                        + ": <rows> with an orphan, a value that does not fit its old type, or a legacy key that has changed since the revert was prepared.",
+                "Correct those rows, or run `firnid rollback` and revert again.",
+                rows);
+    }
+
+    /** The check that the twin of a check holds. Added unseen, one that old rows break would refuse the application's updates. */
+    public static Check holds(Constraint original, Table table, String condition) {
+        return Check.ofRows(
+                Code.VERIFICATION,
+                original.name(),
+                "The check " + original.name() + " of " + table + " does not hold for the new keys of <rows>.",
+                "Drop it, or correct the rows.",
+                "FROM " + table.sql() + " WHERE NOT (" + condition + ")");
+    }
+
+    /** A foreign key is validated by a query that reads both its ends, and forced row security would fail that. */
+    private static Check canValidate(Dependents dependents) {
+        return new Check(
+                Code.PRIVILEGE,
+                "foreign keys",
+                template("""
+                SELECT format('%s forces row security, so a foreign key could not be validated after the cutover.', oid::regclass),
+                       'Migrate as a role with BYPASSRLS, or in place.'
+                FROM pg_class WHERE oid = ANY (ARRAY[<tables>]::oid[]) AND relforcerowsecurity AND pg_has_role(relowner, 'USAGE') AND row_security_active(oid)""", join(dependents.foreignKeys(), key -> key.table() + ", " + key.parent())));
+    }
+
+    private static List<Check> references(Migration migration, KeyChange key) {
         List<Check> checks = new ArrayList<>();
         boolean online = migration.way() == Way.ONLINE;
         if (key.keepsKeys() && !online) {
@@ -47,7 +96,7 @@ public final class RowChecks {
                     key.key(),
                     "Its primary key allows that, but a new key is given to each value. Renumber the repeats."));
         }
-        for (Reference reference : key.references().stream().filter(picked).toList()) {
+        for (Reference reference : key.references()) {
             Orphans orphans = Orphans.before(key, reference);
             orphans.ambiguityCheck().ifPresent(checks::add);
             if (key.orphans(reference) == Missing.NULL) {
@@ -65,7 +114,7 @@ public final class RowChecks {
     }
 
     /** An array is translated element by element, which gives a plain list. */
-    public static Optional<Check> shape(Reference reference) {
+    static Optional<Check> shape(Reference reference) {
         TableColumn tableColumn = reference.tableColumn();
         return Optional.of(reference)
                 .filter(Reference.Array.class::isInstance)

@@ -1,5 +1,7 @@
 package io.firnid.migrations.internal.rules;
 
+import static io.firnid.migrations.internal.sql.Text.concat;
+
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
@@ -13,6 +15,7 @@ import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -20,10 +23,60 @@ import org.jspecify.annotations.Nullable;
 public final class Rules {
     private Rules() {}
 
-    /** The rules of a run that rebuilds what depends on the columns: in place, a cutover or a revert. */
-    public static void ofRebuild(Migration migration, Dependents dependents, Findings findings) {
-        ofAnyRun(migration, findings);
-        RebuildRules.check(migration, dependents, findings);
+    /**
+     * The rules of any run.
+     *
+     * @param helpers null for a run in place
+     * @param through the last phase of an online run
+     */
+    public static void check(Migration migration, @Nullable HelperObjects helpers, Phase through, Findings findings) {
+        Schema schema = migration.schema();
+        requireFree(
+                schema,
+                concat(migration.named(), migration.tables()),
+                helpers == null ? null : helpers.state(),
+                findings);
+        if (migration.isEmpty() && helpers == null) {
+            return;
+        }
+        TableRules.check(migration, findings);
+        ColumnRules.check(migration, findings);
+        ReplicationRules.check(migration, findings);
+        if (migration.reverts()) {
+            RevertRules.check(migration, findings);
+        } else {
+            KeyRules.check(migration, findings);
+        }
+        if (helpers == null || !helpers.state().swapped()) {
+            RebuildRules.check(migration, migration.dependents(), findings);
+        }
+        if (helpers == null) {
+            hidingRows(migration)
+                    .forEach(table -> findings.add(Code.NOT_CHECKED
+                            .of(
+                                    table,
+                                    table
+                                            + " hides rows from this role, so the data is checked only in the run itself.",
+                                    "")
+                            .blockingIf(false)));
+            return;
+        }
+        if (!helpers.state().swapped()) {
+            CopyRules.check(helpers, findings);
+        }
+        if (helpers.online()) {
+            new OnlineRules(helpers, findings).check(through);
+        }
+    }
+
+    /** The tables whose rows only a run in place can see, once it has lifted their row security. */
+    public static List<Table> hidingRows(Migration migration) {
+        Schema schema = migration.schema();
+        return migration.locked().stream()
+                .flatMap(table -> schema.family(table).stream())
+                .distinct()
+                .filter(table -> !schema.facts(table).seesAllRows())
+                .toList();
     }
 
     /** The rules that hold whatever a key's times and options are. */
@@ -32,28 +85,6 @@ public final class Rules {
         ColumnRules.check(migration, findings);
         ReplicationRules.check(migration, findings);
         Dependents.of(migration.schema(), migration.retyped()).problems().forEach(findings::add);
-    }
-
-    private static void ofAnyRun(Migration migration, Findings findings) {
-        TableRules.check(migration, findings);
-        ColumnRules.check(migration, findings);
-        ReplicationRules.check(migration, findings);
-        if (migration.way() != Way.REVERT) {
-            KeyRules.check(migration, findings);
-        }
-    }
-
-    public static void ofPrepared(HelperObjects helpers, Dependents dependents, Findings findings) {
-        ofRebuild(helpers.migration(), dependents, findings);
-        PreparedRules.check(helpers, findings);
-    }
-
-    /** The rules of an online run that is to go as far as a phase. */
-    public static void ofOnline(HelperObjects helpers, Phase through, Findings findings) {
-        Migration migration = helpers.migration();
-        ofAnyRun(migration, findings);
-        BackfillRules.check(helpers, findings);
-        new OnlineRules(helpers, findings).check(through);
     }
 
     /** Refuses a table that was named for an unfinished run and has been renamed since. */
@@ -93,8 +124,10 @@ public final class Rules {
                             online
                                     ? "Take that through contract, or roll it back, first."
                                     : state.reached(Phase.SWITCH)
-                                            ? "Its cutover has committed. Finish it with `firnid migrate` first."
-                                            : "Cut that over with `firnid migrate`, or roll it back, first.");
+                                            ? "Its cutover has committed. Finish it with `firnid " + state.command()
+                                                    + "` first."
+                                            : "Cut that over with `firnid " + state.command()
+                                                    + "`, or roll it back, first.");
                 }
             }
         }

@@ -10,7 +10,6 @@ import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableFacts;
-import java.util.List;
 import java.util.function.BiConsumer;
 
 /** What forbids altering a table. */
@@ -57,7 +56,7 @@ final class TableRules {
                     "belongs to the extension " + facts.extension() + ".",
                     "Take it out with ALTER EXTENSION ... DROP TABLE, or leave it.");
         }
-        for (String user : migration.way() == Way.ONLINE ? List.<String>of() : facts.rowTypeUsers()) {
+        for (String user : facts.rowTypeUsers()) {
             unsupported.accept(
                     "lends its row type to the column " + user + ", so PostgreSQL cannot change it.",
                     "Give that column a type of its own, or jsonb.");
@@ -74,7 +73,7 @@ final class TableRules {
     private static void lockTable(Migration migration, Findings findings) {
         Schema schema = migration.schema();
         long locks = migration.families().stream()
-                .mapToLong(table -> (migration.way() == Way.ONLINE ? 1L : 2L)
+                .mapToLong(table -> 2L
                         * (3
                                 + schema.indexes(table).size()
                                 + 3L * schema.foreignKeysFrom(table).size()))

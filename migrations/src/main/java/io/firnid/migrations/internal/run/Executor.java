@@ -66,8 +66,7 @@ final class Executor {
             return locked(locked, replanner);
         } else if (step instanceof PlanStep.CheckRows rows) {
             Refusal.ifBlocked(session.reading(() -> session.examine(rows.checks())));
-        } else if (step instanceof PlanStep.Backfill backfill) {
-            requireNonNull(batches).fill(backfill);
+
         } else if (step instanceof PlanStep.Scan scan) {
             return unlessStale(() -> requireNonNull(batches).scan(scan));
         } else if (step instanceof PlanStep.Drain drain) {

@@ -129,14 +129,15 @@ final class PhasedRun {
             Phase phase = stage.phase();
             List<String> notes = pendingNotes(draft, plan);
             boolean finished = true;
-            for (int i = 0; finished && i < stage.steps().size(); i++) {
+            boolean decided = false;
+            for (int i = 0; finished && !decided && i < stage.steps().size(); i++) {
                 PlanStep step = stage.steps().get(i);
                 if (phase == Phase.CONTRACT
                         && draft.cutsOver()
                         && step.slow()
                         && options.is(RunOptions.Setting.UNDER_FLYWAY)) {
                     session.progress.note("The cutover has committed. Its step \"" + step.description()
-                            + "\" would delay the start: run `firnid migrate` to finish.");
+                            + "\" would delay the start: run `firnid " + state.command() + "` to finish.");
                     database.execute(state.note(Map.of("activity", "")));
                     return;
                 }
@@ -150,17 +151,18 @@ final class PhasedRun {
                 // A look at the rows changes nothing, and neither does a transaction that the caller will roll back.
                 session.committed |= !joined && !step.routine();
                 finished = executor.run(step, () -> decisiveStep(phase));
+                decided = finished && step instanceof PlanStep.Locked locked && locked.decisive();
             }
             if (!exists(state)) {
                 return;
             }
-            if (finished) {
+            if (finished && !decided) {
                 database.execute(state.note(
                         phase == null ? Map.of("activity", "") : Map.of("phase", phase.name(), "activity", "")));
                 if (draft.stages().size() == 1 && !draft.cutsOver()) {
                     return;
                 }
-            } else if (++rounds > ROUNDS) {
+            } else if (!finished && ++rounds > ROUNDS) {
                 throw new SQLException("it was tried " + ROUNDS + " times. The last time, "
                         + Database.reason(requireNonNull(executor.staleness())));
             }
@@ -230,14 +232,12 @@ final class PhasedRun {
                                 + "\", which cannot be done at start-up or inside a transaction.",
                         "Run `firnid prepare` again, or roll it back."));
             }
-        } else if (draft.steps().stream()
-                        .anyMatch(step -> step instanceof PlanStep.BuildIndex
-                                || (step instanceof PlanStep.Backfill && !step.routine()))
+        } else if (draft.steps().stream().anyMatch(PlanStep.BuildIndex.class::isInstance)
                 && session.flywayHoldsSnapshot()) {
             throw new Refusal(
                     Code.CONNECTION.of(
                             "flyway",
-                            "Flyway holds its lock in an open transaction, which would bloat the backfill and hang the index builds.",
+                            "Flyway holds its lock in an open transaction, which would hang the build of an index that is missing.",
                             "Set flyway.postgresql.transactional.lock=false (in Spring Boot, spring.flyway.postgresql.transactional-lock=false) on every instance, or run `firnid migrate --online` first."));
         }
     }

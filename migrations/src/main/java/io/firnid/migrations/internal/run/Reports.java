@@ -15,7 +15,6 @@ import io.firnid.migrations.internal.report.ChangedReference;
 import io.firnid.migrations.internal.report.ChangedTable;
 import io.firnid.migrations.internal.report.SqlPlan;
 import io.firnid.migrations.internal.report.SqlStep;
-import io.firnid.migrations.internal.rules.BackfillRules;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Text;
@@ -39,10 +38,7 @@ public final class Reports {
     private static final int INDEXED_COLUMN_BYTES = 42;
     private static final int MAP_BYTES = 110;
 
-    /** What a backfill logs for a row besides the row itself. */
-    private static final int UPDATE_WAL_BYTES = 160;
-
-    /** And a copy. */
+    /** What a copy logs for a row besides the row itself. */
     private static final int COPY_WAL_BYTES = 30;
 
     private final Session session;
@@ -78,9 +74,8 @@ public final class Reports {
                 disk += bytes + added + map;
                 wal += bytes + added;
             } else if (!filled) {
-                boolean online = state.way() == Way.ONLINE;
-                disk += (online ? bytes / 2 : bytes) + added + 2 * map;
-                wal += (online ? 2 * bytes + rows * UPDATE_WAL_BYTES : bytes + rows * COPY_WAL_BYTES) + added + 2 * map;
+                disk += bytes + added + 2 * map;
+                wal += bytes + rows * COPY_WAL_BYTES + added + 2 * map;
             }
         }
         List<Plan.ReferenceChange> references = tables.isEmpty()
@@ -128,7 +123,7 @@ public final class Reports {
                     .sum();
             boolean counted = estimate <= COUNTED_UP_TO
                     && schema.facts(table).seesAllRows()
-                    && (worthAScan || schema.bytes(table) <= BackfillRules.SMALL_BYTES);
+                    && (worthAScan || !schema.isLarge(table));
             rows = counted
                     ? session.reading(() -> session.database.number("SELECT count(*) FROM " + table.sql()))
                     : estimate;

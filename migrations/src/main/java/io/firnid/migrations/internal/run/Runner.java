@@ -2,22 +2,15 @@ package io.firnid.migrations.internal.run;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.model.NameLookup;
-import io.firnid.migrations.internal.model.Resolver;
 import io.firnid.migrations.internal.plan.OldSnapshots;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.SessionSettings;
-import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
-import io.firnid.migrations.internal.plan.live.RollbackPlanner;
-import io.firnid.migrations.internal.plan.prepared.PreparedPlanner;
-import io.firnid.migrations.internal.rules.BackfillRules;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.spec.Pace;
@@ -70,9 +63,17 @@ public final class Runner {
 
     /** The cutover if the tables are prepared or are to be, and otherwise the in-place run. */
     public PlanDraft migration(Schema schema) {
-        return PreparedPlanner.underWay(schema, requests).isPresent() || isTooLarge(schema)
-                ? PreparedPlanner.plan(schema, requests, options, true)
-                : InPlacePlanner.plan(schema, requests, options);
+        return driver(schema).underWay(Way.PREPARED).isPresent() || isTooLarge(schema)
+                ? driver(schema).plan(Way.PREPARED, Phase.SWITCH)
+                : driver(schema).inPlace();
+    }
+
+    public PlanDraft preparation(Schema schema) {
+        return driver(schema).plan(Way.PREPARED, Phase.CONSTRAIN);
+    }
+
+    private Driver driver(Schema schema) {
+        return new Driver(schema, requests, options);
     }
 
     /** Whether a rewrite would lock for more than about a second, and the caller has not asked for that. */
@@ -80,31 +81,34 @@ public final class Runner {
         if (!options.is(RunOptions.Setting.PREPARE_IF_LARGE)) {
             return false;
         }
-        Findings ignored = new Findings(Way.IN_PLACE);
-        Migration migration = new Resolver(schema, ignored, options.space(), Way.IN_PLACE)
-                .resolve(new NameLookup(schema, ignored).tables(requests));
-        return Stream.concat(
-                                migration.rewritten().stream().map(tree -> tree.get(0)),
-                                migration.keys().stream().map(KeyChange::table))
-                        .distinct()
-                        .mapToLong(schema::bytes)
-                        .sum()
-                > BackfillRules.SMALL_BYTES;
+        Migration migration = driver(schema).resolve(Way.IN_PLACE);
+        return Schema.isLarge(Stream.concat(
+                        migration.rewritten().stream().map(tree -> tree.get(0)),
+                        migration.keys().stream().map(KeyChange::table))
+                .distinct()
+                .mapToLong(schema::bytes)
+                .sum());
     }
 
     /** Does what a preparation lacks. One with helper columns is removed first. */
     public Plan prepare() throws SQLException {
-        if (PreparedPlanner.underWay(session.snapshot(List.of()), requests)
-                .filter(RunState::hasHelperColumns)
-                .isPresent()) {
-            alone(schema -> RollbackPlanner.planRestart(schema, requests, options), options.preparingPace());
+        if (prepared().filter(RunState::hasHelperColumns).isPresent()) {
+            alone(this::preparation, options.preparingPace());
         }
-        return alone(schema -> PreparedPlanner.plan(schema, requests, options, false), options.preparingPace());
+        return alone(this::preparation, options.preparingPace());
+    }
+
+    private Optional<RunState> prepared() throws SQLException {
+        return SchemaReader.anyPrepared(database)
+                ? driver(session.snapshot(List.of())).underWay(Way.PREPARED)
+                : Optional.empty();
     }
 
     /** Keeps a preparation up to date until it is cut over or rolled back. Between its turns another runner can take over. */
     public void follow() throws SQLException {
-        Function<Schema, PlanDraft> planner = schema -> PreparedPlanner.following(schema, requests, options);
+        Function<Schema, PlanDraft> planner =
+                schema -> new Driver(schema, requests, options.with(RunOptions.Setting.FOLLOW, true))
+                        .plan(Way.PREPARED, Phase.CONSTRAIN);
         for (PlanDraft draft = planning.look(planner); draft.state() != null; draft = planning.look(planner)) {
             if (draft.steps().stream().allMatch(PlanStep::routine)
                     && draft.findings().stream().noneMatch(found -> found.severity() == Finding.Severity.ERROR)) {
@@ -116,10 +120,9 @@ public final class Runner {
         }
     }
 
+    /** Migrates the tables, or reverts them if the options say so. */
     public Plan migrate() throws SQLException {
-        Optional<RunState> state = SchemaReader.anyPrepared(database)
-                ? PreparedPlanner.underWay(session.snapshot(List.of()), requests)
-                : Optional.empty();
+        Optional<RunState> state = prepared();
         if (state.filter(RunState::hasHelperColumns).isPresent() && options.is(RunOptions.Setting.UNDER_FLYWAY)) {
             throw new Refusal(Code.NOT_PREPARED.of(
                     state.get().name(),
@@ -142,7 +145,7 @@ public final class Runner {
                 return plan.get();
             }
         }
-        return rewrite(schema -> InPlacePlanner.plan(schema, requests, options));
+        return rewrite(schema -> driver(schema).inPlace());
     }
 
     /** Flyway's transaction may be ended early while it holds nothing, since a migration that is done passes at once. */
@@ -170,7 +173,7 @@ public final class Runner {
     }
 
     /** Runs a plan as one transaction, or inside the caller's. */
-    public Plan rewrite(Function<Schema, PlanDraft> planner) throws SQLException {
+    private Plan rewrite(Function<Schema, PlanDraft> planner) throws SQLException {
         if (!session.readCommitted() && mayEndTransaction()) {
             database.connection().commit();
             database.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");

@@ -4,6 +4,7 @@ import static io.firnid.jdbc.internal.Sql.identifier;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -66,10 +67,14 @@ public record Column(
 
     /** Whether it can hold every key of a type, which is {@code bigint} or {@code uuid}. */
     public boolean holds(String keyType) {
-        Matcher limit = LENGTH.matcher(type);
         return isText()
-                ? !limit.matches() || Integer.parseInt(limit.group(1)) >= textLength(keyType)
+                ? length(type).filter(limit -> limit < textLength(keyType)).isEmpty()
                 : elementType().equals(keyType);
+    }
+
+    /** The most characters that a text type takes, if it has a limit. */
+    public static Optional<Integer> length(String type) {
+        return Optional.of(LENGTH.matcher(type)).filter(Matcher::matches).map(limit -> Integer.valueOf(limit.group(1)));
     }
 
     /** The most characters that a key of a type has. */

@@ -58,9 +58,57 @@ public record Index(
                 + definition.substring(where);
     }
 
-    /** Whether two rows could clash in it just because one of these columns is NULL. */
-    public boolean mayRefuseNull(Collection<String> names) {
-        String nullsCount = Definitions.masked(definition).contains(" NULLS NOT DISTINCT") ? body() : computed;
-        return unique && names.stream().anyMatch(column -> Definitions.uses(nullsCount, column));
+    public Index withDefinition(String other) {
+        return new Index(
+                table,
+                oid,
+                name,
+                other,
+                unique,
+                valid,
+                deferrable,
+                deferred,
+                exclusion,
+                replicaIdentity,
+                clustered,
+                backs,
+                constraint,
+                parent,
+                columns,
+                computed,
+                tablespace,
+                options,
+                statistics,
+                comment,
+                constraintComment);
+    }
+
+    /** One that does not exist yet. Its OID is any number that no real index has. */
+    public static Index planned(
+            Table table, long oid, long parent, String name, boolean unique, String body, List<String> columns) {
+        String definition = "CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + identifier(name) + " ON "
+                + (table.isPartitioned() ? "ONLY " : "") + table.sql() + " " + body;
+        return new Index(
+                table.oid(),
+                oid,
+                name,
+                definition,
+                unique,
+                true,
+                false,
+                false,
+                false,
+                false,
+                false,
+                "",
+                null,
+                parent,
+                columns,
+                "",
+                null,
+                List.of(),
+                List.of(),
+                null,
+                null);
     }
 }

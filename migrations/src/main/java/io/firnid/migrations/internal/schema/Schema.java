@@ -204,6 +204,15 @@ public final class Schema {
         return requireNonNull(storage.get(table.oid()), table.name()).get(0);
     }
 
+    /** Whether a rewrite or a scan of so many bytes would take more than about a second. */
+    public static boolean isLarge(long bytes) {
+        return bytes > 16L << 20;
+    }
+
+    public boolean isLarge(Table table) {
+        return isLarge(bytes(table));
+    }
+
     /** The size of a table with its partitions and indexes. */
     public long bytes(Table table) {
         return family(table).stream().mapToLong(member -> facts(member).bytes()).sum();

@@ -96,8 +96,7 @@ public final class SchemaReader {
             Map<String, String> timeTypes)
             throws SQLException {
         DefinitionReader definitions = new DefinitionReader(rows, reach);
-        if (outline.parts().stored().states().stream()
-                .anyMatch(state -> state.name().startsWith(StoredState.PREPARED))) {
+        if (!outline.parts().stored().states().isEmpty()) {
             definitions.defineTables(reach.stream()
                     .map(outline::table)
                     .filter(table -> table.isTable() && !table.name().startsWith("firnid_"))

@@ -49,17 +49,24 @@ public record Sequence(
         return Math.min(1, Math.max(0, ((double) requireNonNullElse(last, start) - from) / (limit - from)));
     }
 
-    /** The clause that makes an identity like the one that this sequence belongs to. */
-    public String identity(Column column, boolean widened) {
+    /** SQL for the last value that a sequence gave. */
+    public static String position(String name) {
+        return "(SELECT last_value - CASE WHEN is_called THEN 0 ELSE 1 END FROM " + name + ")";
+    }
+
+    /** The clause that makes an identity like the one that this sequence belongs to. Limits follow the type, as in ALTER SEQUENCE. */
+    public String identity(Column column, String newType) {
+        long was = Column.INTEGER_TYPES.getOrDefault(type, Long.MAX_VALUE);
+        long now = Column.INTEGER_TYPES.getOrDefault(newType, was);
+
         return template(
                 "GENERATED <when> AS IDENTITY (SEQUENCE NAME <name> START WITH <start> INCREMENT BY <step> MINVALUE <min> MAXVALUE <max> CACHE <cache><cycle>)",
                 column.identity().equals("a") ? "ALWAYS" : "BY DEFAULT",
                 name,
                 start,
                 increment,
-                // As ALTER SEQUENCE would, had the sequence been widened.
-                widened && min == -Column.INTEGER_TYPES.getOrDefault(type, Long.MAX_VALUE) - 1 ? Long.MIN_VALUE : min,
-                max,
+                min == -was - 1 ? -now - 1 : min,
+                max == was ? now : max,
                 cache,
                 cycle ? " CYCLE" : "");
     }

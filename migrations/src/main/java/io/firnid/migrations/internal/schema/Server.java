@@ -16,6 +16,7 @@ public record Server(
         List<String> searchPath,
         boolean superuser,
         boolean mayCreateTemporary,
+        boolean mayCreateSchemas,
         boolean mayInstall,
         long lockCapacity,
         List<String> slots,

@@ -25,6 +25,7 @@ public record TableFacts(
         boolean mayCreate,
         boolean ownerMayCreate,
         boolean seesAllRows,
+        boolean rowSecurity,
         boolean forcesRowSecurity,
         boolean typed,
         boolean subscribed,
@@ -36,7 +37,7 @@ public record TableFacts(
         List<String> primaryKeyUsers,
         long bytes,
         long estimatedRows,
-        double rowsPerByte,
+
         boolean mayActAsOwner,
         boolean labelled,
         boolean empty) {}

@@ -1,7 +1,12 @@
 package io.firnid.migrations.internal.schema;
 
+import static io.firnid.migrations.internal.sql.Text.join;
+
+import io.firnid.jdbc.internal.Sql;
+import io.firnid.migrations.internal.sql.Definitions;
 import java.util.List;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,6 +33,18 @@ public record Trigger(
 
     public boolean isFirnids() {
         return SYNC.matcher(functionName).matches();
+    }
+
+    /** Its definition with other columns after {@code UPDATE OF}. */
+    public String definition(List<String> others) {
+        String masked = Definitions.masked(definition);
+        int from = masked.indexOf(" UPDATE OF ") + " UPDATE OF ".length();
+        int to = Stream.of(" OR TRUNCATE ", " ON ")
+                .mapToInt(word -> masked.indexOf(word, from))
+                .filter(at -> at > 0)
+                .min()
+                .orElseThrow();
+        return definition.substring(0, from) + join(others, Sql::identifier) + definition.substring(to);
     }
 
     /** The words of {@code ALTER TABLE} that give a trigger or a rule a state. */

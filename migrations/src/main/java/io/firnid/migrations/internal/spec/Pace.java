@@ -7,8 +7,7 @@ import java.time.Duration;
  *
  * @param lockTimeout how long one attempt may make the application queue
  * @param patience how long any one wait may last: for a lock, a replica, an old transaction or another runner
- * @param rowsPerSecond the backfill's limit; 0 for none
- * @param fireTriggers whether the backfill fires the user's triggers
+ * @param rowsPerSecond the most rows to copy; 0 for none
+ *
  */
-public record Pace(
-        Duration lockTimeout, Duration patience, long rowsPerSecond, Duration maxLag, boolean fireTriggers) {}
+public record Pace(Duration lockTimeout, Duration patience, long rowsPerSecond, Duration maxLag) {}

@@ -26,7 +26,12 @@ public record RunOptions(KeySpace space, Acceptance accepted, Map<Setting, Long>
         LOOKUP_BYTES,
         FIRE_TRIGGERS,
         DROP_PUBLIC_IDS,
+        NARROW,
         PREPARE_IF_LARGE,
+        /** The run undoes an earlier one. */
+        REVERT,
+        /** The run only keeps a preparation up to date, and never begins one. */
+        FOLLOW,
         /** The run is part of an application's start, under Flyway's lock. */
         UNDER_FLYWAY,
         /** The open transaction is Flyway's, for this migration alone. */
@@ -107,8 +112,7 @@ public record RunOptions(KeySpace space, Acceptance accepted, Map<Setting, Long>
                 attempt,
                 duration(Setting.PATIENCE, patience),
                 chosen.getOrDefault(Setting.ROWS_PER_SECOND, 0L),
-                duration(Setting.MAX_LAG, Duration.ofSeconds(10)),
-                is(Setting.FIRE_TRIGGERS));
+                duration(Setting.MAX_LAG, Duration.ofSeconds(10)));
     }
 
     private Duration duration(Setting setting, Duration fallback) {

@@ -118,6 +118,32 @@ public final class Definitions {
         return text.append(definition, done, definition.length()).toString();
     }
 
+    /** The text without the cast to bigint of a constant that is combined with one of these columns, where no sum or product can overflow. */
+    public static String withoutNeedlessCasts(String definition, Set<String> columns) {
+        List<Token> tokens = Token.of(definition);
+        StringBuilder text = new StringBuilder();
+        int done = 0;
+        for (int i = 0; i + 6 < tokens.size(); i++) {
+            if (columns.contains(tokens.get(i).name())
+                    && tokens.get(i + 1).text().matches("[%&|#,]")
+                    && tokens.get(i + 2).is("(")
+                    && tokens.get(i + 3).text().matches("\\d{1,9}")
+                    && tokens.get(i + 4).is(")")
+                    && tokens.get(i + 5).is("::")
+                    && tokens.get(i + 6).is("bigint")) {
+                text.append(definition, done, tokens.get(i + 2).start())
+                        .append(tokens.get(i + 3).text());
+                done = tokens.get(i + 6).end();
+            }
+        }
+        return text.append(definition, done, definition.length()).toString();
+    }
+
+    /** Records hold these hashes, so they never change. */
+    public static String hash(String definition) {
+        return Long.toHexString(Text.hash(definition));
+    }
+
     private static List<String> essence(String sql) {
         return Token.of(sql).stream()
                 .filter(token -> !token.is("(") && !token.is(")") && !token.is("::"))

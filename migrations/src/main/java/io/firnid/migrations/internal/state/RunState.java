@@ -2,13 +2,11 @@ package io.firnid.migrations.internal.state;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
-import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Code;
@@ -36,9 +34,12 @@ import java.util.stream.Stream;
  * no right in the {@code firnid} schema, and it holds names and figures only, never SQL that is run.
  *
  * <p>Each row has a {@code kind}, a {@code name} and flat JSON {@code details}. The kinds are
- * {@code migration} (one row: format, mark, key space, search path, phase and progress) and the constants here.
+ * {@code migration} (one row: format, mark, key space, direction, phase and progress) and the constants here.
  */
 public record RunState(String schema, String name, Map<String, Map<String, Map<String, String>>> rows) {
+    /** A run of format 1 does its slow work in the user's tables, and one of format 2 in copies. */
+    public static final String FORMAT = "2";
+
     /** A table that was named, with what was asked of it. */
     public static final String TABLE = "table";
     /** A key that changes, with its map and, under {@code record.}, the start of its {@link KeyRecord}. */
@@ -55,7 +56,7 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
     /** A view that stands under another name until a materialised view under it is refreshed. */
     public static final String PARKED = "parked";
 
-    /** A table whose new public IDs have yet to be sent to its subscribers. */
+    /** A table whose new columns have yet to be sent to its subscribers or triggers. */
     public static final String UNSENT = "unsent";
 
     /** A table whose statistics objects were made anew, and have yet to be filled. */
@@ -63,8 +64,11 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     /** A key whose record has yet to get the numbers of its orphans. */
     public static final String UNCOUNTED = "uncounted";
-    /** How far a table's backfill has come, and for which columns. */
-    public static final String FILL = "fill";
+    /** In a revert, a column that holds keys of deleted rows which its old type cannot. */
+    public static final String WIDE = "wide";
+
+    /** A key whose map has yet to be cut down to the rows that a revert has renumbered. */
+    public static final String RENUMBERED = "renumbered";
     /** A blocker that the user accepted. */
     public static final String ACCEPTED = "accepted";
     /** A foreign key that was added again and has yet to be validated. */
@@ -86,13 +90,11 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
                 .map(stored -> new RunState(stored.schema(), stored.name(), stored.rows()))
                 .toList();
         for (RunState state : states) {
-            if (!List.of("1", String.valueOf(state.format()))
-                    .contains(state.head().text("format"))) {
+            if (!List.of("1", FORMAT).contains(state.head().text("format"))) {
                 throw new Refusal(Code.LATER_FORMAT.of(
                         state.name(),
                         state.sql() + " holds a migration of format "
-                                + state.head().text("format") + ", and this release knows format " + state.format()
-                                + ".",
+                                + state.head().text("format") + ", and this release knows format " + FORMAT + ".",
                         "Upgrade Firnid."));
             }
         }
@@ -111,9 +113,45 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
         return !rows.isEmpty();
     }
 
-    /** Whether it is a preparation that works inside the user's tables, and has not been cut over. It can only be removed. */
+    /** Whether it has yet to finish slow work inside the user's tables. That work can only be removed. */
     public boolean hasHelperColumns() {
-        return way() == Way.PREPARED && head().text("format").equals("1") && !reached(Phase.SWITCH);
+        return head().text("format").equals("1") && !swapped();
+    }
+
+    /** Whether the user's tables have their new columns and keys. */
+    public boolean swapped() {
+        return way() == Way.ONLINE ? head().is("swapped") || reached(Phase.CONSTRAIN) : reached(Phase.SWITCH);
+    }
+
+    /** Whether only the work is left that follows its last lock. */
+    public boolean committed() {
+        return reached(way() == Way.ONLINE ? Phase.CONTRACT : Phase.SWITCH);
+    }
+
+    /** Whether it undoes a migration. */
+    public boolean reverts() {
+        return head().is("revert");
+    }
+
+    /** The command that takes it to its end. */
+    public String command() {
+        return way() == Way.ONLINE ? "migrate --online" : reverts() ? "revert" : "migrate";
+    }
+
+    /** The schema that holds the copies, if the run has one. */
+    public String copySchema() {
+        return "firnid_copies_" + mark();
+    }
+
+    /** The map of a key, if that is there. */
+    public Optional<Table> map(Schema catalog, Table table) {
+        return catalog.exactly(table.schema(), entry(KEY, table.sql()).text("map"));
+    }
+
+    /** Whether a key's rows are numbered. A map of which the state says nothing was made whole, in one transaction. */
+    public boolean isNumbered(Schema catalog, Table table) {
+        Fields entry = entry(MAP, table.sql());
+        return map(catalog, table).isPresent() && (entry.values().isEmpty() || entry.is("complete"));
     }
 
     /** What a preparation has left whose own table was dropped. Its functions tell its mark. */
@@ -138,11 +176,6 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     public Way way() {
         return name.startsWith(StoredState.ONLINE) ? Way.ONLINE : Way.PREPARED;
-    }
-
-    /** A preparation of format 1 has helper columns in the user's tables, and one of format 2 has copies. */
-    private int format() {
-        return way() == Way.ONLINE ? 1 : 2;
     }
 
     public String sql() {
@@ -229,6 +262,13 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
                 : Text.name("firnid_" + table, "_%08x_sync_%s".formatted(Text.hash(table), mark()));
     }
 
+    /** The tables that were named for it, under whatever names they have now. */
+    public List<Table> named(Schema catalog) {
+        return entries(TABLE).values().stream()
+                .flatMap(entry -> locate(catalog, entry).stream())
+                .toList();
+    }
+
     /** The named tables, and those that the run has changed. */
     public Set<Table> tables(Schema catalog) {
         return Stream.of(TABLE, KEY, REFERENCE, PUBLIC_ID, COPY)
@@ -247,14 +287,22 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
     }
 
     /** The statements that make the table and the migration's own row. */
-    public List<String> create(KeySpace space, List<String> searchPath) {
+    public List<String> create(KeySpace space, boolean reverts, boolean privateSchema) {
         Map<String, Object> head = Fields.of(space);
-        head.putAll(Map.of("format", format(), "mark", mark(), "search_path", join(searchPath, Sql::identifier)));
+        head.putAll(Map.of("format", FORMAT, "mark", mark(), "revert", reverts, "private", privateSchema));
         return List.of(
                 "CREATE TABLE " + definition(),
                 "COMMENT ON TABLE " + sql()
                         + " IS 'A migration by Firnid that is under way. Its end or a rollback drops this table.'",
                 note(head));
+    }
+
+    /** The statement that takes a run of format 1 back to before its first phase, in today's format. */
+    public String beginAgain(boolean privateSchema) {
+        return template(
+                "DELETE FROM <table> WHERE kind = 'fill';\nUPDATE <table> SET details = details - '{phase, rows_done}'::text[] || <fields> WHERE kind = 'migration'",
+                sql(),
+                Text.json(Map.of("format", FORMAT, "mark", mark(), "private", privateSchema)));
     }
 
     /** The statement that adds fields to the migration's own row. */

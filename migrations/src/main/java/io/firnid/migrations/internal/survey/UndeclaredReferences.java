@@ -76,6 +76,9 @@ public final class UndeclaredReferences {
         migration.repairs().forEach(survey::know);
         for (KeyChange key : migration.keys()) {
             survey.know(key);
+            if (key.format().equals(WideKeys.NARROWED)) {
+                continue;
+            }
             if (state != null) {
                 state.entry(RunState.KEY, key.table().sql())
                         .find("new")
@@ -87,8 +90,7 @@ public final class UndeclaredReferences {
                 survey.known.add(new Survey.Known(key.key(), NameLookup.plain(key.key())));
             }
 
-            Optional<KeyRecord> reverted =
-                    KeyRecord.of(schema, key.table()).filter(record -> migration.way() == Way.REVERT);
+            Optional<KeyRecord> reverted = KeyRecord.of(schema, key.table()).filter(record -> migration.reverts());
             Fields recorded = reverted.map(KeyRecord::fields)
                     .orElse(
                             state == null
@@ -109,13 +111,13 @@ public final class UndeclaredReferences {
                             Disowned.of(schema, key.request()).plus(recorded),
                             !key.keepsKeys(),
                             key.format().columnType(),
-                            key.timed().isPresent()));
+                            !(key.format() instanceof WideKeys)));
         }
         return concat(
-                migration.way() == Way.REVERT ? List.<RuleFinding>of() : misdeclared(migration),
+                migration.reverts() ? List.<RuleFinding>of() : misdeclared(migration),
                 survey.findings(
                         database,
-                        migration.way() == Way.REVERT ? "holds keys of" : "looks like a reference to",
+                        migration.reverts() ? "holds keys of" : "looks like a reference to",
                         "If it is one, add"));
     }
 

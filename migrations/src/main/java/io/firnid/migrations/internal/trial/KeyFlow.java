@@ -296,6 +296,9 @@ final class KeyFlow {
     }
 
     private void narrowed(HeldKey key, String type, String target) {
+        if (key.restored()) {
+            return;
+        }
         problems.add(new Problem(
                 Fault.NARROW,
                 key.label(),
@@ -366,8 +369,9 @@ final class KeyFlow {
         if (other.content() == Content.LITERAL && key.translated()) {
             problems.add(new Problem(
                     Fault.LITERAL, key.label(), doing + other.label() + ", which will no longer be that row's key"));
-        } else if (other.content() == Content.NARROW_INPUT
-                || (other.content() == Content.NARROW && equal && key.translated())) {
+        } else if (!key.restored()
+                && (other.content() == Content.NARROW_INPUT
+                        || (other.content() == Content.NARROW && equal && key.translated()))) {
             problems.add(new Problem(
                     Fault.NARROW,
                     key.label(),

@@ -45,6 +45,7 @@ public final class MigratedShapes {
                     !record.keptKeys(),
                     true,
                     tableColumn.equals(key),
+                    false,
                     false);
             now.edit(tableColumn.table(), tableColumn.name(), value -> value.holding(held));
             then.edit(tableColumn.table(), tableColumn.name(), value -> value.typed(type));

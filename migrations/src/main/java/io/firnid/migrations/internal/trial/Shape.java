@@ -76,7 +76,8 @@ final class Shape {
                         !column.translated().isEmpty(),
                         key.timed().isPresent(),
                         column.isKey(),
-                        false);
+                        false,
+                        migration.reverts());
                 shape.edit(table, name, value -> value.typed(column.type()).holding(held));
                 if (held.own() && held.timed()) {
                     shape.spent.add(new Spent(
@@ -87,6 +88,7 @@ final class Shape {
                 }
             }
         }
+        migration.dropped().forEach(column -> shape.drop(column.table(), column.name()));
         migration.audits().forEach(audit -> shape.add(audit.table(), audit.publicId(), "uuid"));
         migration.publicIds().forEach(publicId -> shape.add(publicId.table(), publicId.name(), "uuid"));
         return shape;

@@ -44,15 +44,23 @@ record TracedValue(
      * @param timed whether the keys are long from the start, and not only once they outgrow {@code integer}
      * @param own whether it is the key itself, and no reference
      * @param passed whether it is only what some caller gives to a function
+     * @param restored whether a revert gives it its old type, for which nothing is too narrow
      */
-    record HeldKey(String label, boolean uuid, boolean translated, boolean timed, boolean own, boolean passed) {
+    record HeldKey(
+            String label,
+            boolean uuid,
+            boolean translated,
+            boolean timed,
+            boolean own,
+            boolean passed,
+            boolean restored) {
         /** The length of its text. */
         int digits() {
             return uuid ? 36 : 19;
         }
 
         HeldKey asArgument() {
-            return new HeldKey(label, uuid, false, timed, false, true);
+            return new HeldKey(label, uuid, false, timed, false, true, restored);
         }
     }
 

@@ -62,7 +62,7 @@ public final class Trial {
     public static List<RuleFinding> before(
             Database database, Migration migration, @Nullable RunState state, boolean contracts, Duration limit)
             throws SQLException {
-        if (migration.isEmpty() || migration.way() == Way.REVERT) {
+        if (migration.isEmpty()) {
             return List.of();
         }
         HelperObjects helpers = state == null || migration.way() != Way.ONLINE
@@ -109,7 +109,7 @@ public final class Trial {
                 && bench.database.text("SHOW transaction_read_only").equals("off");
         Dependents all = Dependents.of(schema, migration.retyped());
         Dependents dependents = helpers == null
-                ? all
+                ? migration.withoutDropped(all)
                 : all.withChecks(all.checks().stream()
                         .filter(check -> !helpers.owns(check))
                         .toList());
@@ -131,7 +131,9 @@ public final class Trial {
         functions(
                 new BrokenRoutines(bench, before, after, true),
                 new Stage(
-                        online ? "breaks at contract" : "breaks with the migration",
+                        online
+                                ? "breaks at contract"
+                                : migration.reverts() ? "breaks with the revert" : "breaks with the migration",
                         online ? "Before contract, move it to the new columns" : "Change it first",
                         contracts || !online,
                         rebuilt,

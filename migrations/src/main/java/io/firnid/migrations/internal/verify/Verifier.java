@@ -13,7 +13,6 @@ import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.inspect.Inspector;
 import io.firnid.migrations.internal.model.HelperObjects;
-import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Numbering;
@@ -27,10 +26,10 @@ import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.model.WideKeys;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.PlanDraft;
-import io.firnid.migrations.internal.plan.live.ReferenceChecks;
-import io.firnid.migrations.internal.plan.online.OnlinePlanner;
 import io.firnid.migrations.internal.report.VerificationResult;
+import io.firnid.migrations.internal.rules.ReferenceChecks;
 import io.firnid.migrations.internal.rules.Rules;
+import io.firnid.migrations.internal.run.Driver;
 import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
@@ -117,8 +116,7 @@ public final class Verifier {
             }
         }
         for (RunState state : states) {
-            if (named.keySet().stream().anyMatch(state::names)
-                    && state.reached(state.way() == Way.ONLINE ? Phase.CONSTRAIN : Phase.SWITCH)) {
+            if (named.keySet().stream().anyMatch(state::names) && state.swapped()) {
                 underWay(state);
             }
         }
@@ -139,16 +137,16 @@ public final class Verifier {
 
     /** A run that is not over is planned once more, to see whether its helper objects still match the schema. */
     private void underWay(RunState state) throws SQLException {
-        if (state.way() == Way.PREPARED) {
+        if (state.way() == Way.PREPARED || state.committed() || !state.reached(Phase.CONSTRAIN)) {
             problems.add("The cutover of " + state.summary(schema)
-                    + " has committed, but what follows it is not done. Run `firnid migrate` again.");
+                    + " has committed, but what follows it is not done. Run `firnid " + state.command() + "` again.");
             return;
         }
         List<TableRequest> all = state.entries(RunState.TABLE).keySet().stream()
                 .map(TableRequest::of)
                 .toList();
-        PlanDraft draft =
-                OnlinePlanner.plan(schema, all, session.options, state.done().orElseThrow());
+        PlanDraft draft = new Driver(schema, all, session.options)
+                .plan(Way.ONLINE, state.done().orElseThrow());
         session.options.accepted().plus(state.accepted().choices()).apply(draft.findings()).stream()
                 .filter(finding -> finding.blocks() && finding.kind() != Code.PRIVILEGE)
                 .forEach(finding -> problems.add(finding.text()));
@@ -160,9 +158,7 @@ public final class Verifier {
                         + "\". Run it again through " + state.done().orElseThrow() + "."));
         if (problems.isEmpty()) {
             HelperObjects helpers = new HelperObjects(draft.migration(), state, findings);
-            for (KeyChange key : draft.migration().keys()) {
-                session.examine(ReferenceChecks.of(helpers, key)).forEach(findings::add);
-            }
+            session.examine(ReferenceChecks.of(helpers)).forEach(findings::add);
         }
     }
 

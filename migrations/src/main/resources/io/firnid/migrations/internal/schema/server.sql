@@ -1,5 +1,6 @@
 SELECT current_setting('server_version_num')::int / 10000, ?::text[], current_setting('is_superuser')::boolean,
        has_database_privilege(current_database(), 'TEMPORARY'),
+       has_database_privilege(current_database(), 'CREATE'),
        to_regnamespace('firnid') IS NOT NULL OR has_database_privilege(current_database(), 'CREATE'),
        current_setting('max_locks_per_transaction')::bigint
          * (current_setting('max_connections')::int + current_setting('max_prepared_transactions')::int),

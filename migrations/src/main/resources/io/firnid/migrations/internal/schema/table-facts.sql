@@ -1,7 +1,7 @@
 SELECT c.oid, c.relowner::regrole::text, pg_has_role(c.relowner, 'USAGE'), has_schema_privilege(c.relnamespace, 'CREATE'),
        has_schema_privilege(c.relowner, c.relnamespace, 'CREATE'),
        has_table_privilege(c.oid, 'SELECT') AND has_schema_privilege(c.relnamespace, 'USAGE') AND NOT row_security_active(c.oid),
-       c.relrowsecurity AND c.relforcerowsecurity, c.reloftype <> 0,
+       c.relrowsecurity, c.relrowsecurity AND c.relforcerowsecurity, c.reloftype <> 0,
        c.oid IN (SELECT srrelid FROM pg_subscription_rel),
        EXISTS (SELECT FROM pg_partitioned_table WHERE partrelid = c.oid AND partexprs IS NOT NULL),
        (SELECT e.extname FROM pg_depend d JOIN pg_extension e ON e.oid = d.refobjid
@@ -18,7 +18,6 @@ SELECT c.oid, c.relowner::regrole::text, pg_has_role(c.relowner, 'USAGE'), has_s
              WHERE k.conrelid = c.oid AND k.contype = 'p'),
        coalesce(pg_total_relation_size(c.oid), 0),
        CASE c.relkind WHEN 'r' THEN greatest(c.reltuples, 0) ELSE 0 END::bigint,
-       greatest(c.reltuples, 0)::float8 / greatest(c.relpages, 1) / current_setting('block_size')::int,
        pg_has_role(c.relowner, <may_set_role>),
        EXISTS (SELECT FROM pg_seclabel WHERE classoid = 'pg_class'::regclass AND objoid = c.oid),
        coalesce(pg_relation_size(c.oid), 0) = 0

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.ColumnDefaults;
 import io.firnid.migrations.internal.model.KeyChange;
-import io.firnid.migrations.internal.model.Missing;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.schema.Schema;
@@ -45,12 +44,7 @@ final class Alteration {
     }
 
     /** Gives a column a type, and values that are looked up in key maps. Its default follows as far as it can. */
-    void translate(
-            Schema schema,
-            ColumnChange column,
-            String type,
-            Function<KeyChange, KeyMap> maps,
-            Function<ColumnChange.Link, Missing> missing) {
+    void translate(Schema schema, ColumnChange column, String type, Function<KeyChange, KeyMap> maps) {
         TableColumn tableColumn = column.tableColumn();
         lookups += column.translated().size();
         clauses.add(copies -> "ALTER COLUMN " + tableColumn.sql() + " TYPE " + type
@@ -58,11 +52,12 @@ final class Alteration {
                 + column.value(
                         "",
                         (link, old) -> maps.apply(link.key())
-                                .translate(
-                                        old,
-                                        tableColumn.column().isArray(),
-                                        link.missing(missing.apply(link)),
-                                        copies)));
+                                .translate(old, tableColumn.column().isArray(), link.missing(), copies)));
+        if (column.translated().isEmpty()) {
+            Stream.of(was, now)
+                    .forEach(digest -> digest.plain(
+                            "t." + tableColumn.sql(), tableColumn.column().baseType()));
+        }
         if (tableColumn.column().isText()) {
             // A change of type resets how text is stored.
             schema.family(tableColumn).forEach(member -> after.addAll(Ddl.settings(member, member.name())));

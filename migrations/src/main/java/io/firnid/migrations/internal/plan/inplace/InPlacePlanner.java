@@ -8,19 +8,15 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.AuditTable;
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.Missing;
-import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.Reference;
-import io.firnid.migrations.internal.model.Resolver;
 import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.model.TakenKeys;
@@ -30,24 +26,18 @@ import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.Rebuild;
 import io.firnid.migrations.internal.plan.RecordParts;
-import io.firnid.migrations.internal.rules.RowChecks;
-import io.firnid.migrations.internal.rules.Rules;
+import io.firnid.migrations.internal.plan.RestoredSource;
 import io.firnid.migrations.internal.schema.Column;
-import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.RunOptions;
-import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.state.KeyRecord;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 
 /** Plans the in-place migration. */
 public final class InPlacePlanner {
@@ -59,36 +49,24 @@ public final class InPlacePlanner {
     private final TakenKeys taken;
     private long serial;
 
-    private InPlacePlanner(Migration migration, RunOptions options) {
+    private InPlacePlanner(Migration migration, RunOptions options, List<Check> checks) {
         this.migration = migration;
         this.schema = migration.schema();
-        this.rewrite = new Rewrite(migration, options);
+        this.rewrite = new Rewrite(migration, options, checks);
         this.names = new FreeNames(schema);
         this.ddl = new Ddl(schema);
         this.taken = new TakenKeys(migration);
     }
 
-    public static PlanDraft plan(Schema schema, List<TableRequest> requests, RunOptions options) {
-        Findings findings = new Findings(Way.IN_PLACE);
-        Migration migration = new Resolver(schema, findings, options.space(), Way.IN_PLACE)
-                .resolve(new NameLookup(schema, findings).tables(requests));
-        Rules.requireFree(schema, concat(migration.named(), migration.tables()), null, findings);
-        if (migration.isEmpty()) {
-            return PlanDraft.empty(migration, findings, List.of(), null);
-        }
-        Dependents dependents = Dependents.of(schema, migration.retyped());
-        Rules.ofRebuild(migration, dependents, findings);
-        if (findings.hasErrors()) {
-            boolean readable = migration.families().stream()
-                    .allMatch(table -> schema.facts(table).seesAllRows());
-            return PlanDraft.empty(migration, findings, readable ? RowChecks.before(migration) : List.of(), null);
-        }
-        return new InPlacePlanner(migration, options)
-                .draft(findings, RecordParts.definitions(migration, dependents), options.accepted());
+    /** @param checks what the rows must pass under the locks */
+    public static PlanDraft.Steps plan(Migration migration, RunOptions options, List<Check> checks) {
+        return migration.reverts()
+                ? new RevertPlanner(migration).plan(options, checks)
+                : new InPlacePlanner(migration, options, checks)
+                        .plan(RecordParts.definitions(migration, migration.dependents()), options.accepted());
     }
 
-    private PlanDraft draft(Findings findings, String definitions, Acceptance accepted) {
-        rewrite.checks.addAll(RowChecks.before(migration));
+    private PlanDraft.Steps plan(String definitions, Acceptance accepted) {
         rewrite.preparation.add(PlanStep.of(
                 "Install the firnid schema and record the layout",
                 migration.keys().stream()
@@ -98,15 +76,11 @@ public final class InPlacePlanner {
                         .toList()));
         migration.publicIds().forEach(this::publicId);
         for (KeyChange key : taken.order()) {
-            // A table that is only read must show all its rows too.
-            key.tableColumns().stream()
-                    .map(TableColumn::table)
-                    .filter(table -> schema.facts(table).forcesRowSecurity())
-                    .forEach(rewrite::of);
+
             key.timed()
                     .ifPresentOrElse(
                             format -> key(key, format, RecordParts.revertible(migration, key, definitions, accepted)),
-                            () -> widenSequences(key));
+                            () -> rewrite.of(key.table()).after.addAll(RestoredSource.resize(migration, key)));
         }
         new RepairPlanner(migration, rewrite).plan();
         migration.columns().forEach(this::column);
@@ -115,14 +89,7 @@ public final class InPlacePlanner {
             rewrite.of(audit.table()).after.addAll(ids.add());
             rewrite.additions.add(PlanStep.of("Fill " + audit, ids.fill()));
         }
-        return rewrite.draft(findings, PlanDraft.changes(migration), UnaryOperator.identity());
-    }
-
-    private void widenSequences(KeyChange key) {
-        key.tableColumns().stream()
-                .flatMap(tableColumn -> schema.sequence(tableColumn.column().sequence()).stream())
-                .filter(Sequence::isNarrow)
-                .forEach(sequence -> rewrite.of(key.table()).after.add(Ddl.widen(sequence)));
+        return rewrite.steps();
     }
 
     /** The figures of the key's record are gathered in a temporary table of one row, and checked against the result. */
@@ -221,11 +188,7 @@ public final class InPlacePlanner {
         Alteration alteration = rewrite.of(column.table());
         TableColumn tableColumn = column.tableColumn();
         String own = "t." + tableColumn.sql();
-        alteration.translate(schema, column, column.type(), rewrite::map, ColumnChange.Link::orphans);
-        if (column.translated().isEmpty()) {
-            Stream.of(alteration.was, alteration.now)
-                    .forEach(digest -> digest.plain(own, tableColumn.column().baseType()));
-        }
+        alteration.translate(schema, column, column.type(), rewrite::map);
         for (ColumnChange.Link link : column.translated()) {
             KeyChange key = link.key();
             if (key.legacy() != null) {

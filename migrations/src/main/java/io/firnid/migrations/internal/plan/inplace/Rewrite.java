@@ -9,7 +9,6 @@ import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.plan.Locks;
@@ -34,7 +33,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
-import java.util.function.UnaryOperator;
 
 /**
  * The frame that a migration and a revert share: lock, check, map the keys, take down what is in the way, rewrite each
@@ -42,7 +40,7 @@ import java.util.function.UnaryOperator;
  */
 final class Rewrite {
     final List<PlanStep> preparation = new ArrayList<>();
-    final List<Check> checks = new ArrayList<>();
+
     final List<Index> newIndexes = new ArrayList<>();
     final List<Check> verification = new ArrayList<>();
     final List<PlanStep> additions = new ArrayList<>();
@@ -53,15 +51,17 @@ final class Rewrite {
     private final Migration migration;
     private final Schema schema;
     private final RunOptions options;
+    private final List<Check> checks;
     private final Map<Table, Alteration> alterations = new LinkedHashMap<>();
     private final Map<KeyChange, KeyMap> maps = new LinkedHashMap<>();
     private final Map<KeyChange, List<String>> numberings = new HashMap<>();
 
-    Rewrite(Migration migration, RunOptions options) {
+    Rewrite(Migration migration, RunOptions options, List<Check> checks) {
+        this.checks = checks;
         this.migration = migration;
         this.schema = migration.schema();
         this.options = options;
-        migration.tables().forEach(this::of);
+        migration.locked().forEach(this::of);
     }
 
     Alteration of(Table table) {
@@ -78,10 +78,6 @@ final class Rewrite {
         return map;
     }
 
-    List<Table> tables() {
-        return migration.tables();
-    }
-
     Optional<String> mapTable(KeyChange key) {
         return Optional.ofNullable(maps.get(key)).map(KeyMap::table);
     }
@@ -91,9 +87,8 @@ final class Rewrite {
     }
 
     /** A rewrite carries checks over by itself, but a revert may have to remove a cast from one. */
-    static Dependents dependents(Migration migration) {
-        Schema schema = migration.schema();
-        Dependents all = Dependents.of(schema, migration.retyped());
+    private Dependents dependents() {
+        Dependents all = migration.dependents();
         return all.withChecks(all.checks().stream()
                 .filter(check -> {
                     Table table = schema.table(check.table());
@@ -108,33 +103,21 @@ final class Rewrite {
                 .toList());
     }
 
-    PlanDraft draft(Findings findings, Map<Table, List<String>> changes, UnaryOperator<String> edit) {
-        Dependents dependents = dependents(migration);
+    PlanDraft.Steps steps() {
+        Dependents dependents = dependents();
         // A role that may not create indexes leaves those of a plain table to the rewrite, which needs no such right.
         Map<Long, String> left = dependents.indexes().stream()
                 .filter(index -> !schema.facts(schema.table(index.table())).mayCreate())
                 .collect(toMap(Index::oid, Index::name));
-        Rebuild rebuild = new Rebuild(schema, dependents, left, edit, migration::widened);
+        Rebuild rebuild = new Rebuild(schema, dependents, left, migration::restated, migration::widened);
         List<Table> tables = alterations.keySet().stream()
                 .flatMap(table -> schema.family(table).stream())
                 .distinct()
                 .toList();
-        List<Table> hidden = tables.stream()
-                .filter(table -> !schema.facts(table).seesAllRows())
-                .toList();
-        hidden.forEach(table -> findings.add(Code.NOT_CHECKED
-                .of(table, table + " hides rows from this role, so the data is checked only in the run itself.", "")
-                .blockingIf(false)));
+
         Locks locks = rebuild.locks(tables);
-        return new PlanDraft(
-                schema,
-                migration,
-                findings.all(),
-                hidden.isEmpty() ? checks : List.of(),
-                changes,
-                locks,
-                List.of(new PlanDraft.Stage(null, PlanStep.nonEmpty(steps(tables, locks, rebuild)))),
-                null);
+        return new PlanDraft.Steps(
+                locks, List.of(new PlanDraft.Stage(null, PlanStep.nonEmpty(steps(tables, locks, rebuild)))));
     }
 
     private List<PlanStep> steps(List<Table> tables, Locks locks, Rebuild rebuild) {

@@ -14,8 +14,9 @@ import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.TakenKeys;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.PlanStep;
-import io.firnid.migrations.internal.plan.RecordParts;
+import io.firnid.migrations.internal.plan.RestoredSource;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.sql.Definitions;
 import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
@@ -23,6 +24,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The tables of each old key and its new one. An entry never changes once it is there. */
 public record KeyMaps(HelperObjects helpers) {
@@ -52,7 +54,27 @@ public record KeyMaps(HelperObjects helpers) {
                                         key.table().sql(),
                                         "jsonb_build_object('complete', false, 'indexed', false, 'numbered_at', now(), 'highest', "
                                                 + key.highest() + ")")),
+                        ownCounter(key).stream()
+                                .flatMap(counter -> Stream.of(
+                                        "CREATE SEQUENCE " + counter + " OWNED BY " + helpers.map(key) + ".new_key",
+                                        Ddl.revokeDefaults(counter)))
+                                .toList(),
                         Phases.ownTable(helpers, helpers.map(key)));
+    }
+
+    /** In a revert, what numbers the added rows. */
+    public Optional<RestoredSource> restored(KeyChange key) {
+        return key.restored()
+                .map(old -> new RestoredSource(
+                        old, helpers.map(key), ownCounter(key).orElse(old.sequence())));
+    }
+
+    /** Where the key has no sequence, the map has one, so that writers can number their rows at the same time. */
+    private Optional<String> ownCounter(KeyChange key) {
+        return key.restored()
+                .filter(old -> old.sequence() == null && !old.areUuids())
+                .map(old -> key.table()
+                        .beside(staging("firnid_next_" + helpers.mapName(key).orElseThrow())));
     }
 
     /**
@@ -89,10 +111,8 @@ public record KeyMaps(HelperObjects helpers) {
     private List<PlanStep> number(KeyChange key, List<String> taken) {
         RunState state = helpers.state();
         Fields entry = state.entry(RunState.MAP, key.table().sql());
-        String leaves = RecordParts.hash(join(helpers.schema().leaves(key.table()), Table::sql));
-        // A map of which the state says nothing was made whole, in one transaction.
-        boolean complete = exists(key) && (entry.values().isEmpty() || entry.is("complete"));
-        if (complete) {
+        String leaves = Definitions.hash(join(helpers.schema().leaves(key.table()), Table::sql));
+        if (state.isNumbered(helpers.schema(), key.table())) {
             return List.of();
         }
         String map = helpers.map(key);
@@ -102,13 +122,9 @@ public record KeyMaps(HelperObjects helpers) {
                 .map(numbering -> entry.find("staged").isPresent()
                         ? numbering.queryAround(numbering.numberable(), taken, map)
                         : numbering.query(numbering.numberable(), taken))
-                .orElse(template(
-                        "SELECT <key>::<type> AS old_key, <key>::<type> AS new_key, 0::bigint AS millis, false AS replaced FROM <table>",
-                        key.key().sql(),
-                        key.oldType(),
-                        key.table().sql()));
+                .orElseGet(() -> restored(key).orElseThrow().numbering());
 
-        String floor = key.timed().orElseThrow().floor(key.highest());
+        String floor = key.timed().map(format -> format.floor(key.highest())).orElse("max(NULL::bigint)");
         List<String> finish = new ArrayList<>(List.of("DROP TABLE " + staging, "ANALYZE " + map));
         finish.add(state.putJson(
                 RunState.MAP,
@@ -133,7 +149,7 @@ public record KeyMaps(HelperObjects helpers) {
                                 map),
                         Ddl.revokeDefaults(staging),
                         state.put(RunState.MAP, key.table().sql(), Map.of("staged", leaves))),
-                "INSERT INTO " + map + " SELECT * FROM " + staging + " t WHERE " + PlanStep.Backfill.WINDOW
+                "INSERT INTO " + map + " SELECT * FROM " + staging + " t WHERE " + PlanStep.Scan.within("t.ctid")
                         + " ON CONFLICT DO NOTHING",
                 finish));
     }
@@ -153,9 +169,7 @@ public record KeyMaps(HelperObjects helpers) {
     public boolean exists(KeyChange key) {
         return helpers.state().exists()
                 && helpers.schema()
-                        .exactly(
-                                key.table().schema(),
-                                requireNonNull(helpers.maps().get(key)))
+                        .exactly(key.table().schema(), helpers.mapName(key).orElseThrow())
                         .isPresent();
     }
 }

@@ -2,26 +2,18 @@ package io.firnid.migrations.internal.plan.live;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.migrations.internal.sql.Text.concat;
-import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.Phase;
-import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.OnlineResolver;
-import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.RecordParts;
-import io.firnid.migrations.internal.rules.BackfillRules;
-import io.firnid.migrations.internal.rules.PreparedRules;
-import io.firnid.migrations.internal.rules.Rules;
+import io.firnid.migrations.internal.rules.CopyRules;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
@@ -30,7 +22,6 @@ import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -55,12 +46,12 @@ public final class Phases {
     public static List<PlanDraft.Stage> through(
             RunState state, Phase through, Function<Phase, List<PlanStep>> planner) {
         List<PlanDraft.Stage> stages = new ArrayList<>();
-        Set<List<Object>> planned = new HashSet<>();
+        Set<PlanStep> planned = new HashSet<>();
         for (Phase phase : Phase.values()) {
             if (phase.compareTo(through) <= 0
                     && (!state.reached(phase) || (state.done().equals(Optional.of(phase)) && phase == through))) {
                 List<PlanStep> steps = PlanStep.nonEmpty(planner.apply(phase)).stream()
-                        .filter(step -> planned.add(List.of(step.description(), step.statements())))
+                        .filter(planned::add)
                         .toList();
                 if (!state.reached(phase) || !steps.stream().allMatch(PlanStep::routine)) {
                     stages.add(new PlanDraft.Stage(phase, steps));
@@ -68,25 +59,6 @@ public final class Phases {
             }
         }
         return stages;
-    }
-
-    /** The unfinished run for which any of the tables was named. Naming only some of its tables is a finding. */
-    public static Optional<RunState> underWay(Schema schema, Set<Table> named, Way way, Findings findings) {
-        Rules.requireNamesKept(schema, named, findings);
-        Optional<RunState> found = RunState.all(schema).stream()
-                .filter(state -> state.way() == way && named.stream().anyMatch(state::names))
-                .findFirst();
-        found.filter(state -> !state.entries(RunState.TABLE).values().stream()
-                        .flatMap(entry -> entry.table(schema).stream())
-                        .collect(toSet())
-                        .equals(named))
-                .ifPresent(state -> findings.add(
-                        Code.DIFFERENT_REQUEST,
-                        state.name(),
-                        (way == Way.ONLINE ? "An online" : "A prepared") + " migration of "
-                                + String.join(", ", state.labels(schema)) + " is under way.",
-                        "Name exactly those tables, or roll it back first."));
-        return found;
     }
 
     /** Stores what is new about the run. Nothing of the user's is touched before this. */
@@ -99,7 +71,7 @@ public final class Phases {
                     .flatMap(key -> key.timed().stream())
                     .distinct()
                     .forEach(format -> sql.addAll(format.installation()));
-            sql.addAll(state.create(space, helpers.schema().server().searchPath()));
+            sql.addAll(state.create(space, migration.reverts(), helpers.hasPrivateSchema()));
             sql.addAll(ownTable(helpers, state.sql()));
             sql.add("GRANT SELECT ON " + state.sql() + " TO PUBLIC");
             migration
@@ -107,12 +79,12 @@ public final class Phases {
                     .forEach(table -> sql.add(state.put(
                             RunState.TABLE,
                             table.sql(),
-                            Fields.of(table, helpers.online() ? Map.of() : PreparedRules.asked(migration, table)))));
+                            Fields.of(table, helpers.online() ? Map.of() : CopyRules.asked(migration, table)))));
         }
         for (KeyChange key : migration.keys()) {
             if (state.entry(RunState.KEY, key.table().sql()).values().isEmpty()) {
                 Map<String, Object> fields = entry(helpers, key.key());
-                Optional.ofNullable(helpers.maps().get(key)).ifPresent(map -> fields.put("map", map));
+                helpers.mapName(key).ifPresent(map -> fields.put("map", map));
                 RecordParts.asked(helpers.schema(), key)
                         .forEach((field, value) -> fields.put(
                                 OnlineResolver.RECORD + field,
@@ -150,36 +122,6 @@ public final class Phases {
         return Fields.of(tableColumn.table(), Map.of("old", tableColumn.name(), "new", helpers.name(tableColumn)));
     }
 
-    /** The type with which a helper column is added. A domain with rules would make that a rewrite, so it comes last. */
-    private static String helperType(ColumnChange column) {
-        return column.tableColumn().column().plainDomain() ? column.type() : column.baseType();
-    }
-
-    /** Adds the columns that a table lacks. A volatile default in ADD COLUMN itself would rewrite the table. */
-    public static List<String> addColumns(
-            HelperObjects helpers, Table table, Function<ColumnChange, List<String>> then) {
-        List<String> sql = new ArrayList<>();
-        for (ColumnChange column : helpers.migration().columns(table).stream()
-                .sorted(Comparator.comparingInt(
-                        each -> each.tableColumn().column().number()))
-                .toList()) {
-            if (!helpers.exists(column.tableColumn())) {
-                sql.add(table.alter("ADD COLUMN " + helpers.sql(column.tableColumn()) + " " + helperType(column)
-                        + column.tableColumn().column().collation()));
-                sql.addAll(then.apply(column));
-            }
-        }
-        helpers.migration()
-                .publicId(table)
-                .filter(publicId ->
-                        helpers.schema().column(table, publicId.name()).isEmpty())
-                .ifPresent(publicId -> {
-                    sql.add(table.alter("ADD COLUMN " + publicId.sql() + " uuid"));
-                    sql.add(table.alter("ALTER COLUMN " + publicId.sql() + " SET DEFAULT " + PublicIdChange.RANDOM));
-                });
-        return sql;
-    }
-
     /** What the run makes goes to the tables' owner, so that one role may start it and another carry on, and to nobody else. */
     public static List<String> ownTable(HelperObjects helpers, String table) {
         return concat(List.of(Ddl.revokeDefaults(table)), own(helpers, "TABLE " + table));
@@ -204,25 +146,24 @@ public final class Phases {
                                 .anyMatch(found -> found.name().equals(entry.text("constraint"))))
                         .map(table -> new PlanStep.Bulk(
                                 "Validate the constraint " + entry.text("constraint"),
-                                validation(state, table, entry.text("constraint"))
-                                        .statements(),
-                                schema.bytes(table) > BackfillRules.SMALL_BYTES))
+                                List.of(
+                                        Ddl.validate(table, entry.text("constraint")),
+                                        state.remove(RunState.UNVALIDATED, row)),
+                                schema.isLarge(table)))
                         .ifPresent(steps::add));
         return steps;
     }
 
-    public static PlanStep validation(RunState state, Table table, String name) {
-        return PlanStep.of(
-                "Validate the constraint " + name,
-                Ddl.validate(table, name),
-                state.remove(RunState.UNVALIDATED, table.sql() + "." + identifier(name)));
-    }
-
     /** Adds a foreign key again without a scan, and notes that it has yet to be validated. */
     public static List<String> addUnvalidated(Schema schema, RunState state, Constraint key) {
+        return addUnvalidated(schema, state, key, key.definition());
+    }
+
+    /** The same, with another definition. */
+    public static List<String> addUnvalidated(Schema schema, RunState state, Constraint key, String definition) {
         Table table = schema.table(key.table());
         return concat(
-                List.of(Ddl.add(table, key.name(), key.definition(), false)),
+                List.of(Ddl.add(table, key.name(), definition, false)),
                 new Ddl(schema).complete(key),
                 key.valid() ? List.of(unvalidated(state, table, key.name())) : List.<String>of());
     }

@@ -15,9 +15,6 @@ import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.Locks;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.live.Phases;
-import io.firnid.migrations.internal.plan.live.QuietTriggers;
-import io.firnid.migrations.internal.plan.live.SyncFunction;
-import io.firnid.migrations.internal.plan.live.Twins;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
@@ -30,6 +27,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 
 /**
@@ -37,9 +35,8 @@ import java.util.Set;
  *
  * <p>Each index over an old column gets a twin over the new one. A primary key gets a spare, which serves the old
  * release and the old foreign keys once it has moved. Each foreign key gets a twin, and one over both columns that
- * refuses a row whose two references disagree. Checks, NOT NULL and some unique indexes get their twins only at
- * contract: a row that arrives before its parent lacks its new reference for a moment, and until then the old column
- * enforces them for both.
+ * refuses a row whose two references disagree. A twin never acts on a delete or an update: it checks after its
+ * original has. Checks and NOT NULL get their twins only when needed, since until then the old column enforces them for both.
  */
 final class OnlineTwins {
     private final HelperObjects helpers;
@@ -66,9 +63,9 @@ final class OnlineTwins {
         foreignKeys.sort(Comparator.comparingLong(Constraint::oid));
         for (Constraint key : foreignKeys) {
             Table parent = schema.table(key.parent());
-            twins.foreignKey(key);
+            twins.foreignKey(key, "new", twins.columns(key));
             if (key.enforced()) {
-                // With one column, "SET NULL (column)" says no more than "SET NULL".
+
                 twins.foreignKey(
                         key,
                         "both",
@@ -76,10 +73,7 @@ final class OnlineTwins {
                                 "(<columns>) REFERENCES <parent> (<keys>) MATCH FULL",
                                 both(schema.table(key.table()), key.columns().get(0)),
                                 parent.sql(),
-                                both(parent, key.parentColumns().get(0))),
-                        Definitions.masked(key.behaviour())
-                                .replace(" MATCH FULL", "")
-                                .replaceAll(" \\([^)]*\\)", ""));
+                                both(parent, key.parentColumns().get(0))));
             }
         }
     }
@@ -89,37 +83,33 @@ final class OnlineTwins {
     }
 
     private void want(Table table) {
-        List<String> references =
-                references(table).stream().map(TableColumn::name).toList();
         for (Index index : twins.originals(table)) {
-            boolean later = index.mayRefuseNull(references);
-            if (later) {
-                standIns.add(table.beside(twins.index(index, "for_now", false, Phase.INDEX)));
-            }
-            twins.index(index, "new", index.unique(), later ? Phase.CONTRACT : Phase.INDEX);
+            twins.index(index);
             if (index.isPrimary()) {
-                twins.index(table, helpers.fixedName(table, table.name(), "legacy"), true, index.body(), Phase.INDEX);
+                twins.index(table, helpers.fixedName(table, table.name(), "legacy"), true, index.body());
             }
         }
         migration.key(table).ifPresent(key -> {
             String both = helpers.fixedName(table, table.name(), "both");
             standIns.add(table.beside(both));
             if (!key.references().isEmpty()) {
-                twins.index(table, both, true, "(" + both(table, key.key().name()) + ")", Phase.INDEX);
+                twins.index(
+                        table,
+                        both,
+                        true,
+                        "USING btree (" + both(table, key.key().name()) + ")");
             }
-            prove(table, helpers.name(key.key()), Phase.CONSTRAIN);
-        });
-        migration.publicId(table).ifPresent(publicId -> {
-            twins.index(
-                    table,
-                    helpers.fixedName(table, table.name(), "public_id"),
-                    true,
-                    "(" + publicId.sql() + ")",
-                    Phase.INDEX);
-            if (isNullable(table, publicId.name())) {
-                prove(table, publicId.name(), Phase.CONSTRAIN);
+            if (helpers.state().swapped()) {
+                prove(table, helpers.name(key.key()), Phase.CONSTRAIN);
             }
         });
+        migration
+                .publicId(table)
+                .ifPresent(publicId -> twins.index(
+                        table,
+                        helpers.fixedName(table, table.name(), "public_id"),
+                        true,
+                        "USING btree (" + publicId.sql() + ")"));
         references(table).stream()
                 .filter(tableColumn -> tableColumn.column().notNull() && isNullable(table, helpers.name(tableColumn)))
                 .forEach(tableColumn -> prove(
@@ -141,7 +131,7 @@ final class OnlineTwins {
     }
 
     /** Sets a proven column NOT NULL, and drops the proof. */
-    List<String> requireNotNull(Table table, String column) {
+    private List<String> requireNotNull(Table table, String column) {
         return List.of(
                 table.alter("ALTER COLUMN " + identifier(column) + " SET NOT NULL"),
                 table.alter("DROP CONSTRAINT IF EXISTS " + identifier(proof(table, column))));
@@ -150,10 +140,9 @@ final class OnlineTwins {
     /**
      * Moves each primary key that stands on an old column to its twin, under the same name. A foreign key is bound to one
      * index, so those on the old primary key are made again, on the spare. The others between the same tables go with
-     * them, to keep their order: were a twin first to set a reference to NULL, the user's triggers on UPDATE OF the old
-     * column would miss it.
+     * them, to keep their order.
      */
-    List<PlanStep> switchPrimaryKeys() {
+    PlanStep switchPrimaryKeys() {
         List<Table> locks = new ArrayList<>();
         List<String> move = new ArrayList<>();
         List<Constraint> again = new ArrayList<>();
@@ -181,16 +170,16 @@ final class OnlineTwins {
                 move,
                 again.stream()
                         .flatMap(key -> Phases.addUnvalidated(schema, helpers.state(), key).stream())
-                        .toList());
-        return concat(
-                List.of(new PlanStep.Locked("Move the primary keys", Locks.of(locks), sql, true)),
+                        .toList(),
                 again.stream()
-                        .filter(Constraint::valid)
-                        .map(key -> Phases.validation(helpers.state(), schema.table(key.table()), key.name()))
+                        .filter(helpers::owns)
+                        .map(key -> Ddl.checkLast(schema.table(key.table()), key.name()))
                         .toList());
+        return new PlanStep.Locked("Move the primary keys", Locks.of(locks), sql, true);
     }
 
-    /** A column takes its indexes and constraints with it unasked, so each has a twin first, which then takes its name. */
+    /** A column takes its indexes and constraints with it unasked, so each has a twin first, which then takes its name.
+     * Nothing can give a foreign key actions later, so each is added anew, and validated after the commit. */
     PlanStep contract() {
         RunState state = helpers.state();
         List<String> sql = new ArrayList<>();
@@ -204,7 +193,12 @@ final class OnlineTwins {
         for (Table table : migration.tables()) {
             List<TableColumn> dropped = references(table);
             List<String> names = dropped.stream().map(TableColumn::name).toList();
-            sql.addAll(new QuietTriggers(schema).restore(table));
+            sql.addAll(UserTriggers.restate(
+                    schema,
+                    table,
+                    columns -> columns.stream()
+                            .filter(column -> !names.contains(column))
+                            .toList()));
             dropped.stream()
                     .filter(tableColumn -> tableColumn.column().notNull())
                     .forEach(tableColumn -> sql.addAll(requireNotNull(table, helpers.name(tableColumn))));
@@ -234,12 +228,22 @@ final class OnlineTwins {
                                 afterwards.add(Ddl.add(table, pending.name(), "NOT NULL " + identifier(fresh), false)));
             }
         }
-        for (Constraint old : concat(
-                migration.tables().stream()
-                        .flatMap(table -> checks(table).stream())
-                        .toList(),
-                foreignKeys)) {
-            afterwards.addAll(concat(ddl.adopt(old, twin(-old.oid())), ddl.complete(old)));
+        for (Constraint old : migration.tables().stream()
+                .flatMap(table -> checks(table).stream())
+                .toList()) {
+            afterwards.add(schema.table(old.table())
+                    .alter("RENAME CONSTRAINT " + identifier(twin(-old.oid())) + " TO " + identifier(old.name())));
+            afterwards.addAll(ddl.complete(old));
+        }
+        for (Constraint old : foreignKeys) {
+            Table table = schema.table(old.table());
+            afterwards.add(table.alter("DROP CONSTRAINT " + identifier(twin(-old.oid()))));
+            afterwards.addAll(Phases.addUnvalidated(
+                    schema,
+                    state,
+                    old,
+                    "FOREIGN KEY " + twins.columns(old)
+                            + Definitions.replaceColumns(old.behaviour(), helpers.renames(table))));
         }
         standIns.forEach(index -> sql.add("DROP INDEX IF EXISTS " + index));
         for (KeyChange key : migration.keys()) {
@@ -247,12 +251,14 @@ final class OnlineTwins {
                     Ddl.dropDefault(key.key()),
                     key.key().alter("DROP NOT NULL"),
                     "DROP TABLE IF EXISTS " + helpers.map(key) + ", "
-                            + key.table().beside(TwoWayTriggers.vacant(helpers, key))));
+                            + key.table()
+                                    .beside(RollbackPlanner.vacant(
+                                            state, key.table().name()))));
         }
         return new PlanStep.Locked(
                 "Drop the triggers and the old references",
                 Locks.of(migration.tables()),
-                concat(sql, afterwards, List.of(state.drop())),
+                concat(sql, afterwards, List.of(state.note(Map.of("phase", Phase.CONTRACT.name())))),
                 true);
     }
 

@@ -7,7 +7,6 @@ import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.jdbc.internal.Sql;
-import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Refusal;
@@ -22,8 +21,8 @@ import io.firnid.migrations.internal.plan.AuditIds;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.Rebuild;
+import io.firnid.migrations.internal.plan.RestoredSource;
 import io.firnid.migrations.internal.plan.live.Phases;
-import io.firnid.migrations.internal.rules.BackfillRules;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Definition;
 import io.firnid.migrations.internal.schema.Dependents;
@@ -49,6 +48,7 @@ public final class AfterSwap {
             RunState.AUDIT,
             RunState.UNSENT,
             RunState.UNCOUNTED,
+            RunState.RENUMBERED,
             RunState.UNANALYSED);
 
     private AfterSwap() {}
@@ -110,8 +110,7 @@ public final class AfterSwap {
         migration.publicIds().stream()
                 .filter(publicId -> migration.needsUpdate(publicId.table()))
                 .forEach(publicId -> schema.leaves(publicId.table())
-                        .forEach(leaf -> sql.add(state.put(
-                                RunState.UNSENT, leaf.sql(), Fields.of(leaf, Map.of("public_id", publicId.name()))))));
+                        .forEach(leaf -> sql.add(unsent(state, leaf, publicId.name(), false))));
         rebuild.dependents().others().stream()
                 .filter(other -> other.kind() == Definition.Kind.STATISTICS)
                 .map(other -> schema.table(other.host()))
@@ -119,15 +118,16 @@ public final class AfterSwap {
         return sql;
     }
 
-    /** A foreign key is validated by a query that reads both its ends, and forced row security would fail that. */
-    static Check canValidate(Dependents dependents) {
-        return new Check(
-                Code.PRIVILEGE,
-                "foreign keys",
-                template("""
-SELECT format('%s forces row security, so a foreign key could not be validated after the cutover.', oid::regclass),
-  'Migrate as a role with BYPASSRLS, or in place.'
-FROM pg_class WHERE oid = ANY (ARRAY[<tables>]::oid[]) AND relforcerowsecurity AND pg_has_role(relowner, 'USAGE') AND row_security_active(oid)""", join(dependents.foreignKeys(), key -> key.table() + ", " + key.parent())));
+    /**
+     * Notes that each row of a table must be written once more, by setting a column to itself.
+     *
+     * @param fireTriggers whether the user's triggers are to hear of that
+     */
+    public static String unsent(RunState state, Table table, String column, boolean fireTriggers) {
+        return state.put(
+                RunState.UNSENT,
+                table.sql(),
+                Fields.of(table, Map.of("column", column, "fire_triggers", fireTriggers)));
     }
 
     /** What a script can do after its commit, with no new plan: it validates the constraints, and ends the run if that was all. */
@@ -152,8 +152,15 @@ END""", literal(state.sql()), state.sql(), literal(RunState.UNVALIDATED), endIfD
                 + " WHERE kind IN (" + join(KINDS, Sql::literal) + ")))");
     }
 
+    /** What a rollback must not leave undone: the user's views and constraints. */
+    public static List<PlanStep> repairs(Schema schema, RunState state) {
+        return steps(schema, state).stream()
+                .filter(step -> !(step instanceof PlanStep.Scan))
+                .toList();
+    }
+
     /** What the application needs comes first, and what an application's start may leave undone last. */
-    static List<PlanStep> steps(Schema schema, RunState state) {
+    public static List<PlanStep> steps(Schema schema, RunState state) {
         List<PlanStep> steps = new ArrayList<>(ViewStandIns.finish(schema, state));
         state.entries(RunState.AUDIT)
                 .forEach((row, entry) -> entry.table(schema)
@@ -207,26 +214,38 @@ END""", literal(state.sql()), state.sql(), literal(RunState.UNVALIDATED), endIfD
                 .forEach((row, entry) -> entry.table(schema)
                         .flatMap(table -> KeyRecord.of(schema, table))
                         .ifPresent(record -> steps.add(count(schema, state, row, record))));
-        steps.add(PlanStep.of("End the migration", state.drop()));
+        state.entries(RunState.RENUMBERED)
+                .forEach((row, entry) -> entry.table(schema)
+                        .ifPresent(table -> state.map(schema, table)
+                                .ifPresent(map -> steps.add(PlanStep.of(
+                                        "Keep the map of the renumbered rows of " + table,
+                                        RestoredSource.keepRenumbered(table, map.sql()),
+                                        "DROP TABLE " + map.sql(),
+                                        state.remove(RunState.RENUMBERED, row))))));
+        if (state.committed()) {
+            steps.add(PlanStep.of("End the migration", state.drop()));
+        }
         return steps;
     }
 
     /** Replication sends a row only when it is written. One that the application moves meanwhile is sent by that. */
     private static PlanStep send(Schema schema, String row, Table table, Fields entry) {
-        String column = identifier(entry.text("public_id"));
+        String column = identifier(entry.text("column"));
         String update = "UPDATE ONLY " + table.sql() + " t SET " + column + " = t." + column + " WHERE "
                 + PlanStep.Scan.within("t.ctid");
-        List<String> quiet = new Ddl(schema).withoutTriggers(table, update);
+        List<String> quiet =
+                entry.is("fire_triggers") ? List.of(update) : new Ddl(schema).withoutTriggers(table, update);
         int at = quiet.indexOf(update);
         return new PlanStep.Scan(
-                "Send the public IDs of " + table + " to its subscribers",
+                "Send the new columns of " + table + " to its "
+                        + (entry.is("fire_triggers") ? "triggers" : "subscribers"),
                 table,
                 List.of(RunState.UNSENT, row, "sent"),
                 quiet.subList(0, at),
                 update,
                 quiet.subList(at + 1, quiet.size()),
                 false,
-                schema.bytes(table) > BackfillRules.SMALL_BYTES);
+                schema.isLarge(table));
     }
 
     private static PlanStep count(Schema schema, RunState state, String row, KeyRecord record) {
@@ -242,6 +261,6 @@ END""", literal(state.sql()), state.sql(), literal(RunState.UNVALIDATED), endIfD
                     .forEach(i -> sql.add(record.countOrphans(i, new Orphans(record.key(), reference).count())));
         }
         sql.add(state.remove(RunState.UNCOUNTED, row));
-        return new PlanStep.Bulk("Count the orphans of " + record.table(), sql, bytes > BackfillRules.SMALL_BYTES);
+        return new PlanStep.Bulk("Count the orphans of " + record.table(), sql, Schema.isLarge(bytes));
     }
 }

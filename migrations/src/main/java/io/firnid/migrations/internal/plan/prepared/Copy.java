@@ -12,7 +12,6 @@ import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.plan.PlanStep;
-import io.firnid.migrations.internal.rules.BackfillRules;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
@@ -33,6 +32,12 @@ final class Copy {
 
     /** Where new values move rows between partitions: the partition of that place. */
     static final String SOURCE_TABLE = "firnid_source_table";
+
+    /** In a revert, which leaves no legacy key: the key that the row has in the table. */
+    static final String OLD_KEY = "firnid_old_key";
+
+    /** How the value of a column starts that a revert drops. */
+    static final String EMPTY = "NULL::";
 
     /**
      * A column of the copy.
@@ -80,13 +85,29 @@ final class Copy {
             hidden.add(new Field(SOURCE_TABLE, "oid", false, null, "t.tableoid"));
         }
         Optional<PublicIdChange> publicId = migration.publicId(root);
+        List<Field> added = new ArrayList<>();
         for (Column column : schema.columns(table)) {
             TableColumn origin = schema.origin(table, column.name());
             Optional<ColumnChange> change = migration.columns(origin.table()).stream()
                     .filter(each -> each.tableColumn().equals(origin))
                     .findFirst();
-            change.ifPresent(found -> changes.put(column.name(), found));
+            change.ifPresent(found -> changes.put(helpers.name(origin), found));
             change.filter(translation::outlivesParents).ifPresent(found -> hidden.add(translation.held(found)));
+            if (helpers.online()) {
+                change.ifPresent(found -> added.add(new Field(
+                        helpers.name(origin),
+                        HelperObjects.addedType(found),
+                        found.isKey(),
+                        null,
+                        translation.value(found))));
+                change = Optional.empty();
+            }
+            if (migration.drops(table, column.name())) {
+                // It stays, empty, until the swap has put back the table's grants and comments.
+                fields.add(new Field(
+                        column.name(), column.type() + column.collation(), false, column, EMPTY + column.type()));
+                continue;
+            }
             Optional<PublicIdChange> completed = publicId.filter(id -> id.name().equals(column.name()));
             String own = "t." + column.sql();
             fields.add(new Field(
@@ -100,9 +121,14 @@ final class Copy {
                                     .or(() -> completed.map(id -> "coalesce(" + own + ", " + id.value("t.") + ")"))
                                     .orElse(own)));
         }
+        fields.addAll(added);
+        newKeys()
+                .filter(key -> key.restored().isPresent())
+                .ifPresent(key -> hidden.add(new Field(
+                        OLD_KEY, key.oldType(), false, null, "t." + key.key().sql())));
         migration
                 .key(root)
-                .filter(key -> !key.becomesPublicId())
+                .filter(key -> !key.becomesPublicId() && !helpers.online())
                 .ifPresent(key -> key.legacyColumn()
                         .ifPresent(name -> fields.add(new Field(
                                 name,
@@ -123,7 +149,33 @@ final class Copy {
     }
 
     String sql() {
-        return table.beside(name());
+        return sql(table);
+    }
+
+    /** The same for the copy of another table of its tree. */
+    String sql(Table other) {
+        return identifier(schemaOf(other)) + "." + name(other, helpers.state());
+    }
+
+    private String schemaOf(Table other) {
+        return helpers.hasPrivateSchema() ? helpers.state().copySchema() : other.schema();
+    }
+
+    /** The copy as it is in the database. */
+    Optional<Table> existing() {
+        return helpers.schema().exactly(schemaOf(table), name());
+    }
+
+    /** Row security without a policy keeps out the roles that may read all tables, or that get a grant on all in a schema. */
+    static boolean needsRowSecurity(HelperObjects helpers, Table table) {
+        return !helpers.hasPrivateSchema() || helpers.schema().facts(table).rowSecurity();
+    }
+
+    /** The column that holds the key which a row has in the table. */
+    String oldKey(KeyChange key) {
+        return helpers.online()
+                ? key.key().sql()
+                : identifier(key.legacyColumn().orElse(OLD_KEY));
     }
 
     String alter(String clause) {
@@ -140,7 +192,7 @@ final class Copy {
     }
 
     boolean isLarge() {
-        return helpers.schema().bytes(table) > BackfillRules.SMALL_BYTES;
+        return helpers.schema().isLarge(table);
     }
 
     /** Whether a row's copy may lie in another partition than the row. */
@@ -232,6 +284,6 @@ final class Copy {
     }
 
     private String target() {
-        return routed ? root.beside(name(root, helpers.state())) : sql();
+        return routed ? sql(root) : sql();
     }
 }

@@ -13,6 +13,7 @@ import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.sql.Definitions;
 import io.firnid.migrations.internal.sql.Text;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -155,12 +156,15 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
     private Map<String, Wanted> checks(Copy copy) {
         Map<String, Wanted> wanted = new LinkedHashMap<>();
         for (Constraint check : helpers.schema().constraints(copy.table)) {
-            if (check.isCheck() && check.valid() && !check.inherited()) {
-                String definition = helpers.migration().widened(check.definition());
+            if (check.isCheck()
+                    && check.valid()
+                    && !check.inherited()
+                    && helpers.migration().keeps(check)) {
+                String definition = helpers.restated(check.definition());
                 wanted.put(
                         check.name(),
                         new Wanted(
-                                RecordParts.hash(definition),
+                                Definitions.hash(definition),
                                 copy.alter("ADD CONSTRAINT " + identifier(check.name()) + " " + definition)));
             }
         }
@@ -171,13 +175,16 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
                                 name,
                                 new Wanted(
                                         "record",
-                                        RecordParts.addCheck(
-                                                key,
-                                                copy.sql(),
-                                                name,
-                                                key.key().sql(),
-                                                KeyUpdates.figure(helpers, key, "floor"),
-                                                true)))));
+                                        helpers.online()
+                                                ? copy.alter("ADD CONSTRAINT " + identifier(name) + " CHECK ("
+                                                        + helpers.sql(key.key()) + " IS NOT NULL)")
+                                                : RecordParts.addCheck(
+                                                        key,
+                                                        copy.sql(),
+                                                        name,
+                                                        key.key().sql(),
+                                                        KeyUpdates.figure(helpers, key, "floor"),
+                                                        true)))));
         return wanted;
     }
 

@@ -6,12 +6,8 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.model.HelperObjects;
-import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.PlanStep;
-import io.firnid.migrations.internal.plan.Rebuild;
-import io.firnid.migrations.internal.schema.Dependents;
-import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.sql.Text;
 import java.util.ArrayList;
@@ -23,7 +19,7 @@ import java.util.stream.IntStream;
 
 /** The indexes of the copies that store rows. The name of each holds a hash of its definition, so one that is out of date is not wanted. */
 final class CopyIndexes {
-    /** Those of the tables, and those of the legacy keys and the public IDs, under the names that they get. */
+    /** Those of the tables and those that the run adds, under the names that they get. */
     final List<Index> all;
 
     /** By the OID of each that is built beforehand, its name until the swap. */
@@ -34,24 +30,13 @@ final class CopyIndexes {
     private final HelperObjects helpers;
     private final Map<Copy, List<Wanted>> wanted = new HashMap<>();
 
-    CopyIndexes(HelperObjects helpers, List<Copy> copies, Dependents dependents) {
+    CopyIndexes(HelperObjects helpers, List<Copy> copies, List<Index> all) {
         this.helpers = helpers;
-        Migration migration = helpers.migration();
-        FreeNames free = new FreeNames(helpers.schema());
-        all = new ArrayList<>(dependents.indexes());
-        migration.publicIds().stream()
-                .filter(publicId -> !publicId.indexed())
-                .forEach(publicId -> all.addAll(
-                        Rebuild.uniqueIndex(migration, publicId.table(), publicId.name(), free, all.size() + 1L)));
-        migration.keys().stream()
-                .filter(key -> !key.becomesPublicId())
-                .forEach(key -> key.legacyColumn()
-                        .ifPresent(name ->
-                                all.addAll(Rebuild.uniqueIndex(migration, key.table(), name, free, all.size() + 1L))));
+        this.all = all;
         Map<Long, List<Index>> byTable = all.stream().collect(groupingBy(Index::table));
         for (Copy copy : copies.stream().filter(Copy::storesRows).toList()) {
             for (Copy.Field field : copy.hidden.stream()
-                    .filter(each -> !each.name().equals(Copy.SOURCE_TABLE))
+                    .filter(each -> !List.of(Copy.SOURCE_TABLE, Copy.OLD_KEY).contains(each.name()))
                     .toList()) {
                 boolean source = field.name().equals(Copy.SOURCE);
                 want(
@@ -66,7 +51,13 @@ final class CopyIndexes {
                         index.oid(),
                         index.exclusion()
                                 ? exclusion(copy, index)
-                                : want(copy, index.name(), false, index.unique(), migration.widened(index.body())));
+                                : want(
+                                        copy,
+                                        index.name(),
+                                        false,
+                                        index.unique(),
+                                        index.withDefinition(helpers.restated(index.definition()))
+                                                .body()));
             }
         }
     }
@@ -103,7 +94,7 @@ final class CopyIndexes {
     }
 
     private String exclusion(Copy copy, Index index) {
-        String definition = helpers.migration().widened(String.valueOf(index.constraint()));
+        String definition = helpers.restated(String.valueOf(index.constraint()));
         String name = name(copy, definition);
         String tablespace =
                 "SET LOCAL default_tablespace = " + literal(requireNonNullElse(index.tablespace(), "")) + ";\n";

@@ -10,12 +10,12 @@ import static java.util.stream.Collectors.joining;
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.Missing;
-import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableStorage;
+import io.firnid.migrations.internal.sql.Definitions;
 import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
@@ -61,7 +61,7 @@ final class CopyTree {
         if ((whole
                         && (changed
                                 || kept.size() < copies.size()
-                                || existing(root())
+                                || root().existing()
                                                 .map(schema::family)
                                                 .orElse(List.of())
                                                 .size()
@@ -78,7 +78,7 @@ final class CopyTree {
 
     /** The copy as it is in the database, if it stays. */
     Optional<Table> kept(Copy copy) {
-        return existing(copy).filter(table -> kept.contains(copy));
+        return copy.existing().filter(table -> kept.contains(copy));
     }
 
     /** What the state says of a copy that stays. */
@@ -109,11 +109,19 @@ final class CopyTree {
     /** Makes the copies that are missing, empty. */
     List<String> create() {
         List<String> sql = new ArrayList<>();
+        if (helpers.hasPrivateSchema() && kept.isEmpty()) {
+            sql.add(Text.dynamic("(SELECT "
+                    + literal("CREATE SCHEMA " + state.copySchema()
+                            + helpers.soleOwner()
+                                    .map(owner -> " AUTHORIZATION " + owner)
+                                    .orElse(""))
+                    + " WHERE to_regnamespace(" + literal(state.copySchema()) + ") IS NULL)"));
+        }
         for (Copy copy : copies.stream().filter(each -> !kept.contains(each)).toList()) {
             TableStorage storage = schema.storage(copy.table);
             List<String> parents = copy.table.parents().stream()
                     .map(schema::table)
-                    .map(parent -> parent.beside(Copy.name(parent, state)))
+                    .map(copy::sql)
                     .toList();
             boolean heir = !parents.isEmpty() && !copy.table.partition();
             sql.add("CREATE " + (storage.unlogged() ? "UNLOGGED " : "") + "TABLE " + copy.sql() + " (\n  "
@@ -127,10 +135,8 @@ final class CopyTree {
                     + (storage.options().isEmpty() ? "" : " WITH (" + String.join(", ", storage.options()) + ")")
                     + (storage.tablespace() == null ? "" : " TABLESPACE " + identifier(storage.tablespace())));
             sql.addAll(Phases.ownTable(helpers, copy.sql()));
-            // A publication of all tables needs the identity. Row security without a policy keeps out whoever gets a
-            // grant on all tables.
+            // A publication of all tables needs the identity.
             sql.add(copy.alter("REPLICA IDENTITY FULL"));
-            sql.add(copy.alter("ENABLE ROW LEVEL SECURITY"));
             if (copy.table.partition()) {
                 sql.addAll(attach(copy, parents.get(0), storage.bound()));
             }
@@ -142,6 +148,12 @@ final class CopyTree {
                     copy.entry(),
                     Text.json(fields) + " || " + stamp("copy", literal(copy.sql()) + "::regclass")));
         }
+        copies.stream()
+                .filter(copy -> Copy.needsRowSecurity(helpers, copy.table)
+                        && kept(copy)
+                                .filter(table -> schema.facts(table).rowSecurity())
+                                .isEmpty())
+                .forEach(copy -> sql.add(copy.alter("ENABLE ROW LEVEL SECURITY")));
         return sql;
     }
 
@@ -175,7 +187,7 @@ final class CopyTree {
         Column original = field.original();
         String generated = original == null || !original.generated()
                 ? ""
-                : " GENERATED ALWAYS AS (" + helpers.migration().widened(String.valueOf(original.defaultValue())) + ")"
+                : " GENERATED ALWAYS AS (" + helpers.restated(String.valueOf(original.defaultValue())) + ")"
                         + (schema.storage(copy.table).virtualColumns().contains(field.name()) ? " VIRTUAL" : " STORED");
         return field.sql() + " " + field.type() + generated
                 + (field.notNull()
@@ -188,7 +200,7 @@ final class CopyTree {
 
     private boolean isIntact(Copy copy) {
         Fields entry = entry(copy);
-        return existing(copy)
+        return copy.existing()
                 .filter(table -> entry.text("copy").equals(schema.storage(table).placesStamp())
                         && (!copy.storesRows()
                                 || entry.find("places")
@@ -212,7 +224,7 @@ final class CopyTree {
     /** All that a copy cannot change once it has rows. Whether orphans are kept is apart, since that may be chosen late. */
     private String shape(Copy copy) {
         TableStorage storage = schema.storage(copy.table);
-        return RecordParts.hash(String.join(
+        return Definitions.hash(String.join(
                 "\n",
                 concat(
                         List.of(
@@ -221,7 +233,8 @@ final class CopyTree {
                                 String.valueOf(storage.tablespace()),
                                 copy.table.parents().toString()),
                         concat(copy.fields, copy.hidden).stream()
-                                .filter(field -> field.original() == null)
+                                .filter(field -> field.original() == null
+                                        || field.value().startsWith(Copy.EMPTY))
                                 .map(Copy.Field::name)
                                 .toList(),
                         copy.fields.stream()
@@ -261,10 +274,6 @@ final class CopyTree {
                 .orElseThrow()
                 .column()
                 .number();
-    }
-
-    private Optional<Table> existing(Copy copy) {
-        return schema.exactly(copy.table.schema(), copy.name());
     }
 
     private Fields entry(Copy copy) {

@@ -1,6 +1,5 @@
 package io.firnid.migrations.internal.plan.prepared;
 
-import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
@@ -59,14 +58,14 @@ record DrainFunction(HelperObjects helpers, List<Copy> leaves) {
                                   SELECT <gone> || ARRAY(SELECT key::<type> FROM gone UNION ALL SELECT value::<type> <stuck>) INTO <gone>;
                                   <came> := <came> || ARRAY(SELECT t.<key>::<type> <rows>)""",
                                 delete,
-                                identifier(key.legacyColumn().orElseThrow()),
+                                copy.oldKey(key),
                                 KeyUpdates.gone(key),
                                 key.oldType(),
                                 entries.replace("unnest(%s)", "unnest(l.keys)"),
                                 KeyUpdates.came(key),
                                 key.key().sql(),
-                                copy.rows("t.ctid = ANY (" + places(copy) + ") AND NOT EXISTS "
-                                        + helpers.mapped(key, "t." + key.key().sql()))))
+                                copy.rows("t.ctid = ANY (" + places(copy) + ") AND "
+                                        + helpers.mapped(key, "t." + key.key().sql()) + " IS NULL")))
                         .orElse(delete));
     }
 

@@ -3,13 +3,15 @@ package io.firnid.migrations.internal.plan.prepared;
 import static io.firnid.jdbc.internal.Sql.literal;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.template;
+import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
-import io.firnid.migrations.internal.model.KeyFormat;
 import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.TakenKeys;
 import io.firnid.migrations.internal.plan.RecordParts;
+import io.firnid.migrations.internal.plan.RestoredSource;
+import io.firnid.migrations.internal.plan.live.KeyMaps;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.List;
 import java.util.Optional;
@@ -25,7 +27,7 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
     }
 
     /** SQL for one of the figures that the state holds of a map, as text. */
-    static String figure(HelperObjects helpers, KeyChange key, String name) {
+    public static String figure(HelperObjects helpers, KeyChange key, String name) {
         return "(" + helpers.state().details(RunState.MAP, key.table().sql()) + " ->> '" + name + "')";
     }
 
@@ -40,7 +42,11 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
                                 template(
                                         """
                         (SELECT to_jsonb(counted) || to_jsonb(spilt) || '{"indexed": true}'
-                         FROM (SELECT count(*) AS rows, <fingerprint> AS fingerprint FROM <map> WHERE <counted>) counted, (SELECT <spill> FROM <map>) spilt)""", fingerprint(), helpers.map(key), counted(), RecordParts.spill(format()))));
+                         FROM (SELECT count(*) AS rows, <fingerprint> AS fingerprint FROM <map> WHERE <counted>) counted, (SELECT <spill> FROM <map>) spilt)""",
+                                        fingerprint(),
+                                        helpers.map(key),
+                                        counted(),
+                                        key.timed().map(RecordParts::spill).orElse("count(*) AS entries"))));
     }
 
     String variables() {
@@ -82,11 +88,31 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
                 came(key),
                 numbered.map(query -> logged(added("SELECT * FROM (" + query + ") numbered"), "") + ";\n" + spill())
                         .orElse("NULL"),
-                logged(
-                        added("SELECT key, " + helpers.columnDefault(key) + " FROM (SELECT DISTINCT key FROM unnest("
-                                + came(key) + ") key WHERE NOT EXISTS " + helpers.mapped(key, "key")
-                                + " ORDER BY 1) rest"),
-                        ""));
+                new KeyMaps(helpers)
+                        .restored(key)
+                        .map(this::restore)
+                        .orElseGet(() -> logged(
+                                added("SELECT key, " + helpers.columnDefault(key)
+                                        + " FROM (SELECT DISTINCT key FROM unnest(" + came(key) + ") key WHERE "
+                                        + helpers.mapped(key, "key") + " IS NULL ORDER BY 1) rest"),
+                                "")));
+    }
+
+    /** In a revert a new row gets the next number. */
+    private String restore(RestoredSource source) {
+        String own = "t." + key.key().sql();
+        return source.rewind(true).stream()
+                        .map(query -> "PERFORM " + query + ";\n")
+                        .collect(joining())
+                + logged(
+                        added("SELECT * FROM ("
+                                + source.keys()
+                                        .query(
+                                                own + " = ANY (" + came(key) + ") AND " + helpers.mapped(key, own)
+                                                        + " IS NULL",
+                                                "nextval(" + literal(String.valueOf(source.counter())) + ")")
+                                + ") numbered"),
+                        "");
     }
 
     /** Adds what the log says of the map to the figures. */
@@ -132,21 +158,21 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
                  FROM (SELECT <spill> FROM <map> WHERE old_key = ANY (<came>)) spilt)""",
                                 figure(helpers, key, "spill"),
                                 figure(helpers, key, "replaced"),
-                                RecordParts.spill(format()),
+                                RecordParts.spill(key.timed().orElseThrow()),
                                 helpers.map(key),
                                 came(key)));
     }
 
     private String fingerprint() {
-        return new Numbering.Pair("old_key", key.oldType(), "new_key", format().columnType()).fingerprint();
+        return new Numbering.Pair(
+                        "old_key", key.oldType(), "new_key", key.format().columnType())
+                .fingerprint();
     }
 
     /** True of the entries that a later verification can tell from those of new rows. */
     private String counted() {
-        return format().predates("new_key", figure(helpers, key, "numbered_at") + "::timestamptz");
-    }
-
-    private KeyFormat.Timed format() {
-        return key.timed().orElseThrow();
+        return key.timed()
+                .map(format -> format.predates("new_key", figure(helpers, key, "numbered_at") + "::timestamptz"))
+                .orElse("true");
     }
 }

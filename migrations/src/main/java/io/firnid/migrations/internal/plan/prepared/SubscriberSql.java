@@ -7,47 +7,30 @@ import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
-import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Refusal;
-import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.model.NameLookup;
-import io.firnid.migrations.internal.model.Resolver;
 import io.firnid.migrations.internal.plan.live.KeyMaps;
-import io.firnid.migrations.internal.plan.live.Phases;
+import io.firnid.migrations.internal.plan.live.WorkingObjects;
 import io.firnid.migrations.internal.schema.Publication;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.spec.RunOptions;
-import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Text;
-import io.firnid.migrations.internal.state.RunState;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 
 /** What each subscriber needs before a migration starts on its publisher. */
 public final class SubscriberSql {
     private SubscriberSql() {}
 
     /** The script, for a run that is to be prepared; it serves one in place too. */
-    public static String of(Schema schema, List<TableRequest> requests, RunOptions options) {
-        Findings findings = new Findings(Way.PREPARED);
-        Map<Table, TableRequest> named = new NameLookup(schema, findings).tables(requests);
-        Optional<RunState> found = Phases.underWay(schema, named.keySet(), Way.PREPARED, findings);
-        Migration migration = new Resolver(schema, findings, options.space(), Way.PREPARED).resolve(named);
-        Refusal.ifBlocked(findings.all());
+    public static String of(HelperObjects helpers) {
+        Schema schema = helpers.schema();
+        Migration migration = helpers.migration();
         List<Table> published = migration.tables().stream()
                 .filter(table -> !migration.publications(table).isEmpty())
                 .toList();
-        if (published.isEmpty()) {
-            return Text.comment("No table that this migration changes is published, so no subscriber needs anything.");
-        }
-        HelperObjects helpers =
-                new HelperObjects(migration, found.orElseGet(() -> PreparedPlanner.fresh(migration)), findings);
+
         List<String> sql = new ArrayList<>();
         List<String> afterwards = new ArrayList<>();
         if (schema.details().publications().stream().anyMatch(Publication::takesNewTables)) {
@@ -57,6 +40,9 @@ public final class SubscriberSql {
             ChangeLog log = new ChangeLog(helpers);
             sql.add("CREATE TABLE IF NOT EXISTS " + log.definition());
             afterwards.add("DROP TABLE " + log.sql());
+            if (helpers.hasPrivateSchema()) {
+                sql.add("CREATE SCHEMA IF NOT EXISTS " + helpers.state().copySchema());
+            }
             for (List<Table> tree : migration.rewritten()) {
                 for (Table table : tree) {
                     // Nothing is applied to it, so its columns need only their names.
@@ -66,6 +52,7 @@ public final class SubscriberSql {
                     afterwards.add("DROP TABLE " + copy.sql());
                 }
             }
+            afterwards.add(new WorkingObjects(schema, helpers.state()).dropSchema());
             helpers.maps().keySet().forEach(key -> {
                 sql.add("CREATE TABLE IF NOT EXISTS " + KeyMaps.definition(helpers, key));
                 afterwards.add("DROP TABLE " + helpers.map(key));

@@ -8,6 +8,7 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.ColumnDefaults;
 import io.firnid.migrations.internal.model.HelperObjects;
+import io.firnid.migrations.internal.model.WideKeys;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
@@ -22,16 +23,28 @@ import java.util.stream.Stream;
 
 /** What passes from a table to its copy in the swap: its owner, its sequences, its name, its defaults and its storage parameters. */
 record SwappedTable(HelperObjects helpers, Copy copy) {
+    /** Brings the copy into its table's schema. */
+    List<String> move() {
+        return helpers.hasPrivateSchema()
+                ? List.of(copy.alter("SET SCHEMA " + identifier(copy.table.schema())))
+                : List.of();
+    }
+
+    private String moved() {
+        return copy.table.beside(copy.name());
+    }
+
     /** While the table is still there. */
     List<String> before() {
         Schema schema = helpers.schema();
         List<String> sql = new ArrayList<>(List.of(
-                copy.alter("DISABLE ROW LEVEL SECURITY"),
-                copy.alter("OWNER TO " + schema.facts(copy.table).owner())));
+                "ALTER TABLE " + moved() + " DISABLE ROW LEVEL SECURITY",
+                "ALTER TABLE " + moved() + " OWNER TO "
+                        + schema.facts(copy.table).owner()));
         for (Column column : schema.columns(copy.table)) {
             column.ownedSequences()
                     .forEach(sequence ->
-                            sql.add("ALTER SEQUENCE " + sequence + " OWNED BY " + copy.sql() + "." + column.sql()));
+                            sql.add("ALTER SEQUENCE " + sequence + " OWNED BY " + moved() + "." + column.sql()));
             identity(column).ifPresent(sequence -> {
                 // Any change to a sequence makes its other users wait, so none can draw from it unseen.
                 sql.add("ALTER SEQUENCE " + sequence.name() + (sequence.cycle() ? " CYCLE" : " NO CYCLE"));
@@ -41,7 +54,7 @@ record SwappedTable(HelperObjects helpers, Copy copy) {
         }
         if (schema.facts(copy.table).subscribed()) {
             // A subscription knows its tables by their OIDs, and passes any other over in silence.
-            sql.add("UPDATE pg_catalog.pg_subscription_rel SET srrelid = " + literal(copy.sql())
+            sql.add("UPDATE pg_catalog.pg_subscription_rel SET srrelid = " + literal(moved())
                     + "::regclass WHERE srrelid = " + copy.table.oid());
         }
         return sql;
@@ -51,12 +64,13 @@ record SwappedTable(HelperObjects helpers, Copy copy) {
     List<String> rename() {
         Schema schema = helpers.schema();
         Table table = copy.table;
-        List<String> sql = new ArrayList<>(List.of(copy.alter("RENAME TO " + identifier(table.name()))));
+        List<String> sql =
+                new ArrayList<>(List.of("ALTER TABLE " + moved() + " RENAME TO " + identifier(table.name())));
         if (!table.partition()) {
             sql.add(table.alter(join(copy.hidden, field -> "DROP COLUMN " + field.sql())));
         }
         List<String> wanted = schema.storage(table).options();
-        List<String> found = schema.exactly(table.schema(), copy.name())
+        List<String> found = copy.existing()
                 .map(existing -> schema.storage(existing).options())
                 .orElse(wanted);
         if (!found.equals(wanted) && !found.isEmpty()) {
@@ -85,7 +99,9 @@ record SwappedTable(HelperObjects helpers, Copy copy) {
                                 .toList()));
             }
             identity(column).ifPresent(sequence -> {
-                sql.add(own.alter("ADD " + sequence.identity(column, change.isPresent())));
+                sql.add(own.alter("ADD "
+                        + sequence.identity(
+                                column, change.map(ColumnChange::baseType).orElse(sequence.type()))));
                 sql.add(template(
                         "SELECT setval(<name>, split_part(<position>, ' ', 1)::bigint, split_part(<position>, ' ', 2)::boolean)",
                         literal(sequence.name()),
@@ -120,7 +136,9 @@ record SwappedTable(HelperObjects helpers, Copy copy) {
     private boolean getsNewSource(Column column) {
         return helpers.migration()
                 .key(helpers.root(copy.table))
-                .filter(key -> key.timed().isPresent() && key.key().name().equals(column.name()))
+                .filter(key -> !helpers.online()
+                        && !(key.format() instanceof WideKeys)
+                        && key.key().name().equals(column.name()))
                 .isPresent();
     }
 

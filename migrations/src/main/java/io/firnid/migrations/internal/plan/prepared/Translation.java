@@ -13,7 +13,7 @@ import java.util.Optional;
 
 /**
  * SQL for the new values of a row {@code t}. A key's map holds exactly the rows that its table had at the last drain, so a
- * value that the map lacks is an orphan, or its parent is newer than that.
+ * value that the map lacks is an orphan, or its parent is newer than that. No lookup is a plain {@code EXISTS}, for which the server may hash the whole map for each window.
  */
 record Translation(HelperObjects helpers) {
     String value(ColumnChange column) {
@@ -32,20 +32,26 @@ record Translation(HelperObjects helpers) {
             Reference reference = link.reference();
             boolean array = reference instanceof Reference.Array;
             String key = array ? "u.element" : reference.read(old, link.key().oldType());
-            String own = "EXISTS " + helpers.mapped(link.key(), key);
+            String own = helpers.mapped(link.key(), key) + " IS NOT NULL";
             String others = reference.otherKeys().stream()
                     .map(other -> has(other, key))
                     .collect(joining(" OR ", "(", reference.otherKeys().isEmpty() ? "false)" : ")"));
-            String orphan = key + " IS NOT NULL AND NOT " + own + " AND NOT " + others;
-            if (link.orphans() == Missing.IMPOSSIBLE
-                    || (link.orphans() == Missing.NULL
-                            && column.tableColumn().column().notNull()
-                            && !array)) {
-                faults.add(
-                        array
-                                ? "EXISTS (SELECT FROM unnest(" + old + ") u(element) WHERE " + orphan + ")"
-                                : reference.applies("t.") + " AND " + orphan);
-            }
+            String orphan = key + " IS NOT NULL AND NOT (" + own + ") AND NOT " + others;
+            Optional<String> refused = link.orphans() == Missing.IMPOSSIBLE
+                            || (link.orphans() == Missing.NULL
+                                    && column.tableColumn().column().notNull()
+                                    && !array)
+                    ? Optional.of("true")
+                    : column.refuses(link, key, "(SELECT max(new_key) FROM " + helpers.map(link.key()) + ")");
+            refused.map(condition -> orphan + " AND " + condition)
+                    .ifPresent(fault -> faults.add(
+                            array
+                                    ? "EXISTS (SELECT FROM unnest(" + old + ") u(element) WHERE " + fault + ")"
+                                    : reference.applies("t.") + " AND " + fault));
+            link.key()
+                    .restored()
+                    .filter(keys -> link.isKey())
+                    .ifPresent(keys -> faults.add(keys.of("t.") + " <> " + helpers.mapped(link.key(), key)));
             if (array) {
                 faults.add("array_ndims(" + old + ") > 1 OR array_lower(" + old + ", 1) <> 1");
             }
@@ -53,7 +59,14 @@ record Translation(HelperObjects helpers) {
                 faults.add(own + " AND " + others);
             }
         }
+        overflows(column).ifPresent(faults::add);
         return faults.stream().reduce((first, second) -> first + " OR " + second);
+    }
+
+    /** In a revert, SQL that is true where the new value does not fit the old type. */
+    Optional<String> overflows(ColumnChange column) {
+        return column.overflows(
+                column.translated().isEmpty() ? "t." + column.tableColumn().sql() : value(column));
     }
 
     /** Whether a row may be there while its parent is not, so that its value changes when the parent comes or goes. */
@@ -106,11 +119,11 @@ record Translation(HelperObjects helpers) {
     }
 
     private String has(TableColumn key, String value) {
-        return "EXISTS "
-                + helpers.migration()
-                        .key(key.table())
-                        .filter(helpers.maps()::containsKey)
-                        .map(other -> helpers.mapped(other, value))
-                        .orElse("(SELECT FROM " + key.table().sql() + " o WHERE o." + key.sql() + " = " + value + ")");
+        return helpers.migration()
+                .key(key.table())
+                .filter(helpers.maps()::containsKey)
+                .map(other -> helpers.mapped(other, value) + " IS NOT NULL")
+                .orElse("EXISTS (SELECT FROM " + key.table().sql() + " o WHERE o." + key.sql() + " = " + value
+                        + " OFFSET 0)");
     }
 }

@@ -1,4 +1,4 @@
-package io.firnid.migrations.internal.plan.live;
+package io.firnid.migrations.internal.plan.online;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.migrations.internal.sql.Text.concat;
@@ -8,10 +8,10 @@ import static java.util.stream.Collectors.toMap;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Check;
-import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.PlanStep;
+import io.firnid.migrations.internal.rules.RowChecks;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
@@ -26,15 +26,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /**
  * The indexes and constraints that a run wants beside the user's, and the steps that make what exists equal to that.
  * Only tables that store rows get any. A twin's name holds a hash of its definition, so one that is out of date is
  * simply not among those wanted.
  */
-public final class Twins {
-    private record WantedIndex(Table table, String name, boolean unique, String body, Phase from) {}
+final class Twins {
+    private record WantedIndex(Table table, String name, boolean unique, String body) {}
 
     private record WantedConstraint(
             Table table,
@@ -53,18 +53,18 @@ public final class Twins {
     private final Set<List<Object>> wanted = new HashSet<>();
     private final Map<List<Object>, Integer> repeats = new HashMap<>();
 
-    public Twins(HelperObjects helpers) {
+    Twins(HelperObjects helpers) {
         this.helpers = helpers;
         this.schema = helpers.schema();
     }
 
     /** By the oid of an index, and by the negated oid of a constraint, the name of its twin. */
-    public Map<Long, String> names() {
+    Map<Long, String> names() {
         return names;
     }
 
     /** The user's indexes over the columns of a table that have helpers. */
-    public List<Index> originals(Table table) {
+    List<Index> originals(Table table) {
         Set<String> old = helpers.renames(table).keySet();
         Set<String> added = helpers.helperNames(table.oid());
         String spare = helpers.fixedName(table, table.name(), "legacy");
@@ -77,69 +77,74 @@ public final class Twins {
                 .toList();
     }
 
-    /** Wants an index like one of the user's, over the helper columns, and returns its name. */
-    public String index(Index original, String role, boolean unique, Phase from) {
+    /** Wants an index like one of the user's, over the helper columns. */
+    public void index(Index original) {
+        boolean unique = original.unique();
         Table table = schema.table(original.table());
         String body = Definitions.replaceColumns(helpers.migration().widened(original.body()), helpers.renames(table));
         Map<String, String> existing = schema.indexes(table).stream()
                 .filter(index -> index.unique() == unique)
                 .collect(toMap(Index::name, Index::body));
-        String name = name(table, original.name(), role, (unique ? "UNIQUE " : "") + body, body, existing);
-        if (role.equals("new")) {
-            names.put(original.oid(), name);
-        }
-        return index(table, name, unique, body, from);
+        String name = name(table, original.name(), "new", (unique ? "UNIQUE " : "") + body, body, existing);
+        names.put(original.oid(), name);
+        index(table, name, unique, body);
     }
 
-    public String index(Table table, String name, boolean unique, String body, Phase from) {
-        indexes.add(new WantedIndex(table, name, unique, body, from));
+    void index(Table table, String name, boolean unique, String body) {
+        indexes.add(new WantedIndex(table, name, unique, body));
         wanted.add(List.of(table, name));
-        return name;
+    }
+
+    /** The wanted indexes, for the copies to build. */
+    List<Index> indexes() {
+        return IntStream.range(0, indexes.size())
+                .mapToObj(i -> Index.planned(
+                        indexes.get(i).table(),
+                        (i + 1L) << 32,
+                        0,
+                        indexes.get(i).name(),
+                        indexes.get(i).unique(),
+                        indexes.get(i).body(),
+                        List.of()))
+                .toList();
     }
 
     /**
-     * Wants a foreign key like one of the user's. {@code SET CONSTRAINTS} with the original's name does not reach it, so
+     * Wants a foreign key that checks when one of the user's does, and takes no action. {@code SET CONSTRAINTS} with the original's name does not reach it, so
      * a deferrable one waits for the commit anyway.
      *
      * @param columns what stands between {@code FOREIGN KEY} and the actions
      */
-    public void foreignKey(Constraint original, String role, String columns, String behaviour) {
+    void foreignKey(Constraint original, String role, String columns) {
         Table table = schema.table(original.table());
-        String definition = "FOREIGN KEY " + columns
-                + behaviour.replaceFirst(" DEFERRABLE( NOT ENFORCED)?$", " DEFERRABLE INITIALLY DEFERRED$1");
+        String definition = "FOREIGN KEY " + columns + (original.deferrable() ? " DEFERRABLE INITIALLY DEFERRED" : "")
+                + (original.enforced() ? "" : " NOT ENFORCED");
         twin(original, role, definition, List.of(schema.table(original.parent()), table), List.of(), Phase.CONSTRAIN);
     }
 
-    /** The same, with each column on either side replaced by its helper. */
-    public void foreignKey(Constraint original) {
+    /** A foreign key's columns and parent, with each column on either side replaced by its helper. */
+    String columns(Constraint original) {
         Map<String, String> own = helpers.renames(schema.table(original.table()));
         Table parent = schema.table(original.parent());
         Map<String, String> theirs = helpers.renames(parent);
-        foreignKey(
-                original,
-                "new",
-                template(
-                        "(<columns>) REFERENCES <parent> (<keys>)",
-                        join(original.columns(), column -> own.getOrDefault(column, identifier(column))),
-                        parent.sql(),
-                        join(original.parentColumns(), column -> theirs.getOrDefault(column, identifier(column)))),
-                Definitions.replaceColumns(original.behaviour(), own));
+        return template(
+                "(<columns>) REFERENCES <parent> (<keys>)",
+                join(original.columns(), column -> own.getOrDefault(column, identifier(column))),
+                parent.sql(),
+                join(original.parentColumns(), column -> theirs.getOrDefault(column, identifier(column))));
     }
 
     /** Wants a check like one of the user's. Added unseen, one that old rows break would refuse the application's updates. */
-    public void check(Constraint original, Phase from) {
+    void check(Constraint original, Phase from) {
         Table table = schema.table(original.table());
         Map<String, String> renames = helpers.renames(table);
         boolean newValues = helpers.migration().columns(helpers.root(table)).stream()
                 .anyMatch(column -> !column.translated().isEmpty()
                         && original.columns().contains(column.tableColumn().name()));
-        Check holds = Check.ofRows(
-                Code.VERIFICATION,
-                original.name(),
-                "The check " + original.name() + " of " + table + " does not hold for the new keys of <rows>.",
-                "Drop it, or correct the rows.",
-                "FROM " + table.sql() + " WHERE NOT ("
-                        + Definitions.replaceColumns(helpers.migration().widened(original.condition()), renames) + ")");
+        Check holds = RowChecks.holds(
+                original,
+                table,
+                Definitions.replaceColumns(helpers.migration().widened(original.condition()), renames));
         twin(
                 original,
                 "new",
@@ -150,7 +155,7 @@ public final class Twins {
     }
 
     /** Wants a check of the run's own, which a statement adds as NOT VALID. */
-    public String check(Table table, String name, String add, Phase from) {
+    String check(Table table, String name, String add, Phase from) {
         constraints.add(new WantedConstraint(table, name, List.of(add), true, List.of(table), List.of(), from));
         wanted.add(List.of(table, name));
         return name;
@@ -171,7 +176,7 @@ public final class Twins {
         }
         List<String> add = concat(
                 List.of(Ddl.add(table, name, definition, false)),
-                original.isForeignKey() ? List.of(Ddl.order(table, name, true)) : List.<String>of());
+                original.isForeignKey() ? List.of(Ddl.checkLast(table, name)) : List.<String>of());
         constraints.add(new WantedConstraint(table, name, add, original.valid(), locks, first, from));
         wanted.add(List.of(table, name));
     }
@@ -193,7 +198,7 @@ public final class Twins {
     }
 
     /** Drops the twins that are not wanted, and with such an index the twin foreign keys that are bound to it. */
-    public List<PlanStep> dropStale() {
+    List<PlanStep> dropStale() {
         Ddl ddl = new Ddl(schema);
         List<PlanStep> steps = new ArrayList<>();
         for (Table table : schema.details().facts().stream()
@@ -236,10 +241,9 @@ public final class Twins {
                                 .anyMatch(index -> index.oid() == constraint.index() && isStale(index)));
     }
 
-    /** Builds the indexes that are wanted by a phase and missing. */
-    public List<PlanStep> build(Phase phase) {
+    /** Builds the indexes that a change of the schema since the swap calls for. */
+    public List<PlanStep> build() {
         return indexes.stream()
-                .filter(index -> index.from().compareTo(phase) <= 0)
                 .flatMap(index -> build(schema, index.table(), index.name(), index.unique(), index.body()).stream())
                 .toList();
     }
@@ -249,18 +253,18 @@ public final class Twins {
         Optional<Index> found = schema.indexes(table).stream()
                 .filter(index -> index.name().equals(name))
                 .findFirst();
-        Function<String, List<String>> sql = how -> concat(
-                found.map(invalid -> "DROP INDEX " + how + table.beside(name)).stream()
+        List<String> sql = concat(
+                found.map(invalid -> "DROP INDEX CONCURRENTLY " + table.beside(name)).stream()
                         .toList(),
-                List.of("CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + how + identifier(name) + " ON " + table.sql()
-                        + " " + body));
+                List.of("CREATE " + (unique ? "UNIQUE " : "") + "INDEX CONCURRENTLY " + identifier(name) + " ON "
+                        + table.sql() + " " + body));
         return found.filter(Index::valid).isPresent()
                 ? List.of()
-                : List.of(new PlanStep.BuildIndex("Build the index " + name, table, sql.apply("CONCURRENTLY ")));
+                : List.of(new PlanStep.BuildIndex("Build the index " + name, table, sql));
     }
 
     /** Adds the constraints that are wanted by a phase without a scan, then validates them without stopping writers. */
-    public List<PlanStep> constrain(Phase phase) {
+    List<PlanStep> constrain(Phase phase) {
         List<PlanStep> steps = new ArrayList<>();
         for (WantedConstraint constraint : constraints.stream()
                 .filter(each -> each.from().compareTo(phase) <= 0)

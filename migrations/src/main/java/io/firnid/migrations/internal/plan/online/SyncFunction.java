@@ -1,10 +1,11 @@
-package io.firnid.migrations.internal.plan.live;
+package io.firnid.migrations.internal.plan.online;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.model.HelperObjects;
+import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.Trigger;
@@ -19,20 +20,18 @@ import java.util.stream.Stream;
 
 /**
  * The function that keeps a table's helper columns in step, and the triggers that call it.
- *
- * @param privileged whether it runs as its owner, since a writer may not be allowed to read a parent or a map
+ * It runs as its owner, since a writer may not be allowed to read a parent or a map.
  */
-public record SyncFunction(HelperObjects helpers, Table table, boolean privileged, String body, List<Call> calls) {
+record SyncFunction(HelperObjects helpers, Table table, String body, List<Call> calls) {
     /** A trigger: its name, what stands before and after its table, and the argument that it passes. */
-    public record Call(String name, String events, String timing, String job) {
-        public static Call of(String name, String events, String condition, String job) {
-            return new Call(
-                    name, events, "FOR EACH ROW" + (condition.isEmpty() ? "" : " WHEN (" + condition + ")"), job);
+    record Call(String name, String events, String timing, String job) {
+        static Call of(String name, String events, String job) {
+            return new Call(name, events, "FOR EACH ROW", job);
         }
     }
 
     /** The statements that install them, or replace them if they are not as they should be. */
-    public List<String> ensure() {
+    List<String> ensure() {
         Schema schema = helpers.schema();
         String name = helpers.state().function(table.name());
         Set<String> wanted = calls.stream().map(Call::name).collect(toSet());
@@ -55,15 +54,12 @@ public record SyncFunction(HelperObjects helpers, Table table, boolean privilege
         sql.addAll(List.of(
                 drop(function),
                 "CREATE FUNCTION " + function + "() RETURNS trigger LANGUAGE plpgsql\n"
-                        + (privileged
-                                ? "SECURITY DEFINER SET search_path = pg_catalog, pg_temp " + "SET row_security = off "
-                                : "")
-                        + "AS " + Text.quoted(body)));
+                        + "SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET row_security = off AS "
+                        + Text.quoted(body)));
         sql.addAll(Phases.ownFunction(helpers, function + "()"));
         for (Call call : calls) {
             sql.add(template(
-                    "CREATE <constraint>TRIGGER <name> <events> ON <table>\n<timing> EXECUTE FUNCTION <function>('<job>')",
-                    call.timing().startsWith("INITIALLY") ? "CONSTRAINT " : "",
+                    "CREATE TRIGGER <name> <events> ON <table>\n<timing> EXECUTE FUNCTION <function>('<job>')",
                     identifier(call.name()),
                     call.events(),
                     table.sql(),
@@ -79,7 +75,7 @@ public record SyncFunction(HelperObjects helpers, Table table, boolean privilege
     }
 
     /** Drops the functions behind a table's triggers, which have other names if it was renamed or moved. */
-    public static List<String> dropAll(Schema schema, Table table) {
+    static List<String> dropAll(Schema schema, Table table) {
         return schema.family(table).stream()
                 .flatMap(member -> schema.triggers(member).stream())
                 .filter(Trigger::isFirnids)
@@ -91,12 +87,12 @@ public record SyncFunction(HelperObjects helpers, Table table, boolean privilege
     }
 
     /** The triggers go with their function. */
-    public static String drop(String function) {
+    static String drop(String function) {
         return "DROP FUNCTION IF EXISTS " + function + "() CASCADE";
     }
 
     /** Triggers fire in the byte order of their names. This name comes before those of all the user's. */
-    public static String first(Schema schema, Table table, String name) {
+    static String first(Schema schema, Table table, String name) {
         int lowest = users(schema, table)
                 .mapToInt(other -> other.codePointAt(0))
                 .min()
@@ -106,7 +102,7 @@ public record SyncFunction(HelperObjects helpers, Table table, boolean privilege
     }
 
     /** A name that comes after those of all the user's triggers. */
-    public static String last(Schema schema, Table table, String name) {
+    static String last(Schema schema, Table table, String name) {
         String highest = users(schema, table).max(SyncFunction::compare).orElse("");
         if (compare("~" + name, highest) > 0) {
             return "~" + name;

@@ -1,6 +1,5 @@
 package io.firnid.migrations.internal.rules;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.Phase;
@@ -10,6 +9,7 @@ import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.OldKeys;
 import io.firnid.migrations.internal.model.OnlineResolver;
 import io.firnid.migrations.internal.model.RecordedTime;
 import io.firnid.migrations.internal.schema.Column;
@@ -29,25 +29,28 @@ import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /** What a table needs to be replaced by a copy, and whether a later run asks for what was prepared. */
-public final class PreparedRules {
-    private PreparedRules() {}
+public final class CopyRules {
+    private CopyRules() {}
 
     static void check(HelperObjects helpers, Findings findings) {
         Migration migration = helpers.migration();
         Schema schema = helpers.schema();
-        Rules.requireFree(schema, concat(migration.named(), migration.tables()), helpers.state(), findings);
+
         for (List<Table> tree : migration.rewritten()) {
             tree.forEach(table -> replaceable(migration, table, findings));
         }
 
-        if (!helpers.state().reached(Phase.EXPAND) && !migration.rewritten().isEmpty()) {
+        if (!helpers.state().reached(Phase.EXPAND)
+                && !helpers.hasPrivateSchema()
+                && !migration.rewritten().isEmpty()) {
             findings.add(
                     Code.RUNNING_RELEASE,
                     "backups",
-                    "Row security keeps the copies private, so pg_dump fails for a role that neither owns them nor has BYPASSRLS.",
-                    "Give such a backup --exclude-table='*.firnid_*' until the cutover.");
+                    "This role may not create a schema for the copies, so row security keeps them private, and pg_dump fails for a role that neither owns them nor has BYPASSRLS.",
+                    "Grant this role CREATE on the database, or give such a backup --exclude-table='*.firnid_*' until the cutover.");
         }
-        if (!helpers.state().reached(Phase.EXPAND)
+        if (!helpers.online()
+                && !helpers.state().reached(Phase.EXPAND)
                 && migration.columns().stream().anyMatch(ColumnChange::isRetyped)) {
             findings.add(
                     Code.RUNNING_RELEASE,
@@ -55,7 +58,14 @@ public final class PreparedRules {
                     "After the cutover, a prepared statement whose result has changed its type fails once on each connection.",
                     "Beforehand, give the application autosave=conservative in its JDBC URL.");
         }
-        if (helpers.state().exists()) {
+        if (!migration.dependents().foreignKeys().isEmpty()) {
+            findings.add(
+                    Code.LATE_VALIDATION,
+                    "foreign keys",
+                    "The foreign keys from and to these tables are enforced throughout, and validated again after the cutover has committed.",
+                    "");
+        }
+        if (helpers.state().exists() && !helpers.online()) {
             requireSame(helpers, findings);
         }
     }
@@ -149,7 +159,12 @@ public final class PreparedRules {
                         .key(table)
                         .map(key -> key.timed()
                                 .map(format -> (key.keepsKeys() ? "keep-keys and " : "") + format)
-                                .orElse("widen-only"))
+                                .orElse(
+                                        migration.reverts()
+                                                ? key.restored()
+                                                        .map(OldKeys::toString)
+                                                        .orElse("integer keys")
+                                                : "widen-only"))
                         .orElse("no new key"));
         asked.put(
                 "asked.public_id",
@@ -159,7 +174,7 @@ public final class PreparedRules {
                         .orElse("no new public ID"));
         migration
                 .key(table)
-                .filter(key -> !key.keepsKeys())
+                .filter(key -> key.legacyColumn().isPresent())
                 .map(KeyChange::request)
                 .ifPresent(request -> {
                     asked.put("asked.clamp", request.has(Option.CLAMP) ? "clamp-times" : "no clamp-times");

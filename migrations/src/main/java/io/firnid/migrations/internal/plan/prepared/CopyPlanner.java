@@ -1,52 +1,46 @@
 package io.firnid.migrations.internal.plan.prepared;
 
+import static io.firnid.jdbc.internal.Sql.literal;
 import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.model.NameLookup;
-import io.firnid.migrations.internal.model.Resolver;
 import io.firnid.migrations.internal.model.TakenKeys;
 import io.firnid.migrations.internal.plan.Locks;
 import io.firnid.migrations.internal.plan.OldSnapshots;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
-import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.plan.live.KeyMaps;
 import io.firnid.migrations.internal.plan.live.Phases;
-import io.firnid.migrations.internal.plan.live.RollbackPlanner;
-import io.firnid.migrations.internal.rules.BackfillRules;
+import io.firnid.migrations.internal.plan.live.WorkingObjects;
 import io.firnid.migrations.internal.rules.RowChecks;
-import io.firnid.migrations.internal.rules.Rules;
 import io.firnid.migrations.internal.schema.Dependents;
-import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.Pace;
 import io.firnid.migrations.internal.spec.RunOptions;
-import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 
 /**
- * Plans a prepared run: up to {@link Phase#CONSTRAIN} for {@code prepare}, and to its end for the cutover. Each table whose rows
- * change is copied, a trigger logs where it changes meanwhile, and the cutover swaps the two.
+ * Plans all that happens in copies, for every way that changes live tables. Each table whose rows change is copied, a trigger logs where
+ * it changes meanwhile, and the cutover swaps the two.
  */
-public final class PreparedPlanner {
+public final class CopyPlanner {
     private final HelperObjects helpers;
     private final Schema schema;
     private final RunState state;
@@ -57,11 +51,12 @@ public final class PreparedPlanner {
     private final List<Copy> copies;
     private final List<Copy> leaves;
     private final CopyIndexes indexes;
-    private final Map<KeyChange, String> recordChecks = new LinkedHashMap<>();
+    private final Map<KeyChange, String> recordChecks;
     private final Swap swap;
 
-    private PreparedPlanner(HelperObjects helpers, Dependents dependents, RunOptions options) {
+    public CopyPlanner(HelperObjects helpers, Outcome outcome, RunOptions options) {
         Migration migration = helpers.migration();
+        Dependents dependents = migration.dependents();
         this.helpers = helpers;
         this.schema = helpers.schema();
         this.state = helpers.state();
@@ -75,115 +70,29 @@ public final class PreparedPlanner {
                 .toList();
         this.copies = trees.stream().flatMap(tree -> tree.copies.stream()).toList();
         this.leaves = copies.stream().filter(Copy::storesRows).toList();
-        this.indexes = new CopyIndexes(helpers, copies, dependents);
-        FreeNames names = new FreeNames(schema);
-        migration
-                .keys()
-                .forEach(key -> key.timed()
-                        .ifPresent(format -> recordChecks.put(key, RecordParts.checkName(key, format, names))));
-        this.swap = new Swap(helpers, copies, dependents, indexes, recordChecks, options);
+        this.indexes = new CopyIndexes(helpers, copies, concat(dependents.indexes(), outcome.newIndexes()));
+        this.recordChecks = outcome.recordChecks();
+        this.swap = new Swap(helpers, copies, dependents, indexes, outcome);
     }
 
-    /** The prepared run that is not over, and for which one of the tables was named. */
-    public static Optional<RunState> underWay(Schema schema, List<TableRequest> requests) {
-        return RunState.all(schema).stream()
-                .filter(state -> state.way() == Way.PREPARED
-                        && requests.stream()
-                                .flatMap(request -> schema.find(request.table()).stream())
-                                .anyMatch(state::names))
-                .findFirst();
-    }
-
-    public static PlanDraft plan(Schema schema, List<TableRequest> requests, RunOptions options, boolean cutOver) {
-        return plan(schema, requests, options, cutOver ? Phase.SWITCH : Phase.CONSTRAIN, false);
-    }
-
-    /** What keeps a preparation up to date. It never begins one, and has no state once that is over. */
-    public static PlanDraft following(Schema schema, List<TableRequest> requests, RunOptions options) {
-        return underWay(schema, requests)
-                        .filter(state -> !state.reached(Phase.SWITCH))
-                        .isPresent()
-                ? plan(schema, requests, options, Phase.CONSTRAIN, true)
-                : PlanDraft.empty(
-                        new Migration(schema, Way.PREPARED, Map.of(), List.of(), List.of()),
-                        new Findings(Way.PREPARED),
-                        List.of(),
-                        null);
-    }
-
-    private static PlanDraft plan(
-            Schema schema, List<TableRequest> requests, RunOptions options, Phase through, boolean following) {
-        Findings findings = new Findings(Way.PREPARED);
-        Map<Table, TableRequest> named = new NameLookup(schema, findings).tables(requests);
-        Optional<RunState> found = Phases.underWay(schema, named.keySet(), Way.PREPARED, findings);
-        if (found.filter(RunState::hasHelperColumns).isPresent()) {
-            return RollbackPlanner.planRestart(schema, requests, options);
+    /** The stages of a prepared run: up to {@link Phase#CONSTRAIN} for {@code prepare}, and to {@link Phase#SWITCH} for the cutover. */
+    public static PlanDraft.Steps prepared(HelperObjects helpers, RunOptions options, Phase through) {
+        CopyPlanner planner = new CopyPlanner(helpers, new ReplacedColumns(helpers, options), options);
+        List<PlanDraft.Stage> stages = Phases.through(
+                helpers.state(),
+                through,
+                phase -> phase == Phase.SWITCH
+                        ? concat(planner.missingBy(phase), planner.cutover(options.cutoverPace()))
+                        : planner.missingBy(phase));
+        if (stages.isEmpty() && options.is(RunOptions.Setting.FOLLOW)) {
+            return PlanDraft.Steps.of(
+                    List.of(new PlanDraft.Stage(Phase.CONSTRAIN, List.of(planner.drain("Drain the log")))));
         }
-        if (found.filter(state -> state.reached(Phase.SWITCH)).isPresent()) {
-            Migration done = new Migration(schema, Way.PREPARED, named, List.of(), List.of());
-            return new PlanDraft(
-                    schema,
-                    done,
-                    findings.all(),
-                    List.of(),
-                    Map.of(),
-                    Locks.of(List.of()),
-                    List.of(new PlanDraft.Stage(Phase.CONTRACT, AfterSwap.steps(schema, found.get()))),
-                    found.get());
-        }
-        Migration migration = new Resolver(schema, findings, options.space(), Way.PREPARED).resolve(named);
-        if (migration.isEmpty() && found.isEmpty()) {
-            return PlanDraft.empty(migration, findings, List.of(), null);
-        }
-        RunState state = found.orElseGet(() -> fresh(migration));
-        HelperObjects helpers = new HelperObjects(migration, state, findings);
-        Dependents dependents = dependents(migration);
-        Rules.ofPrepared(helpers, dependents, findings);
-        List<Check> checks = state.reached(Phase.EXPAND)
-                ? references(migration)
-                : concat(RowChecks.before(migration), List.of(AfterSwap.canValidate(dependents)));
-        if (findings.hasErrors()) {
-            return PlanDraft.empty(migration, findings, checks, state);
-        }
-        if (!dependents.foreignKeys().isEmpty()) {
-            findings.add(
-                    Code.LATE_VALIDATION,
-                    "foreign keys",
-                    "The foreign keys from and to these tables are enforced throughout, and validated again after the cutover has committed.",
-                    "");
-        }
-        PreparedPlanner planner = new PreparedPlanner(helpers, dependents, options);
-        List<PlanDraft.Stage> stages = Phases.through(state, through, planner::missingBy);
-        return new PlanDraft(
-                schema,
-                migration,
-                findings.all(),
-                checks,
-                PlanDraft.changes(migration),
-                through == Phase.SWITCH ? planner.swap.locks() : Locks.of(List.of()),
-                stages.isEmpty() && following
-                        ? List.of(new PlanDraft.Stage(Phase.CONSTRAIN, List.of(planner.drain("Drain the log"))))
-                        : stages,
-                state);
+        return through == Phase.SWITCH ? new PlanDraft.Steps(planner.swap.locks(), stages) : PlanDraft.Steps.of(stages);
     }
 
-    static RunState fresh(Migration migration) {
-        return RunState.fresh(Way.PREPARED, migration.tables().get(0), new FreeNames(migration.schema()));
-    }
-
-    private static Dependents dependents(Migration migration) {
-        return Dependents.ofTables(
-                migration.schema(),
-                migration.rewritten().stream().flatMap(List::stream).toList());
-    }
-
-    private static List<Check> references(Migration migration) {
-        return migration.keys().stream()
-                .flatMap(key -> RowChecks.references(migration, key, reference -> true).stream())
-                .toList();
-    }
-
-    private List<PlanStep> missingBy(Phase phase) {
+    /** What the copies lack by the end of a phase. */
+    public List<PlanStep> missingBy(Phase phase) {
         List<PlanStep> steps = new ArrayList<>(expand());
         if (phase.compareTo(Phase.FILL) >= 0) {
             each((tree, copy) ->
@@ -204,9 +113,7 @@ public final class PreparedPlanner {
         if (phase.compareTo(Phase.CONSTRAIN) >= 0) {
             steps.addAll(verification());
         }
-        if (phase == Phase.SWITCH) {
-            steps.addAll(cutover());
-        }
+
         return steps;
     }
 
@@ -216,7 +123,7 @@ public final class PreparedPlanner {
                 PlanStep.locked(
                         "Drop what an abandoned preparation left",
                         List.of(),
-                        state.exists() ? List.of() : RollbackPlanner.dropWorkingObjects(schema, state)),
+                        state.exists() ? List.of() : new WorkingObjects(schema, state).drop()),
                 Phases.record(helpers, options.space()),
                 PlanStep.of("Create the log", log.create())));
         // A cutover that did not come to its swap has left the writers in step.
@@ -245,9 +152,9 @@ public final class PreparedPlanner {
                 .forEach(key -> steps.add(PlanStep.of("Create the key map of " + key.table(), maps.create(key))));
         steps.addAll(maps.number());
         TakenKeys taken = new TakenKeys(helpers.migration());
-        for (KeyChange key : recordChecks.keySet()) {
+        for (KeyChange key : helpers.migration().keys()) {
             Fields map = state.entry(RunState.MAP, key.table().sql());
-            if (key.keepsKeys() && map.values().isEmpty()) {
+            if (key.keepsKeys() && recordChecks.containsKey(key) && map.values().isEmpty()) {
                 steps.add(PlanStep.of(
                         "Note the highest key of " + key.table(),
                         state.putJson(
@@ -258,8 +165,11 @@ public final class PreparedPlanner {
                 steps.add(new PlanStep.Bulk(
                         "Index the key map of " + key.table(),
                         new KeyUpdates(helpers, key, taken).begin(),
-                        isLarge(key.table())));
+                        schema.isLarge(key.table())));
             }
+        }
+        if (!state.reached(Phase.EXPAND)) {
+            steps.addAll(widths("true"));
         }
         for (CopyTree tree : trees) {
             CopyConstraints constraints = constraints(tree);
@@ -342,7 +252,7 @@ public final class PreparedPlanner {
                                 .allMatch(key -> state.entry(
                                                 RunState.MAP, key.table().sql())
                                         .is("settled")))) {
-            boolean slow = keys.stream().anyMatch(key -> isLarge(key.table()));
+            boolean slow = keys.stream().anyMatch(key -> schema.isLarge(key.table()));
             steps.add(
                     new PlanStep.Drain("Settle the key maps", log.sql(), lockForDrain(), log.drain(true), false, slow));
             steps.add(new PlanStep.CheckRows("Check the new keys", maps.checks()));
@@ -360,34 +270,76 @@ public final class PreparedPlanner {
      * A snapshot from before the last drain would read the copy as it was some time ago. So the writers come in step, and the
      * swap waits for those snapshots to end.
      */
-    private List<PlanStep> cutover() {
+    public List<PlanStep> cutover(Pace pace) {
         List<Table> tables = leaves.stream().map(copy -> copy.table).toList();
-        Duration patience = options.cutoverPace().patience();
-        return List.of(
-                drain("Catch up"),
-                new PlanStep.CheckRows(
-                        "Check the rows that could not be copied",
-                        references(helpers.migration()).stream()
-                                .map(check -> new Check(
-                                        check.code(),
-                                        check.subject(),
-                                        "SELECT * FROM (" + check.query() + ") found WHERE EXISTS (SELECT FROM "
-                                                + log.sql() + " WHERE stuck)"))
-                                .toList()),
-                new PlanStep.Locked(
-                        "Bring the writers in step",
-                        Locks.of(tables),
-                        log.comeInStep(patience.multipliedBy(2).plusSeconds(60)),
+        Duration patience = pace.patience();
+        String stuck = "EXISTS (SELECT FROM " + log.sql() + " WHERE stuck)";
+        List<Check> checks =
+                concat(
+                        RowChecks.references(helpers.migration()),
+                        leaves.stream()
+                                .filter(copy -> helpers.migration().reverts())
+                                .flatMap(copy -> copy
+                                        .blocked()
+                                        .map(blocked -> RowChecks.unrestorable(copy.table, copy.rows(blocked)))
+                                        .stream())
+                                .toList());
+        return concat(
+                List.of(drain("Catch up")),
+                widths(stuck),
+                List.of(
+                        new PlanStep.CheckRows(
+                                "Check the rows that could not be copied",
+                                checks.stream()
+                                        .map(check -> new Check(
+                                                check.code(),
+                                                check.subject(),
+                                                "SELECT * FROM (" + check.query() + ") found WHERE " + stuck))
+                                        .toList()),
+                        new PlanStep.Locked(
+                                "Bring the writers in step",
+                                Locks.of(tables),
+                                log.comeInStep(patience.multipliedBy(2).plusSeconds(60)),
+                                false,
+                                true),
+                        new PlanStep.AwaitSnapshots(
+                                "Wait for older snapshots",
+                                options.accepted()
+                                                .plus(state.accepted().choices())
+                                                .covers(Code.OLD_SNAPSHOT, OldSnapshots.SUBJECT)
+                                        ? List.of()
+                                        : List.of(OldSnapshots.await(tables, patience))),
+                        swap.step()));
+    }
+
+    /** In a revert, a column that keeps the keys of deleted rows stays wide if its old type cannot hold them. Only the rows can tell. */
+    private List<PlanStep> widths(String condition) {
+        List<PlanStep> steps = new ArrayList<>();
+        for (ColumnChange column : helpers.migration().columns().stream()
+                .filter(ColumnChange::keepsHistory)
+                .toList()) {
+            String entry = HelperObjects.entry(column.tableColumn());
+            new Translation(helpers).overflows(column).ifPresent(overflows -> {
+                steps.add(new PlanStep.Statements(
+                        "See whether " + column.tableColumn() + " fits " + column.type(),
+                        List.of(Text.dynamic(template(
+                                "(SELECT <note> WHERE <condition> AND EXISTS (SELECT FROM <table> t WHERE <overflows>))",
+                                literal(state.put(RunState.WIDE, entry, Map.of("wide", true))),
+                                condition,
+                                column.table().sql(),
+                                overflows))),
+                        true));
+                steps.add(new PlanStep.Locked(
+                        "Keep " + column.tableColumn() + " wide if it does not",
+                        Locks.of(List.of()),
+                        List.of(ChangeLog.giveUpIf(
+                                state.details(RunState.WIDE, entry) + " IS NOT NULL",
+                                column.tableColumn() + " had to stay wide")),
                         false,
-                        true),
-                new PlanStep.AwaitSnapshots(
-                        "Wait for older snapshots",
-                        options.accepted()
-                                        .plus(state.accepted().choices())
-                                        .covers(Code.OLD_SNAPSHOT, OldSnapshots.SUBJECT)
-                                ? List.of()
-                                : List.of(OldSnapshots.await(tables, patience))),
-                swap.step());
+                        true));
+            });
+        }
+        return steps;
     }
 
     private PlanStep drain(String description) {
@@ -423,10 +375,6 @@ public final class PreparedPlanner {
 
     private CopyConstraints constraints(CopyTree tree) {
         return new CopyConstraints(helpers, tree, recordChecks);
-    }
-
-    private boolean isLarge(Table table) {
-        return schema.bytes(table) > BackfillRules.SMALL_BYTES;
     }
 
     private void each(BiConsumer<CopyTree, Copy> action) {
