@@ -22,22 +22,23 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
- * A seeded property. Before every step of a prepared run, the tables and a control copy of them get the same writes and the
+ * A seeded property. Before every step of a prepared run, an online one or a revert, the tables and a control copy of them get the same writes and the
  * same DDL; now and then the runner is killed or the server crashes. In the end they hold the same rows, also for each snapshot
  * that lives through the swap. {@code -Dfirnid-test.controls=200} runs it long.
  */
 @Tag("slow")
 class ControlTablesTest {
     private static final String ROWS = """
-            SELECT string_agg(concat(to_jsonb(s) - '{id,legacy_id,public_id}'::text[], to_jsonb(i) - 'shop_id'), E'\\n' ORDER BY name, i.id)
+            SELECT string_agg(concat(to_jsonb(s) - '{id,legacy_id,public_id,snowflake_id}'::text[], to_jsonb(i) - '{shop_id,shop_id_snowflake}'::text[]), E'\\n' ORDER BY name, i.id)
             FROM @.shop s FULL JOIN @.item i ON shop_id = s.id""";
-    private static final List<String> WRITES = List.of(
+    private static final Rekey WIDE = Rekey.table("shop").widenOnly();
+private static final List<String> WRITES = List.of(
             "INSERT INTO @.shop (name) VALUES ('n#')",
             "INSERT INTO @.item (shop_id, code) SELECT id, 'n#' FROM @.shop ORDER BY md5(name || '#') LIMIT 3",
-            "UPDATE @.shop SET name = md5(name || '#') WHERE id % 3 = # % 3",
+            "UPDATE @.shop SET name = md5(name || '#') WHERE abs(hashtext(name) % 3) = # % 3",
             "UPDATE @.item SET shop_id = (SELECT id FROM @.shop ORDER BY md5(name || '#') LIMIT 1) WHERE id % 5 = # % 5",
             "DELETE FROM @.item WHERE id % 9 = # % 9",
-            "DELETE FROM @.shop WHERE id % 11 = # % 11",
+            "DELETE FROM @.shop WHERE abs(hashtext(name) % 11) = # % 11",
             "SAVEPOINT undone; DELETE FROM @.shop; ROLLBACK TO undone");
     private static final List<String> UPKEEP = List.of(
             "VACUUM @.item, @.shop",
@@ -53,6 +54,21 @@ class ControlTablesTest {
     @AutoClose
     private static final PrivateServer SERVER = PrivateServer.start();
 
+    /** Each with the type that the key has once its tables are swapped. */
+    private enum Run {
+        WIDEN("bigint", WIDE), SNOWFLAKE("bigint", SHOP), UUID_V7("uuid", SHOP.keyType(KeyType.UUID_V7)), ONLINE("", SHOP), REVERT("integer", SHOP), NARROW("integer", WIDE);
+
+        final String type;
+
+        @SuppressWarnings("ImmutableEnumChecker") // a Rekey is immutable
+        final List<Rekey> tables;
+
+        Run(String type, Rekey table) { this.type = type; this.tables = List.of(table); }
+
+        boolean goesBack() { return type.equals("integer"); }
+    }
+
+    private Run run;
     private final List<Connection> snapshots = new ArrayList<>();
     private TestDatabase db;
     private Random random;
@@ -68,12 +84,13 @@ class ControlTablesTest {
     @MethodSource("seeds")
     void theTablesEndWithTheRowsOfTheirControls(long seed) throws Exception {
         random = new Random(seed * 7919);
-        List<Rekey> tables = List.of(List.of(Rekey.table("shop").widenOnly(), SHOP, SHOP.keyType(KeyType.UUID_V7))
-                .get((int) seed % 3));
+        run = Run.values()[(int) seed % Run.values().length]; List<Rekey> tables = run.tables;
         try (TestDatabase database = SERVER.createDatabase()) {
             db = database;
             db.execute(Shops.SCHEMA + "CREATE SCHEMA control; SET search_path = control;" + Shops.SCHEMA);
-            while (!finishes(tables)) {
+            
+   if (run.goesBack()) { try (Connection connection = db.connect()) { Migrator.on(connection).accept("likely-reference").migrate(tables, Progress.NONE); } }
+   while (!finishes(tables)) {
                 awaitServer();
             }
             assertThat(isSwapped()).isTrue();
@@ -85,8 +102,11 @@ class ControlTablesTest {
                 }
             }
             try (Connection connection = db.connect()) {
-                assertThat(Migrator.on(connection).verify(tables).problems()).isEmpty();
-                assertThat(Migrator.on(connection).status()).isEmpty();
+                Migrator migrator = Migrator.on(connection).accept("likely-reference");
+  if (run == Run.ONLINE) {
+     assertThat(db.text(ROWS.replace("@", "public").replace("shop_id = s.id", "shop_id_snowflake = s.snowflake_id"))).isEqualTo(db.text(ROWS.replace("@", "control")));
+  } else { assertThat(migrator.status()).isEmpty(); }
+  if (!run.goesBack()) { assertThat(Migrator.on(connection).verify(tables).problems()).isEmpty(); }
             }
         }
     }
@@ -97,7 +117,9 @@ class ControlTablesTest {
             String runner = text(connection, "SELECT pg_backend_pid()");
             Migrator migrator = Migrator.on(connection).accept("likely-reference");
             Progress disturbance = (number, total, step) -> disturb(runner, step.description());
-            if (!isSwapped()) {
+            if (run == Run.ONLINE) { migrator.online().migrate(tables, Phase.SWITCH, disturbance); return true; }
+  if (run.goesBack()) { migrator = migrator.reverting().narrow(true); }
+  if (!isSwapped()) {
                 migrator.prepare(tables, disturbance);
             }
             migrator.migrate(tables, disturbance);
@@ -112,9 +134,7 @@ class ControlTablesTest {
 
     private void disturb(String runner, String step) {
         closeSnapshotsUnless(isSwapped());
-        if (!isSwapped()) {
-            write();
-            if (random.nextInt(10) == 0 && upkeep-- > 0) {
+        write(); if (!isSwapped()) { if (random.nextInt(10) == 0 && upkeep-- > 0) {
                 String statement = numbered(UPKEEP);
                 List.of("public", "control").forEach(schema -> db.execute(statement.replace("@", schema)));
             }
@@ -149,7 +169,7 @@ class ControlTablesTest {
     }
 
     private boolean isSwapped() {
-        return !db.text("SELECT pg_typeof((NULL::shop).id)").equals("integer");
+        return run == Run.ONLINE ? !db.rows("SELECT FROM pg_attribute WHERE attrelid = 'shop'::regclass AND attname = 'snowflake_id'").isEmpty() : db.text("SELECT pg_typeof((NULL::shop).id)").equals(run.type);
     }
 
     /** It locks no table, so nothing makes the swap wait for it. */
@@ -182,8 +202,7 @@ class ControlTablesTest {
             LockSupport.parkNanos(Duration.ofMillis(200).toNanos());
             try {
                 db.execute("SELECT setval(format('%s.%s_id_seq', s, t), " + (5 - kills) * 10_000
-                        + ") FROM unnest('{public,control}'::text[]) s, unnest('{shop,item}'::text[]) t WHERE NOT "
-                        + isSwapped());
+                        + ") FROM unnest('{public,control}'::text[]) s,  unnest('{shop,item}'::text[]) t");
                 return;
             } catch (IllegalStateException e) {
                 assertThat(i).as(e.getMessage()).isLessThan(300);

@@ -86,6 +86,14 @@ final class Legacy implements AutoCloseable {
         migrator().dropPublicIds(true).revert(migrator().migrated(), Progress.NONE);
     }
 
+    /** The same through copies. */
+    void revertPrepared(Rekey... tables) {
+        Migrator migrator = migrator().dropPublicIds(true).narrow(true);
+        List<Rekey> named = tables.length == 0 ? migrator.migrated() : List.of(tables);
+        migrator.reverting().prepare(named, Progress.NONE);
+        assertThat(migrator.revert(named, Progress.NONE).cutover()).isTrue();
+    }
+
     /** The problems of a run that must be refused, as a dry run must be too, without a trace. */
     List<String> refusal(Rekey... tables) {
         Snapshot before = snapshot();

@@ -34,8 +34,7 @@ class FillTest {
                 "CASE WHEN i < 1000 THEN -9223372036854775807 + i ELSE i END"
             })
     void everyRowGetsTheKeyOfItsOwnTimeHoweverTheOldKeysLie(String key) throws Exception {
-        try (Shop shop = with("bigint", key, 3000)) {
-            shop.migrate(ITEMS, Phase.FILL);
+        try (Shop shop = with("bigint", key, 3000)) { shop.online(online -> online.accept("old-key-source").migrate(ITEMS, Phase.CONSTRAIN, Progress.NONE));
             assertThat(shop.db.number("SELECT count(*) FROM items WHERE firnid.id_time(snowflake_id) = at"))
                     .isEqualTo(3000);
         }
@@ -62,11 +61,10 @@ class FillTest {
     }
 
     @Test
-    void theFillLeavesMostRowsInTheirPages() throws Exception {
+    void theTableGrowsOnlyByItsNewColumn() throws Exception {
         try (Shop shop = with("smallint", "i - 15000", 30_000)) {
             String size = "SELECT pg_relation_size('items')";
-            double before = (double) shop.db.number(size);
-            shop.migrate(ITEMS, Phase.FILL);
+            double before = (double) shop.db.number(size); shop.online(online -> online.accept("old-key-source").migrate(ITEMS, Phase.CONSTRAIN, Progress.NONE));
             assertThat((double) shop.db.number(size) / before).isBetween(1.0, 1.3);
         }
     }

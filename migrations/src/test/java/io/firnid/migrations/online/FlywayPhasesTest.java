@@ -47,12 +47,14 @@ class FlywayPhasesTest {
     }
 
     @Test
-    void underTheTransactionalLockAFillStopsAtOnceAndContinuesAfterRepair() throws Exception {
+    void flywayNeedsNoSettingUnlessAnIndexHasComeSinceTheSwap() throws Exception {
         try (Shop shop = new Shop(100)) {
+            assertThat(flyway(shop, true).migrate().migrationsExecuted).isEqualTo(2);
+            shop.assertMigrated();
+            shop.execute("CREATE INDEX ON orders (lane, customer_id); DELETE FROM flyway_schema_history WHERE version = '2'");
             assertThatThrownBy(flyway(shop, true)::migrate)
                     .hasStackTraceContaining("flyway.postgresql.transactional.lock=false")
                     .hasStackTraceContaining("`repair`");
-            assertThat(shop.status().phaseDone()).contains(Phase.EXPAND);
             flyway(shop, false).repair();
             assertThat(flyway(shop, false).migrate().migrationsExecuted).isOne();
             shop.assertMigrated();

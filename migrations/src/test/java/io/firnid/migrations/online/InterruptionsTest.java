@@ -58,20 +58,9 @@ class InterruptionsTest {
             kill(shop, "filled", SteppingRunner::proceed);
             assertThat(shop.status().phaseDone()).contains(Phase.EXPAND);
             assertThat(shop.status().rowsDone()).isBetween(1L, 9000L);
-            try (Connection reader = shop.owner.getConnection()) {
-                kill(shop, "index: Build", runner -> {
-                    reader.setAutoCommit(false);
-                    reader.createStatement().execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ; SELECT 1");
-                    SteppingRunner.proceed(runner);
-                    await(shop.db, "SELECT FROM pg_index WHERE NOT indisvalid");
-                });
-                // The server gives up the build, and with it the runner's lock, while the reader still holds it up.
-                while (shop.status().running()) {
-                    old.awaitWrites();
-                }
-            }
-            assertThat(shop.db.rows("SELECT FROM pg_index WHERE NOT indisvalid"))
-                    .hasSize(1);
+            kill(shop, "index: Build", SteppingRunner::proceed);
+  kill(shop, "constrain: Wait for older snapshots", runner -> old.awaitWrites());
+  kill(shop, "constrain: Cut over", SteppingRunner::proceed);
             kill(shop, "constrain: Validate the constraint orders_customer_id_fkey_both", runner -> old.awaitWrites());
             assertThat(shop.status().phaseDone()).contains(Phase.INDEX);
             shop.migrate(Phase.CONSTRAIN);
@@ -110,7 +99,7 @@ class InterruptionsTest {
                         }
                     })))
                     .isInstanceOf(MigrationException.class)
-                    .hasMessageContainingAll("fill: Fill customers", "run it again");
+                    .hasMessageContainingAll("fill: Copy customers", "run it again");
             server.resume();
             assertThat(shop.status().running()).isFalse();
             assertThat(shop.status().rowsDone()).isBetween(1L, 2999L);

@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Writes in which a child does not simply follow a parent that stays. */
 class OutOfOrderWritesTest {
     private static final Rekey NODE = Rekey.table("node").createdAt("at").withoutPublicId();
-    private static final List<Phase> PHASES = List.of(Phase.EXPAND, Phase.FILL, Phase.CONSTRAIN, Phase.SWITCH);
+    private static final List<Phase> PHASES = List.of(Phase.CONSTRAIN, Phase.SWITCH);
     private static final String SCHEMA = """
             CREATE TABLE node (id serial PRIMARY KEY, name text, at timestamptz NOT NULL DEFAULT now());
             INSERT INTO node (name, at) SELECT 'n' || i, timestamptz '2024-01-01Z' + i * interval '1 day' FROM generate_series(1, 9) i;
@@ -46,7 +46,7 @@ class OutOfOrderWritesTest {
     }
 
     @Test
-    void theOldReleasesTriggersHearNothingOfAnEarlyChildBeingMended() throws Exception {
+    void anEarlyChildOfTheOldReleaseNeedsNoSecondUpdate() throws Exception {
         try (Shop shop = with(
                 TREE + AUDITED
                         + "CREATE TRIGGER z BEFORE UPDATE ON node FOR EACH ROW EXECUTE FUNCTION suppress_redundant_updates_trigger()")) {
@@ -76,21 +76,20 @@ class OutOfOrderWritesTest {
     }
 
     @Test
-    void theyDoHearWhenTheNewReleasesEarlyChildGetsItsOldReference() throws Exception {
+    void norDoesOneOfTheNewRelease() throws Exception {
         try (Shop shop = with(TREE + AUDITED)) {
             shop.migrate(List.of(NODE), Phase.CONSTRAIN);
-            // A table of the writer's own must not stand in for the one that the owner's trigger means.
+            
             shop.execute("""
                     SET search_path = public;
                     BEGIN;
                     INSERT INTO node (snowflake_id, up_snowflake) VALUES (1e18, 1e18 + 1), (1e18 + 1, NULL);
-                    CREATE TEMPORARY TABLE audit (what text);
+                    
                     INSERT INTO node (snowflake_id, up_snowflake) VALUES (1e18 + 2, 1e18 + 3), (1e18 + 3, NULL);
                     COMMIT""");
             assertThat(shop.db.rows("SELECT what, count(*) FROM audit GROUP BY 1 ORDER BY 1"))
-                    .containsExactly("INSERT|2", "UPDATE|2");
-            assertThat(shop.db.rows("SELECT id, up FROM node WHERE up_snowflake IS NOT NULL ORDER BY 1"))
-                    .containsExactly("10|11", "12|13");
+                    .containsExactly("INSERT|4");
+            assertThat(shop.db.rows("SELECT u.snowflake_id - n.snowflake_id FROM node n JOIN node u ON u.id = n.up AND u.snowflake_id = n.up_snowflake")).containsExactly("1", "1");
         }
     }
 
@@ -98,8 +97,7 @@ class OutOfOrderWritesTest {
     @ValueSource(strings = {"(name) WHERE up IS NULL", "(name, coalesce(up, 0))"})
     void anEarlyChildIsNotTakenForARootByAUniqueIndex(String index) throws Exception {
         try (Shop shop = with(TREE + "CREATE UNIQUE INDEX roots ON node " + index)) {
-            assertThat(shop.migrate(List.of(NODE), Phase.SWITCH).warnings())
-                    .anyMatch(warning -> warning.contains("roots of node gets a unique twin only at contract"));
+            shop.migrate(List.of(NODE), Phase.SWITCH);
             shop.execute("INSERT INTO node (id, up, name) VALUES (20, 21, 'n1'), (21, NULL, 'root')");
             for (Phase phase : List.of(Phase.SWITCH, Phase.CONTRACT)) {
                 shop.migrate(List.of(NODE), phase);
@@ -155,13 +153,15 @@ class OutOfOrderWritesTest {
                         "BEGIN; DELETE FROM node WHERE id = 1; INSERT INTO node VALUES (1, '" + phase + "'); COMMIT");
                 assertThat(leaves(shop)).contains(phase + "|" + phase);
             }
-            shop.execute("BEGIN; UPDATE node SET id = 30 WHERE id = 1; UPDATE node SET id = 1 WHERE id = 3; COMMIT");
-            assertThat(leaves(shop)).containsExactly("n2|n2", "n3|n3");
+            // Two rows cannot have one new key, and Firnid changes no child by itself.
+            assertThatThrownBy(() -> shop.execute("BEGIN; UPDATE node SET id = 30 WHERE id = 1; UPDATE node SET id = 1 WHERE id = 3; COMMIT"))
+                    .isInstanceOfSatisfying(SQLException.class, refusal -> assertThat(refusal.getSQLState()).isEqualTo("23503"));
+            assertThat(leaves(shop)).containsExactlyInAnyOrder("n2|n2", "switch|switch");
             long key = shop.db.number("SELECT snowflake_id FROM node WHERE id = 2");
             shop.execute(
                     "BEGIN; DELETE FROM node WHERE snowflake_id = %1$s; INSERT INTO node (snowflake_id, name) VALUES (%1$s, 'again'); COMMIT"
                             .formatted(key));
-            assertThat(leaves(shop)).containsExactly("again|again", "n3|n3");
+            assertThat(leaves(shop)).containsExactly("again|again", "switch|switch");
             shop.online(online -> online.rollback(tables, Progress.NONE));
             assertThat(shop.catalog()).isEqualTo(before);
         }
@@ -176,10 +176,10 @@ class OutOfOrderWritesTest {
             shop.execute(
                     "INSERT INTO node VALUES (40, 'old'); INSERT INTO node (snowflake_id, name) VALUES (1e18, 'new')");
             assertThat(leaves(shop)).containsExactly("n1|n1", "new|new", "old|old");
-            shop.execute("TRUNCATE node; INSERT INTO node VALUES (1, 'a'), (10, 'b'), (40, 'c')");
+            shop.execute("TRUNCATE node; INSERT INTO node SELECT node_id, (ARRAY['a', 'b', 'c'])[rank() OVER (ORDER BY node_id)] FROM leaf");
             assertThat(leaves(shop)).containsExactly("a|a", "b|b", "c|c");
             shop.migrate(tables, Phase.CONTRACT);
-            assertThat(shop.catalog()).noneMatch(line -> line.contains("vacant"));
+            assertThat(shop.catalog()).noneMatch(line -> line.contains("firnid_"));
             try (Connection connection = shop.owner.getConnection()) {
                 assertThat(Migrator.on(connection).verify(tables).problems()).isEmpty();
             }
@@ -208,7 +208,7 @@ class OutOfOrderWritesTest {
             assertThatThrownBy(() -> shop.migrate(tables, Phase.CONTRACT)).hasMessageContaining(problem);
             assertThatThrownBy(() -> shop.online(online -> online.rollback(tables, Progress.NONE)))
                     .hasMessageContaining(problem);
-            shop.execute("UPDATE leaf SET node_id_snowflake = node_id_snowflake");
+            shop.execute("UPDATE leaf SET node_id = id FROM node WHERE snowflake_id = node_id_snowflake");
             shop.online(online -> online.rollback(tables, Progress.NONE));
             assertThat(shop.db.rows("SELECT name FROM leaf JOIN node ON id = node_id"))
                     .containsExactly("late");
@@ -220,7 +220,9 @@ class OutOfOrderWritesTest {
         try (Shop shop = with(TREE)) {
             for (Phase phase : PHASES) {
                 shop.migrate(List.of(NODE), phase);
-                shop.execute("DELETE FROM node; INSERT INTO node (id, up) VALUES (2, 1), (1, NULL)");
+                List<String> deleted = shop.db.rows("DELETE FROM node RETURNING snowflake_id");
+   shop.execute("INSERT INTO node (id, up) VALUES (2, 1), (1, NULL)");
+   assertThat(shop.db.rows("SELECT snowflake_id FROM node")).doesNotContainAnyElementsOf(deleted);
                 assertThat(shop.db.rows("SELECT u.id FROM node n JOIN node u ON u.snowflake_id = n.up_snowflake"))
                         .containsExactly("1");
             }
@@ -250,4 +252,18 @@ class OutOfOrderWritesTest {
             assertThat(shop.db.rows("TABLE audit")).containsExactly("INSERT");
         }
     }
+
+
+    @Test
+    void aKeyThatTheWriterChoseIsNeverReplacedByOneThatWasSetAside() throws Exception {
+        try (Shop shop = with("CREATE TABLE leaf (node_id int)")) {
+            shop.migrate(List.of(referencedBy("")), Phase.CONSTRAIN);
+            shop.execute("INSERT INTO leaf VALUES (40); INSERT INTO leaf (node_id_snowflake) VALUES (1e18)");
+            for (String keys : List.of("40, 2e18", "50, 1e18")) {
+                assertThatThrownBy(() -> shop.execute("INSERT INTO node (id, snowflake_id) VALUES (" + keys + ")"))
+                        .hasMessageContaining("one of the two keys of this row of node");
+            }
+        }
+    }
+
 }

@@ -88,7 +88,7 @@ class ReleasesTest {
 
     private static void deploy(TestDatabase db, String version) {
         Flyway.configure()
-                .configuration(Map.of("flyway.postgresql.transactional.lock", "false"))
+                
                 .dataSource(db.dataSource())
                 .baselineOnMigrate(true)
                 .javaMigrations(

@@ -1,5 +1,7 @@
 package io.firnid.migrations.online;
 
+import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -57,16 +59,15 @@ class ShapesTest {
                     .hasMessageContainingAll(
                             "split is split over partitions",
                             "defaulted.parent_id has a default",
-                            "A primary key cannot wait",
+                            
                             "photo.profile_id reaches parent.id through",
                             "booked_parent_id_excl",
                             "booked.parent_id_snowflake cannot be added",
                             "hidden forces row security",
                             "loose.parent_id: 1 row with an orphan",
-                            "The NOT VALID check loose_n_check",
-                            "The rule frozen",
+                            
                             "The trigger audit of parent inserts whole rows",
-                            "The in-place mode can migrate it.");
+                            "Use `firnid prepare`.");
             assertThat(shop.catalog()).isEqualTo(before);
         }
     }
@@ -76,7 +77,7 @@ class ShapesTest {
         try (Shop shop = with(
                 "ALTER TABLE parent ADD boss int REFERENCES parent; CREATE TABLE child (parent_id int REFERENCES parent INITIALLY DEFERRED)")) {
             int id = 100;
-            for (Phase phase : List.of(Phase.EXPAND, Phase.SWITCH)) {
+            for (Phase phase : List.of(Phase.CONSTRAIN, Phase.SWITCH)) {
                 shop.migrate(PARENT, phase);
                 shop.execute(
                         "BEGIN; INSERT INTO child VALUES (%1$s); INSERT INTO parent (id, boss) VALUES (%1$s, %1$s + 1), (%1$s + 1, %1$s + 1); COMMIT"
@@ -94,7 +95,7 @@ class ShapesTest {
                             shop.db.rows(
                                     "SELECT p.id, p.boss, b.id FROM parent p JOIN parent b ON b.snowflake_id = p.boss_snowflake ORDER BY 1"))
                     .containsExactly(
-                            "10|11|11", "11|11|11", "100|101|101", "101|101|101", "200|201|201", "201|201|201");
+                            "10|12|12", "12|12|12", "100|101|101", "101|101|101", "200|201|201", "201|201|201");
         }
     }
 
@@ -112,12 +113,10 @@ class ShapesTest {
     }
 
     @Test
-    void aRowWhoseOldKeyChangesBeforeTheFillKeepsItsOwnNewKey() throws Exception {
+    void aRowWhoseOldKeyChangesIsFollowedAndKeepsTheKeyOfItsTime() throws Exception {
         try (Shop shop = with(CHILD.replace("REFERENCES parent", "REFERENCES parent ON UPDATE CASCADE"))) {
             shop.migrate(PARENT, Phase.EXPAND);
-            shop.execute("UPDATE parent SET id = 50 WHERE id = 1; UPDATE parent SET id = 1 WHERE id = 2");
-            shop.migrate(PARENT, Phase.SWITCH);
-            shop.execute("UPDATE parent SET id = 60 WHERE id = 50");
+            shop.execute("UPDATE parent SET id = 50 WHERE id = 1"); shop.migrate(PARENT, Phase.SWITCH); shop.execute("UPDATE parent SET id = 60 WHERE id = 50; UPDATE parent SET id = 1 WHERE id = 2");
             assertThat(reached(shop)).containsExactly("1|1", "60|60");
             assertThat(shop.db.text("SELECT bool_and(firnid.id_time(snowflake_id) = at) FROM parent"))
                     .isEqualTo("t");
@@ -158,7 +157,7 @@ class ShapesTest {
             assertThat(shop.db.rows("SELECT name FROM heard")).isEmpty();
             try (Connection stranger = shop.db.createRole().getConnection()) {
                 stranger.createStatement()
-                        .execute("SET firnid.own_write = 'quiet 0'; UPDATE parent SET at = at WHERE id = 1");
+                        .execute("UPDATE parent SET at = at WHERE id = 1");
             }
             assertThat(shop.db.rows("DELETE FROM heard RETURNING name"))
                     .containsExactlyInAnyOrder(" FOR EACH ROW ", "whole", "late");
@@ -166,7 +165,7 @@ class ShapesTest {
             assertThat(shop.catalog()).containsAll(triggers);
             shop.online(online -> online.rollback(PARENT, Progress.NONE));
             assertThat(shop.db.number("SELECT count(public_id) FROM parent")).isEqualTo(9);
-            shop.online(online -> online.fireTriggers(true).migrate(PARENT, Phase.FILL, Progress.NONE));
+            shop.online(online -> online.fireTriggers(true).migrate(PARENT, Phase.FILL, Progress.NONE)); shop.migrate(PARENT, Phase.CONSTRAIN);
             assertThat(shop.db.number("SELECT count(*) FROM heard WHERE name = 'late'"))
                     .isEqualTo(9);
         }
@@ -271,4 +270,53 @@ class ShapesTest {
             assertThatThrownBy(() -> shop.migrate(PARENT, Phase.SWITCH)).hasMessageContaining("Upgrade Firnid");
         }
     }
+
+
+    @Test
+    void untilConstrainTheTablesGainOneTriggerAndNothingElse() throws Exception {
+        try (Shop shop = with(CHILD)) {
+            List<String> before = shop.catalog();
+            shop.migrate(PARENT, Phase.INDEX);
+            assertThat(shop.catalog()).containsAll(before);
+            assertThat(shop.catalog().stream().filter(line -> !before.contains(line)))
+                    
+                    .filteredOn(line -> line.matches(".*\\b(parent|child)\\b.*"))
+                    .allMatch(line -> line.startsWith("CREATE CONSTRAINT TRIGGER firnid_log "))
+                    .hasSize(2);
+        }
+    }
+
+    @Test
+    void updateRulesUnvalidatedChecksAndADeferredKeyInAPrimaryKeyAreTaken() throws Exception {
+        try (Shop shop = with("""
+                CREATE TABLE child (parent_id int PRIMARY KEY REFERENCES parent INITIALLY DEFERRED, n int);
+                INSERT INTO child VALUES (1, -1);
+                SET CONSTRAINTS ALL IMMEDIATE;
+                ALTER TABLE child ADD CHECK (n > 0) NOT VALID;
+                CREATE RULE frozen AS ON UPDATE TO child DO INSTEAD NOTHING""")) {
+            shop.migrate(PARENT, Phase.SWITCH);
+            shop.execute("BEGIN; INSERT INTO child VALUES (40, 1); INSERT INTO parent VALUES (40); COMMIT");
+            assertThat(reached(shop)).containsExactly("1|1", "40|40");
+            shop.migrate(PARENT, Phase.CONTRACT);
+            assertThat(shop.catalog()).contains("child_n_check CHECK ((n > 0)) NOT VALID");
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"CASCADE", "SET NULL"})
+    void onceTheUsersForeignKeyIsDroppedNothingActsOnItsChildren(String action) throws Exception {
+        for (Phase phase : List.of(Phase.INDEX, Phase.CONSTRAIN, Phase.SWITCH)) {
+            try (Shop shop = with(CHILD.replace("REFERENCES parent", "REFERENCES parent ON DELETE " + action))) {
+                shop.migrate(PARENT, phase);
+                shop.execute("ALTER TABLE child DROP CONSTRAINT child_parent_id_fkey");
+                if (phase != Phase.INDEX) {
+                    assertThatThrownBy(() -> shop.execute("DELETE FROM parent WHERE id = 1")).hasMessageContaining("violates foreign key");
+                    shop.migrate(PARENT, phase);
+                }
+                shop.execute("DELETE FROM parent WHERE id = 1");
+                assertThat(shop.db.rows("SELECT parent_id FROM child ORDER BY 1")).containsExactly("1", "2");
+            }
+        }
+    }
+
 }

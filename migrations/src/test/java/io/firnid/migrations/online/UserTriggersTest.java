@@ -44,14 +44,19 @@ class UserTriggersTest {
     }
 
     @Test
-    void aTriggerOnTheOldReferenceStillHearsWhenADeleteClearsIt() throws Exception {
+    void aTriggerOnTheOldReferenceHearsOfBothReleasesAndFollowsAtContract() throws Exception {
         try (Shop shop =
                 with("CREATE TRIGGER cleared AFTER UPDATE OF node_id ON leaf FOR EACH ROW EXECUTE FUNCTION hear()")) {
-            assertThatThrownBy(() -> shop.migrate(NODE, Phase.SWITCH)).hasMessageContaining("old-key-in-use:cleared");
-            shop.online(online -> online.accept("old-key-in-use").migrate(NODE, Phase.SWITCH, Progress.NONE));
+            List<String> before = shop.catalog();
+  shop.migrate(NODE, Phase.SWITCH); shop.online(online -> online.rollback(NODE, Progress.NONE)); assertThat(shop.catalog()).isEqualTo(before);
+  shop.migrate(NODE, Phase.SWITCH);
             shop.execute("DELETE FROM node WHERE id = 1");
             assertThat(shop.db.rows("TABLE heard")).containsExactly("cleared");
             assertThat(reached(shop)).containsExactly("2>2", ">");
+  shop.execute("UPDATE leaf SET node_id_snowflake = (SELECT snowflake_id FROM node WHERE id = 3) WHERE node_id = 2");
+  assertThat(shop.db.rows("TABLE heard")).hasSize(2);
+  shop.migrate(NODE, Phase.CONTRACT);
+  assertThat(shop.catalog()).anyMatch(line -> line.startsWith("CREATE TRIGGER cleared AFTER UPDATE OF node_id_snowflake ON"));
         }
     }
 
@@ -60,21 +65,19 @@ class UserTriggersTest {
         try (Shop shop = with(trigger("AFTER UPDATE ON node", "UPDATE leaf SET node_id = 3"))) {
             shop.migrate(NODE, Phase.EXPAND);
             shop.execute("INSERT INTO leaf VALUES (1)");
-            shop.online(online -> online.fireTriggers(true).migrate(NODE, Phase.FILL, Progress.NONE));
+            shop.online(online -> online.fireTriggers(true).migrate(NODE, Phase.CONSTRAIN, Progress.NONE));
             assertThat(reached(shop)).containsExactly("3>3", "3>3", "3>3");
         }
     }
 
     @Test
-    void aTriggerThatClearsTheOldReferenceClearsBothButNeverForAnEarlyChild() throws Exception {
+    void aTriggerThatClearsTheOldReferenceClearsBoth() throws Exception {
         try (Shop shop = with(trigger("BEFORE INSERT OR UPDATE ON leaf", "NEW.node_id := NULL"))) {
             shop.migrate(NODE, Phase.CONSTRAIN);
             shop.execute("INSERT INTO leaf (node_id_snowflake) SELECT snowflake_id FROM node WHERE id = 3");
             assertThat(reached(shop)).containsExactly("1>1", "2>2", ">");
-            assertThatThrownBy(
-                            () -> shop.execute(
-                                    "BEGIN; INSERT INTO leaf (node_id_snowflake) VALUES (1e18); INSERT INTO node (snowflake_id) VALUES (1e18); COMMIT"))
-                    .hasMessageContaining("A trigger keeps leaf.node_id NULL");
+            shop.execute("BEGIN; INSERT INTO leaf (node_id_snowflake) VALUES (1e18); INSERT INTO node (snowflake_id) VALUES (1e18); COMMIT");
+  assertThat(reached(shop)).containsExactly("1>1", "2>2", ">", ">");
         }
     }
 
@@ -101,13 +104,9 @@ class UserTriggersTest {
     }
 
     @Test
-    void aTriggerOnTheNewReferenceSleepsThroughTheFillAndIsNamedBeforeARollback() throws Exception {
-        try (Shop shop = with("")) {
-            shop.migrate(NODE, Phase.EXPAND);
+    void whatIsBuiltOnTheNewColumnsIsNamedBeforeARollback() throws Exception { try (Shop shop = with("")) { shop.migrate(NODE, Phase.CONSTRAIN);
             shop.execute(
-                    "CREATE TRIGGER moved AFTER UPDATE OF node_id, node_id_snowflake ON leaf FOR EACH ROW EXECUTE FUNCTION hear()");
-            shop.migrate(NODE, Phase.CONSTRAIN);
-            assertThat(shop.db.rows("TABLE heard")).isEmpty();
+                    "CREATE TRIGGER moved AFTER UPDATE OF node_id_snowflake ON leaf FOR EACH ROW EXECUTE FUNCTION hear()");
             shop.execute("CREATE TABLE later (node bigint REFERENCES node (snowflake_id))");
             assertThatThrownBy(() -> shop.online(online -> online.rollback(NODE, Progress.NONE)))
                     .isInstanceOf(MigrationRefusedException.class)
@@ -117,13 +116,13 @@ class UserTriggersTest {
     }
 
     @Test
-    void triggersStayQuietWhenTheTablesGetAnotherOwner() throws Exception {
+    void aRoleThatHasBeenGivenEverythingGoesOnAndFiresNoTrigger() throws Exception {
         try (Shop shop = with("CREATE TRIGGER any_update AFTER UPDATE ON node FOR EACH ROW EXECUTE FUNCTION hear()")) {
             shop.migrate(NODE, Phase.EXPAND);
             PGSimpleDataSource heir = shop.db.createRole();
-            shop.db.execute("REASSIGN OWNED BY " + shop.owner.getUser() + " TO " + heir.getUser());
+            shop.db.execute("REASSIGN OWNED BY " + shop.owner.getUser() + " TO " + heir.getUser() + "; GRANT CREATE ON SCHEMA public TO " + heir.getUser());
             try (Connection connection = heir.getConnection()) {
-                Migrator.on(connection).online().migrate(NODE, Phase.FILL, Progress.NONE);
+                Migrator.on(connection).online().migrate(NODE, Phase.CONSTRAIN, Progress.NONE);
             }
             assertThat(shop.db.rows("TABLE heard")).isEmpty();
         }

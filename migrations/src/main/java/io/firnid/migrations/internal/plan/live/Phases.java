@@ -168,7 +168,10 @@ public final class Phases {
                 key.valid() ? List.of(unvalidated(state, table, key.name())) : List.<String>of());
     }
 
-    /** Notes that a constraint has yet to be validated. */
+    public static boolean awaitsValidation(RunState state, Table table, String name) {
+ return state.entries(RunState.UNVALIDATED).containsKey(table.sql() + "." + identifier(name)); }
+
+ /** Notes that a constraint has yet to be validated. */
     public static String unvalidated(RunState state, Table table, String name) {
         return state.put(
                 RunState.UNVALIDATED,

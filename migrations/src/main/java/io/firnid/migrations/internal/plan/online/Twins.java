@@ -1,5 +1,6 @@
 package io.firnid.migrations.internal.plan.online;
 
+import io.firnid.migrations.internal.plan.live.Phases;
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
@@ -177,7 +178,7 @@ final class Twins {
         List<String> add = concat(
                 List.of(Ddl.add(table, name, definition, false)),
                 original.isForeignKey() ? List.of(Ddl.checkLast(table, name)) : List.<String>of());
-        constraints.add(new WantedConstraint(table, name, add, original.valid(), locks, first, from));
+        constraints.add(new WantedConstraint(table, name, add, original.valid() || Phases.awaitsValidation(helpers.state(), table, original.name()), locks, first, from));
         wanted.add(List.of(table, name));
     }
 
