@@ -1,5 +1,7 @@
 package io.firnid.migrations;
 
+import org.postgresql.ds.PGSimpleDataSource;
+import io.firnid.jdbc.FirnidSchema;
 import static io.firnid.migrations.Shops.PREPARED;
 import static io.firnid.migrations.Shops.SHOP;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -39,7 +41,7 @@ class PreparedTablesTest {
             assertThat(legacy.text("SELECT count(*) FROM pg_stats WHERE tablename = 'shop'"))
                     .isEqualTo("3");
             assertThat(legacy.migrator().planRevert(List.of(WIDE)).findings())
-                    .anyMatch(finding -> finding.remedy().contains("TYPE integer"));
+                    .anyMatch(finding -> finding.remedy().contains("revert --widen-only"));
         }
     }
 
@@ -147,7 +149,7 @@ class PreparedTablesTest {
                 Legacy plain = Shops.with("")) {
             PREPARED.begin(legacy.migrator(), SHOP);
             legacy.execute(legacy.text(
-                    "SELECT 'DROP TABLE ' || string_agg(tablename, ', ') || ' CASCADE' FROM pg_tables WHERE tablename ~ '"
+                    "SELECT 'DROP TABLE ' || string_agg(schemaname || '.' || tablename, ', ') || ' CASCADE' FROM pg_tables WHERE tablename ~ '"
                             + names + "'"));
             Stream.of(legacy, plain).forEach(each -> each.execute("INSERT INTO item (shop_id) VALUES (1)"));
             assertThat(legacy.migrator().rollback(List.of(SHOP), Progress.NONE)).containsExactly("shop");
@@ -206,23 +208,44 @@ class PreparedTablesTest {
         }
     }
 
-    @Test
-    void aCopyIsAsPrivateAsItsTable() throws Exception {
-        try (Legacy legacy = Shops.with(
-                        "ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO PUBLIC; ALTER DEFAULT PRIVILEGES GRANT ALL ON FUNCTIONS TO PUBLIC");
+    @ParameterizedTest @ValueSource(booleans = {true, false}) void aCopyIsAsPrivateAsItsTable(boolean mayCreateSchemas) throws Exception {
+        try (Legacy legacy = new Legacy("SELECT");
                 Connection stranger = legacy.db.createRole().getConnection()) {
+            String owner = legacy.db.createRole().getUser();
+            legacy.execute(FirnidSchema.sql() + "; GRANT CREATE ON SCHEMA public TO " + owner + ";"
+                    + (mayCreateSchemas ? "GRANT CREATE ON DATABASE " + legacy.db.name() + " TO " + owner : "")
+                    + "; SET SESSION AUTHORIZATION " + owner + ";" + Shops.SCHEMA
+                    + "ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO PUBLIC; ALTER DEFAULT PRIVILEGES GRANT ALL ON FUNCTIONS TO PUBLIC");
             PREPARED.begin(legacy.migrator(), SHOP);
-            assertThat(legacy.rows("SELECT tablename FROM pg_tables WHERE tablename ~ '^firnid_(copy|log|map)'"))
+            String named = "SELECT schemaname || '.' || tablename FROM pg_tables WHERE tablename ~ ";
+            assertThat(legacy.rows(named + "'^firnid_(copy|log|map)'"))
                     .hasSize(4)
-                    .allSatisfy(table -> assertThatThrownBy(
-                                    () -> stranger.createStatement().execute("TABLE " + table))
-                            .hasMessageContaining("permission denied"));
+                    .allSatisfy(table -> assertThatThrownBy(() -> stranger.createStatement().execute("TABLE " + table)).hasMessageContaining("permission denied"));
             legacy.execute("GRANT SELECT ON ALL TABLES IN SCHEMA public TO PUBLIC");
-            for (String copy : legacy.rows("SELECT tablename FROM pg_tables WHERE tablename ~ '^firnid_copy'")) {
-                assertThat(stranger.createStatement()
-                                .executeQuery("TABLE " + copy)
-                                .next())
-                        .isFalse();
+            for (String copy : legacy.rows(named + "'^firnid_copy'")) {
+                if (mayCreateSchemas) {
+                    assertThatThrownBy(() -> stranger.createStatement().execute("TABLE " + copy)).hasMessageContaining("permission denied");
+                } else {
+                    assertThat(stranger.createStatement().executeQuery("TABLE " + copy).next()).isFalse();
+                }
+            }
+            legacy.migrate(SHOP);
+            assertThat(legacy.rows("SELECT nspname FROM pg_namespace WHERE nspname ~ '^firnid_'")).isEmpty();
+        }
+    }
+
+    @Test
+    void aBackupRoleReadsACopyUnlessRowSecurityGuardsItsTable() throws Exception {
+        try (Legacy legacy = Shops.with("")) {
+            PGSimpleDataSource backup = legacy.db.createRole();
+            PREPARED.begin(legacy.migrator(), SHOP);
+            legacy.execute("GRANT pg_read_all_data TO " + backup.getUser() + "; ALTER TABLE item ENABLE ROW LEVEL SECURITY");
+            PREPARED.begin(legacy.migrator(), SHOP);
+            String copyOf = "SELECT oid::regclass FROM pg_class WHERE relname ~ ('^firnid_copy_' || '%s'::regclass::oid || '_')";
+            try (Connection connection = backup.getConnection()) {
+                assertThat(connection.createStatement().executeQuery("TABLE " + legacy.text(copyOf.formatted("item"))).next()).isFalse();
+                connection.createStatement().execute("SET row_security = off");
+                assertThat(connection.createStatement().executeQuery("TABLE " + legacy.text(copyOf.formatted("shop"))).next()).isTrue();
             }
         }
     }

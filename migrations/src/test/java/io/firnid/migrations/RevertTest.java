@@ -46,7 +46,7 @@ class RevertTest {
         String schema = treatment.equals("uuid") ? BUILT_ON.substring(BUILT_ON.indexOf("CREATE VIEW")) : BUILT_ON;
         try (Legacy legacy = Shops.with(schema);
                 Legacy untouched = Shops.with(schema)) {
-            legacy.accepted.add("key-literal"); Stream.of(legacy, untouched).forEach(each -> each.execute(FirnidSchema.sql()));
+            legacy.accepted.add("key-literal"); Stream.of(legacy, untouched).forEach(each -> each.execute(FirnidSchema.sql() + "; SELECT firnid.use_layout('default', '2000-01-01Z', 41, 0, 10, 12)"));
             Rekey[] tables = {table.apply("shop"), table.apply("card")};
             legacy.migrate(tables);
             revert(legacy, prepared, tables);

@@ -1,5 +1,6 @@
 package io.firnid.migrations;
 
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.firnid.migrations.BrokenFunctionsTest.ENQUEUE;
 import static io.firnid.migrations.BrokenFunctionsTest.SHOP;
 import static io.firnid.migrations.BrokenFunctionsTest.TABLES;
@@ -90,14 +91,7 @@ class TrialTest {
                 .doesNotContain("not-checked");
 
         legacy.db.execute("REVOKE TEMPORARY ON DATABASE " + legacy.db.name() + " FROM PUBLIC");
-        assertThat(online())
-                .anyMatch(finding -> finding.code().equals("key-literal"))
-                .filteredOn(finding -> finding.code().equals("not-checked"))
-                .singleElement()
-                .extracting(Finding::message)
-                .asString()
-                .contains("public.enqueue()", "item_shop_id_check", "TEMPORARY");
-    }
+        assertThatThrownBy(this::online).hasMessageContaining("Grant it TEMPORARY on the database"); }
 
     @Test
     void aDryRunOnAStandbySaysWhatItCouldNotTry() throws Exception {

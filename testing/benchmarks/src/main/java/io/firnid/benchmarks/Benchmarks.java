@@ -8,7 +8,6 @@ import io.firnid.benchmarks.database.Planning;
 import io.firnid.benchmarks.database.SqlKeyInserts;
 import io.firnid.benchmarks.database.StartUpCheck;
 import io.firnid.benchmarks.database.UndeclaredReferences;
-import io.firnid.benchmarks.online.OnlineMigration;
 import io.firnid.benchmarks.online.Preparation;
 import io.firnid.benchmarks.online.WriteRate;
 import io.firnid.benchmarks.process.Microbenchmarks;
@@ -39,7 +38,7 @@ public final class Benchmarks {
         parts.put("jdbc", JdbcInserts::run);
         parts.put("sql-key", SqlKeyInserts::run);
         parts.put("migration", InPlaceMigration::run);
-        parts.put("online", OnlineMigration::run);
+        parts.put("online", Stalls::online);
         parts.put("uuid-migration", InPlaceMigration::uuid);
         parts.put("cutover", Preparation::cutover);
         parts.put("large-cutover", Preparation::largeCutover);

@@ -1,5 +1,8 @@
 package io.firnid.benchmarks.online;
 
+import io.firnid.benchmarks.SmallJvm;
+import java.util.ArrayList;
+import io.firnid.benchmarks.Login;
 import io.firnid.benchmarks.Figure;
 import io.firnid.benchmarks.database.InPlaceMigration;
 import io.firnid.migrations.KeyType;
@@ -33,19 +36,44 @@ public final class Preparation {
     /** The slowest write while a parent and its children are prepared, and how long the cutover holds its locks. */
     public static void cutover(TestDatabase database) throws Exception {
         prepareAndCutOver(database, "widen", MILLION, WIDE);
-        prepareAndCutOver(database, "Snowflake", MILLION, SNOWFLAKE);
+        prepareAndCutOver(database, "Snowflake", MILLION, SNOWFLAKE); revert(database, MILLION);
         prepareAndCutOver(database, "UUIDv7", MILLION, SNOWFLAKE.keyType(KeyType.UUID_V7));
         partitions(database, 100);
     }
 
+    /** The same for a small and a large table, and the way back. The runner that prepares has a 64 MB heap. */
     public static void largeCutover(TestDatabase database) throws Exception {
-        double small = prepareAndCutOver(database, "Snowflake", 100_000, SNOWFLAKE);
-        double large = prepareAndCutOver(database, "Snowflake", 10 * MILLION, SNOWFLAKE);
-        System.out.printf(
-                Locale.ROOT, "  => until the new keys, %.2f times as long (target: at most 1.5)%n", large / small);
+        List<Double> seconds = new ArrayList<>();
+        for (int rows : List.of(100_000, 10 * MILLION)) {
+            System.out.println("  Snowflake, " + rows + " rows");
+            Stalls.load(database, rows);
+            Stalls.underWrites(database, rows, "prepare", () -> SmallJvm.run(database, Preparation.class, "forward"));
+            try (Connection connection = database.connect()) {
+                seconds.add(cutOver(database, Migrator.on(connection), SNOWFLAKE));
+            }
+        }
+        System.out.printf(Locale.ROOT, "  => until the new keys, %.2f times as long (target: at most 1.5)%n", seconds.get(1) / seconds.get(0));
+        revert(database, 10 * MILLION);
     }
 
-    private static double prepareAndCutOver(TestDatabase database, String name, int rows, Rekey table)
+    private static void revert(TestDatabase database, int rows) throws Exception {
+        System.out.println("  revert, " + rows + " rows");
+        long slowest = Stalls.underWrites(database, rows, "prepare", () -> SmallJvm.run(database, Preparation.class, "back"));
+        System.out.println("  => slowest write " + slowest + " ms (target: at most 250)");
+        try (Connection connection = database.connect()) {
+            cutOver(database, Migrator.on(connection).reverting(), SNOWFLAKE);
+        }
+    }
+
+    /** The runner that prepares, in one direction. */
+    public static void main(String[] arguments) throws SQLException {
+        try (Connection connection = Login.dataSource().getConnection()) {
+            Migrator migrator = Migrator.on(connection);
+            (arguments[0].equals("back") ? migrator.reverting() : migrator).prepare(List.of(SNOWFLAKE), Progress.NONE);
+        }
+    }
+
+    private static void prepareAndCutOver(TestDatabase database, String name, int rows, Rekey table)
             throws Exception {
         System.out.println("  " + name + ", " + rows + " rows");
         Stalls.load(database, rows);
@@ -66,7 +94,7 @@ public final class Preparation {
                     plan.extraDiskBytes() >> 20,
                     (database.number(logged) - wal) >> 20,
                     plan.walBytes() >> 20);
-            return cutOver(database, migrator, table);
+            cutOver(database, migrator, table);
         }
     }
 
@@ -88,10 +116,10 @@ public final class Preparation {
 
     /** The seconds from its start until the new keys are there. */
     private static double cutOver(TestDatabase database, Migrator migrator, Rekey table) throws Exception {
-        CompletableFuture<Void> over = new CompletableFuture<>();
+        int type = database.text("SELECT pg_typeof((NULL::lines).order_id)").equals("integer") ? Types.INTEGER : Types.BIGINT; CompletableFuture<Void> over = new CompletableFuture<>();
         CompletableFuture<Long> swapped = new CompletableFuture<>();
         CompletableFuture<Long> lock = CompletableFuture.supplyAsync(
-                () -> longestRead(database, over, swapped), work -> new Thread(work).start());
+                () -> longestRead(database, type, over, swapped), work -> new Thread(work).start());
         long start = System.nanoTime();
         double whole;
         try {
@@ -111,15 +139,14 @@ public final class Preparation {
     }
 
     /** A reader that never pauses waits for as long as the lock is held. */
-    private static long longestRead(
-            TestDatabase database, CompletableFuture<Void> over, CompletableFuture<Long> swapped) {
+    private static long longestRead(TestDatabase database, int type, CompletableFuture<Void> over, CompletableFuture<Long> swapped) {
         long longest = 0;
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement()) {
             while (!over.isDone()) {
                 long start = System.nanoTime();
                 try (ResultSet none = statement.executeQuery("SELECT order_id FROM orders, lines LIMIT 0")) {
-                    if (none.getMetaData().getColumnType(1) != Types.INTEGER) {
+                    if (none.getMetaData().getColumnType(1) != type) {
                         swapped.complete(System.nanoTime());
                     }
                 }

@@ -25,7 +25,7 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 
 /** The slowest write, at 200 a second, while a parent and its children migrate with a long reader in the way. */
-final class Stalls {
+public final class Stalls {
     private static final int WRITERS = 8;
     private static final long GAP_NANOS = TimeUnit.SECONDS.toNanos(WRITERS) / 200;
     private static final List<String> WRITES = List.of(
@@ -33,6 +33,13 @@ final class Stalls {
             "INSERT INTO lines (order_id) VALUES (?)",
             "UPDATE lines SET order_id = order_id % 1000 + 1 WHERE id = ? / 4",
             "INSERT INTO orders (customer, created_at, status, total) VALUES (?, now(), 'new', 1)");
+
+    /** The same writes once the keys are new ones. */
+    private static final List<String> MIGRATED_WRITES = List.of(
+            "UPDATE orders SET status = 'returned' WHERE legacy_id = ?",
+            "INSERT INTO lines (order_id) SELECT id FROM orders WHERE legacy_id = ?",
+            "UPDATE lines SET order_id = (SELECT min(id) FROM orders) WHERE id = ? / 4",
+            WRITES.get(3));
 
     private Stalls() {}
 
@@ -44,8 +51,7 @@ final class Stalls {
                         + ") n; ANALYZE lines");
     }
 
-    static void run(TestDatabase database, int rows) throws Exception {
-        load(database, rows);
+    public static void online(TestDatabase database) throws Exception { int rows = 1_000_000; load(database, rows);
         List<Rekey> tables = List.of(Rekey.table("orders").createdAt("created_at"));
         long slowest = 0;
         underWrites(database, rows, "no migration", () -> Thread.sleep(5000));
@@ -93,11 +99,11 @@ final class Stalls {
     }
 
     /** The milliseconds of the slowest write during the work. A write that fails ends the benchmark. */
-    private static long underWrites(TestDatabase database, int rows, String name, Figure.Work work) throws Exception {
-        AtomicBoolean stop = new AtomicBoolean();
+    static long underWrites(TestDatabase database, int rows, String name, Figure.Work work) throws Exception {
+        AtomicBoolean stop = new AtomicBoolean(); List<String> writes = database.rows("SELECT FROM pg_attribute WHERE attrelid = 'orders'::regclass AND attname = 'legacy_id'").isEmpty() ? WRITES : MIGRATED_WRITES;
         ExecutorService pool = Executors.newFixedThreadPool(WRITERS);
         List<Future<LongSummaryStatistics>> writers = IntStream.range(0, WRITERS)
-                .mapToObj(seed -> pool.submit(() -> write(database, rows, seed, stop)))
+                .mapToObj(seed -> pool.submit(() -> write(database, writes, rows, seed, stop)))
                 .toList();
         long start = System.nanoTime();
         try {
@@ -121,7 +127,7 @@ final class Stalls {
         return all.getMax();
     }
 
-    private static LongSummaryStatistics write(TestDatabase database, int rows, int seed, AtomicBoolean stop)
+    private static LongSummaryStatistics write(TestDatabase database, List<String> writes, int rows, int seed, AtomicBoolean stop)
             throws Exception {
         LongSummaryStatistics millis = new LongSummaryStatistics();
         Random random = new Random(System.nanoTime() + seed);
@@ -130,7 +136,7 @@ final class Stalls {
                 TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
                 long start = System.nanoTime();
                 try (PreparedStatement statement =
-                        connection.prepareStatement(WRITES.get(random.nextInt(WRITES.size())))) {
+                        connection.prepareStatement(writes.get(random.nextInt(writes.size())))) {
                     statement.setInt(1, 1 + random.nextInt(rows));
                     statement.executeUpdate();
                 }

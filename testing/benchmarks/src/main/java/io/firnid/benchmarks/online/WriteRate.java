@@ -30,7 +30,7 @@ public final class WriteRate {
 
     public static void run(TestDatabase database) throws Exception {
         Map<String, Callable<Double>> contestants = new LinkedHashMap<>();
-        for (String state : List.of("plain", "widening", "rekeying", "online")) {
+        for (String state : List.of("plain", "widening", "rekeying", "copying", "online")) {
             database.execute("CREATE SCHEMA " + state + "; SET search_path = " + state + ";" + """
                     CREATE TABLE orders (id serial PRIMARY KEY, created_at timestamptz NOT NULL DEFAULT now(), status text);
                     CREATE TABLE lines (id serial PRIMARY KEY, order_id integer NOT NULL REFERENCES orders, item text);
@@ -43,7 +43,7 @@ public final class WriteRate {
                 switch (state) {
                     case "widening" -> migrator.prepare(List.of(orders.widenOnly()), Progress.NONE);
                     case "rekeying" -> migrator.prepare(List.of(orders.createdAt("created_at")), Progress.NONE);
-                    case "online" ->
+                    case "copying" -> migrator.online().migrate(List.of(orders.createdAt("created_at")), Phase.INDEX, Progress.NONE); case "online" ->
                         migrator.online()
                                 .migrate(List.of(orders.createdAt("created_at")), Phase.CONSTRAIN, Progress.NONE);
                     default -> {}
@@ -57,7 +57,7 @@ public final class WriteRate {
         Figure plain = Figure.named(rates, "plain");
         Figure.named(rates, "widening").printOver(plain, "at least 0.85");
         Figure.named(rates, "rekeying").printOver(plain, "at least 0.85");
-        Figure.named(rates, "online").printOver(plain, "");
+        Figure.named(rates, "copying").printOver(plain, "at least 0.85"); Figure.named(rates, "online").printOver(plain, "");
     }
 
     private static double rate(TestDatabase database, String schema) throws Exception {
