@@ -142,6 +142,61 @@ class HoldersTest {
     }
 
     @Test
+    void aRareTypeIsFoundBehindSeveralCommonOnes() {
+        legacy.execute("""
+                CREATE TABLE big AS SELECT 'Kind' || n / 25000 AS subject_type, 900 AS subject_id, jsonb_build_object('k' || n / 25000, 'b') AS payload
+                FROM generate_series(1, 70000) n;
+                INSERT INTO big VALUES ('Shop', 3, '{"k0": "b", "shop_id": 3}')""");
+        assertThat(refusedFor(SHOP))
+                .containsExactly("likely-polymorphic:big.subject_id", "likely-reference:big.payload");
+    }
+
+    @Test
+    void aSearchThatIsCutShortStopsTheRunIfANamePointsAtTheTableAndWarnsOtherwise() {
+        legacy.execute("""
+                CREATE TYPE kind AS ENUM ('Item', 'Shop');
+                CREATE TABLE big AS SELECT 'Item'::kind AS shop_type, 1 AS shop_id, 'Item'::kind AS subject_type, 1 AS subject_id
+                FROM generate_series(1, 60000);
+                INSERT INTO big VALUES ('Shop', 3, 'Shop', 3);
+                CREATE FUNCTION timing_out(kind) RETURNS text LANGUAGE plpgsql
+                  AS $$ BEGIN IF $1 = 'Shop' THEN RAISE query_canceled; END IF; RETURN 'Item'; END $$;
+                CREATE CAST (kind AS text) WITH FUNCTION timing_out""");
+        assertThat(legacy.refusal(SHOP)).singleElement().asString().contains("big.shop_id", "not in time");
+        assertThat(legacy.migrator()
+                        .plan(List.of(SHOP.notReferencedBy("big.shop_id")))
+                        .warnings())
+                .singleElement()
+                .asString()
+                .contains("The search of big for rare values of subject_type was cut short");
+    }
+
+    @Test
+    void theIdOfATableWithoutAPrimaryKeyIsItsOwnUnlessSomethingMarksACopy() {
+        legacy.execute("""
+                CREATE TABLE reading AS SELECT id, 'x' AS remark FROM shop;
+                CREATE TABLE workshop AS SELECT id, 'x' AS remark FROM shop WHERE id % 3 = 0""");
+        assertThat(refusedFor(SHOP)).isEmpty();
+
+        legacy.execute("""
+                CREATE TABLE shop_aud AS TABLE reading;
+                CREATE TABLE shop_history AS TABLE reading;
+                CREATE TABLE shop_archive AS TABLE reading;
+                CREATE TABLE closed_shops AS TABLE reading;
+                CREATE TABLE revised AS SELECT *, 1 AS rev FROM reading;
+                CREATE TABLE saved AS TABLE shop;
+                CREATE TABLE repeated AS TABLE reading UNION ALL TABLE reading""");
+        assertThat(refusedFor(SHOP))
+                .containsExactlyInAnyOrder(
+                        "likely-reference:shop_aud.id",
+                        "likely-reference:shop_history.id",
+                        "likely-reference:shop_archive.id",
+                        "likely-reference:closed_shops.id",
+                        "likely-reference:revised.id",
+                        "likely-reference:saved.id",
+                        "likely-reference:repeated.id");
+    }
+
+    @Test
     void aFewLiveKeysAmongThoseOfDeletedRowsAreFound() {
         legacy.execute("""
                 SELECT setval('shop_id_seq', 60000);

@@ -107,7 +107,7 @@ public record Holder(
 
     public String evidence() {
         return values < 0
-                ? "its rows cannot be read, or not now, so only its name speaks"
+                ? "its rows cannot be read, or not in time, so only its name speaks"
                 : isEmpty()
                         ? "by its name alone; it holds no values"
                         : keys + " of its " + values + " sampled values are keys of " + key.table();

@@ -56,7 +56,12 @@ public final class ReferenceNames {
     }
 
     /** The keys that a column may refer to. */
-    public record Guess(List<TableColumn> keys, Confidence confidence) {}
+    public record Guess(List<TableColumn> keys, Confidence confidence) {
+        /** Whether the name points at a table, and does not only hint at one. */
+        boolean points() {
+            return !keys.isEmpty() && confidence != Confidence.DOUBTFUL;
+        }
+    }
 
     private static final Pattern PEOPLE =
             Pattern.compile("(?:.*_)?(user|account|member|employee|staff|person|people)s?");
@@ -72,6 +77,7 @@ public final class ReferenceNames {
             Pattern.compile("_(?:details?|ext|extra|extension|info|meta|data|profile|settings|stats)$");
     private static final Pattern TOOLS =
             Pattern.compile("(?i)flyway_schema_history|databasechangelog(?:lock)?|firnid_.*");
+    private static final Pattern QUALIFIER = Pattern.compile("::|[.\\\\/]");
     private static final Pattern KEY_TYPE =
             Pattern.compile("smallint|integer|bigint|uuid|numeric|real|double precision|text|character.*");
 
@@ -248,14 +254,16 @@ public final class ReferenceNames {
 
     /** The keys of the tables that a polymorphic reference means by a type such as {@code ForumPost} or {@code Shop::Order}. */
     public List<TableColumn> ofType(TableColumn tableColumn, String type) {
-        String words = snakeCase(type.replaceAll("::|[.\\\\/]", "_"));
-        String last = snakeCase(type.replaceFirst("(?s).*(?:::|[.\\\\/])", ""));
+        String[] parts = QUALIFIER.split(type, -1);
+        String words = snakeCase(String.join("_", parts));
+        String last = parts.length == 1 ? words : snakeCase(parts[parts.length - 1]);
         return fitting(tableColumn, byTable.getOrDefault(words, byTable.getOrDefault(last, Set.of())));
     }
 
     /** The same for a subclass, which tends to end with its table's name, as {@code OutletShop} does. */
     public List<TableColumn> ofSubtype(TableColumn tableColumn, String type) {
-        return fitting(tableColumn, byLastWords(snakeCase(type.replaceAll("::|[.\\\\/]", "_"))));
+        return fitting(
+                tableColumn, byLastWords(snakeCase(QUALIFIER.matcher(type).replaceAll("_"))));
     }
 
     /** Whether the column is its table's own key, or may have been before an online migration that kept the values. */
@@ -268,6 +276,21 @@ public final class ReferenceNames {
                         && KeyRecord.of(schema, column.table())
                                 .filter(record -> record.isOnline() && record.keptKeys())
                                 .isPresent());
+    }
+
+    /**
+     * Whether it is the {@code id} of a table without a primary key, and nothing marks that table as a copy of the other:
+     * neither its name, nor a revision number, nor that it has only columns of the other.
+     */
+    boolean isUnconstrainedKey(TableColumn column, Table other) {
+        Table table = column.table();
+        return column.name().equalsIgnoreCase("id")
+                && table.primaryKey().isEmpty()
+                && !isInCopy(column)
+                && !Words.mentions(table, other)
+                && schema.columns(table).stream().noneMatch(Words::isRevision)
+                && schema.columns(table).stream()
+                        .anyMatch(own -> schema.column(other, own.name()).isEmpty());
     }
 
     private Set<TableColumn> byLastWords(String words) {

@@ -3,7 +3,6 @@ package io.firnid.migrations.internal.survey;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.toMap;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.model.Orphans;
@@ -16,21 +15,27 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Database;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import java.util.function.UnaryOperator;
+import java.util.regex.Pattern;
 
 /** Reads a bounded part of a table, whatever its size. Each read gives up soon, and leaves no lock behind. */
 final class Sampler {
     static final String MEMBER = "\u001e";
     static final String VALUE = "\u001f";
 
+    private static final Pattern DOCUMENT = Pattern.compile("jsonb?|(?:.*\\.)?hstore");
     private static final int ROWS = 300;
     private static final int PAGES = 32;
     private static final int MOST_GROUPS = 1000;
+    private static final int ROWS_A_ROUND = 20_000;
+
+    /** Taking a document apart costs several times as much as reading its row. */
+    private static final int MOST_DOCUMENTS = 1_000_000;
 
     /** How long all the searches for rare values may take together. The first sample of each table is always taken. */
     private static final Duration SEARCHES = Duration.ofSeconds(30);
@@ -45,6 +50,15 @@ final class Sampler {
      * @param whole whether they are all that the table has
      */
     record Rows(List<Map<String, String>> rows, boolean whole) {}
+
+    /**
+     * What a search found: some values for each type or member.
+     *
+     * @param complete whether it came to an end, and was not cut short
+     */
+    record Found(Map<String, List<String>> groups, boolean complete) {
+        static final Found NOTHING = new Found(Map.of(), true);
+    }
 
     Sampler(Database database, Schema schema) {
         this.database = database;
@@ -77,20 +91,49 @@ final class Sampler {
         });
     }
 
-    /** Searches a column for values that are too rare for a sample; empty if that takes too long. */
-    Optional<List<String>> values(TableColumn column, boolean patient) throws SQLException {
-        return round(column.table(), "", "''", text(column.column()), List.of(), patient ? 10 : 1)
-                .map(groups -> groups.getOrDefault("", List.of()));
+    /** Searches a column for values that are too rare for a sample. They form one group without a name. */
+    Found values(TableColumn column, boolean patient) throws SQLException {
+        return groups(
+                known -> template(
+                        "SELECT '', <text> FROM <table> WHERE <column> IS NOT NULL",
+                        text(column.column()),
+                        column.table().sql(),
+                        column.sql()),
+                patient ? 10 : 1);
     }
 
     /** Some values for each type that a type column has, however rare. */
-    Map<String, List<String>> byType(TableColumn column, Column type) throws SQLException {
-        return groups(column.table(), "", text(type), text(column.column()), 3);
+    Found byType(TableColumn column, Column type) throws SQLException {
+        return groups(
+                known -> template(
+                        "SELECT <group>, <text> FROM <table> WHERE <type>::text COLLATE \"C\" <> ALL (<known>)",
+                        text(type),
+                        text(column.column()),
+                        column.table().sql(),
+                        type.sql(),
+                        known),
+                3);
     }
 
-    /** Some values for each member that the objects in a JSON column have, however rare. */
-    Map<String, List<String>> byMember(TableColumn column) throws SQLException {
-        return groups(column.table(), ", " + members(column.column()), "firnid_member", "left(firnid_value, 400)", 1);
+    /** Some values for each member that the objects in a JSON column have, however rare. Only a patient search reads them all. */
+    Found byMember(TableColumn column, boolean patient) throws SQLException {
+        return groups(
+                known -> template(
+                        """
+                        SELECT firnid_member, left(firnid_value, 400)
+                        FROM (SELECT <column> FROM <table> LIMIT <most>) documents, <members>
+                        WHERE <unknown>""",
+                        column.sql(),
+                        column.table().sql(),
+                        patient ? "ALL" : MOST_DOCUMENTS,
+                        members(column.column()),
+                        column.column().baseType().equals("jsonb")
+                                ? template(
+                                        "CASE jsonb_typeof(<column>) WHEN 'object' THEN <column> - <known> <> '{}' ELSE <column> IS NOT NULL END",
+                                        column.sql(),
+                                        known)
+                                : column.sql() + " IS NOT NULL"),
+                patient ? 10 : 1);
     }
 
     /** Searches a reference for some of a target's keys; empty if that takes too long. */
@@ -107,7 +150,7 @@ final class Sampler {
 
     /** Whether its values have members: JSON, or the {@code hstore} of many an audit trigger. */
     static boolean isDocument(Column column) {
-        return column.baseType().matches("jsonb?|(?:.*\\.)?hstore");
+        return DOCUMENT.matcher(column.baseType()).matches();
     }
 
     /** Runs a query of the user's rows; empty if it is refused or takes too long. */
@@ -131,35 +174,42 @@ final class Sampler {
                 SchemaReader.array(schema.leaves(table).stream().map(Table::oid).toList()));
     }
 
-    /** Each round passes over the groups that are known, and so reads further. */
-    private Map<String, List<String>> groups(Table table, String joined, String group, String value, int seconds)
-            throws SQLException {
+    /**
+     * Each round passes over the groups that are known, and so reads further, until one reaches the end.
+     *
+     * @param pairs a query of groups and values, given SQL for the array of known groups. It should drop the rows that have
+     *     nothing new by a cheap test, since in a large table nearly all the time goes into those
+     */
+    private Found groups(UnaryOperator<String> pairs, int seconds) throws SQLException {
+        record Group(String name, List<String> values, long rowsOfRound) {}
         Map<String, List<String>> groups = new TreeMap<>();
-        for (int known = -1; groups.size() > known && groups.size() < MOST_GROUPS; ) {
-            known = groups.size();
-            round(table, joined, group, value, groups.keySet(), seconds).ifPresent(groups::putAll);
+        while (groups.size() < MOST_GROUPS) {
+            String known = "ARRAY[" + join(groups.keySet(), Sql::literal) + "]::text[]";
+            String query = template("""
+                    SELECT grouped, (array_agg(value ORDER BY hashtext(value)))[1:50], sum(sum(repeats)) OVER ()
+                    FROM (SELECT grouped, value, count(*) AS repeats
+                          FROM (SELECT * FROM (<pairs>) held(grouped, value)
+                                WHERE grouped <> ALL (<known>) AND grouped IS NOT NULL AND value NOT IN ('', '0', '-1')
+                                LIMIT <rows>) first
+                          GROUP BY 1, 2) different
+                    GROUP BY 1 ORDER BY 1 LIMIT <most>""", pairs.apply(known), known, ROWS_A_ROUND, MOST_GROUPS);
+            Optional<List<Group>> round = search(
+                    seconds,
+                    () -> database.list(
+                            query,
+                            row -> new Group(
+                                    row.getString(1),
+                                    List.of((String[]) row.getArray(2).getArray()),
+                                    row.getLong(3))));
+            if (round.isEmpty()) {
+                break;
+            }
+            round.get().forEach(group -> groups.put(group.name(), group.values()));
+            if (round.get().stream().allMatch(group -> group.rowsOfRound() < ROWS_A_ROUND)) {
+                return new Found(groups, groups.size() < MOST_GROUPS);
+            }
         }
-        return groups;
-    }
-
-    private Optional<Map<String, List<String>>> round(
-            Table table, String joined, String group, String value, Collection<String> known, int seconds)
-            throws SQLException {
-        return search(
-                seconds,
-                () -> database
-                        .list(
-                                template(
-                                        """
-                                SELECT grouped, (array_agg(value ORDER BY hashtext(value)))[1:50]
-                                FROM (SELECT DISTINCT * FROM (
-                                  SELECT * FROM (SELECT <group>, <value> FROM <table><joined>) held(grouped, value)
-                                  WHERE grouped <> ALL (ARRAY[<known>]::text[]) AND grouped IS NOT NULL AND value NOT IN ('', '0', '-1') LIMIT 20000) first) different
-                                GROUP BY 1 ORDER BY 1 LIMIT <most>""", group, value, table.sql(), joined, join(known, Sql::literal), MOST_GROUPS),
-                                row -> Map.entry(row.getString(1), List.of((String[])
-                                        row.getArray(2).getArray())))
-                        .stream()
-                        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue)));
+        return new Found(groups, false);
     }
 
     /** An attempt that counts against the time for all searches. */
@@ -175,6 +225,9 @@ final class Sampler {
 
     /** SQL for the start of a value, as text. The members of a JSON object are divided by control characters. */
     private static String text(Column column) {
+        if (column.isInteger() || column.isUuid()) {
+            return column.sql() + "::text COLLATE \"C\"";
+        }
         if (column.isArray()) {
             return "left(array_to_string(" + column.sql() + "[1:20], ','), 800) COLLATE \"C\"";
         }

@@ -60,8 +60,14 @@ public final class Survey {
      * @param mistaken the places that a known reference takes for one table's, though their type names the holder's
      * @param borrowed the targets' keys that themselves hold the keys of a table that is no target
      * @param open the polymorphic places for which no table was found
+     * @param unsearched the polymorphic columns whose search for rare types was cut short
      */
-    public record Result(List<Holder> holders, List<Holder> mistaken, List<Holder> borrowed, List<Place> open) {}
+    public record Result(
+            List<Holder> holders,
+            List<Holder> mistaken,
+            List<Holder> borrowed,
+            List<Place> open,
+            List<Place> unsearched) {}
 
     private final Schema schema;
     private final ReferenceNames names;
@@ -71,7 +77,7 @@ public final class Survey {
     private final Map<TableColumn, Target> targets = new LinkedHashMap<>();
     private final Map<TableColumn, List<Known>> known;
     private final Result result =
-            new Result(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+            new Result(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
 
     private Survey(Schema schema, Sampler sampler, KeyLookup lookup, List<Target> targets, List<Known> known) {
         this.schema = schema;
@@ -114,8 +120,9 @@ public final class Survey {
                 .filter(column -> !targets.isEmpty() && !migrated.contains(column))
                 .collect(groupingBy(TableColumn::table, LinkedHashMap::new, toList()))
                 .values()) {
-            for (TableSample.Sampled sampled :
-                    TableSample.of(sampler, database, schema, survey.names, columns, types, plain)) {
+            TableSample.Places places = TableSample.of(sampler, database, schema, survey.names, columns, types, plain);
+            survey.result.unsearched().addAll(places.unsearched());
+            for (TableSample.Sampled sampled : places.sampled()) {
                 survey.judge(sampled.place(), sampled.guess(), sampled.values());
             }
         }
@@ -238,10 +245,13 @@ public final class Survey {
 
     /**
      * Searches beyond a sample that has none of a target's keys: a log may be mostly of deleted rows, and a forgotten
-     * column mostly of new keys. Empty if the sample could be of deleted rows, and the search takes too long.
+     * column mostly of new keys. Empty if the search takes too long.
      */
     private Optional<Set<Object>> rareKeys(Place place, TableColumn key, Confidence confidence, Values values)
             throws SQLException {
+        if (values.cutShort) {
+            return Optional.empty();
+        }
         Target target = targets.get(key);
         Optional<Reference> reference = target == null ? Optional.empty() : place.reference(target.source());
         boolean mayBeDeleted = !numbers(key, values).isEmpty();
@@ -253,7 +263,7 @@ public final class Survey {
         }
         Optional<List<String>> found = sampler.keysIn(reference.get(), target);
         found.ifPresent(texts -> texts.forEach(values::addFound));
-        return found.isEmpty() && mayBeDeleted ? Optional.empty() : keys(key, values);
+        return found.isEmpty() ? Optional.empty() : keys(key, values);
     }
 
     /** A name that spells another table is believed although that table's rows are gone, unless it never gave such keys. */
@@ -340,7 +350,11 @@ public final class Survey {
         String name = place.member() == null || place.member().isEmpty()
                 ? place.column().name()
                 : place.member();
-        boolean ownKey = names.isOwnKey(place.column());
+        boolean ownKey = names.isOwnKey(place.column())
+                || (place.member() == null
+                        && place.typeColumn() == null
+                        && !values.repeats
+                        && names.isUnconstrainedKey(place.column(), key.table()));
         boolean reference = !ownKey && (place.typeColumn() != null || Words.isReference(name));
         double width = (double) range.get().highest() - (double) range.get().lowest();
         boolean spans = !ownKey

@@ -40,12 +40,17 @@ final class TableSample {
     private static final Pattern TEXT_MEMBER =
             Pattern.compile("\"([^\"]{1,100})\"\\s*:\\s*\"?([\\da-fA-F-]+)[\",}\\s]");
 
+    private static final int ENOUGH_FOR_A_SHARE = 30;
+
     /**
      * One place with its values.
      *
      * @param values null if they could not be read
      */
     record Sampled(Place place, Guess guess, @Nullable Values values) {}
+
+    /** @param unsearched the polymorphic columns that may have types which were not seen */
+    record Places(List<Sampled> sampled, List<Place> unsearched) {}
 
     private final Sampler sampler;
     private final Database database;
@@ -55,6 +60,7 @@ final class TableSample {
     private final Set<TableColumn> declaredPlain;
     private final Map<Column, Map<String, List<String>>> labels = new HashMap<>();
     private final List<Sampled> found = new ArrayList<>();
+    private final List<Place> unsearched = new ArrayList<>();
     private Sampler.Rows sample = new Sampler.Rows(List.of(), false);
 
     private TableSample(
@@ -76,7 +82,7 @@ final class TableSample {
      * @param declaredTypes the type column of each column that is declared as polymorphic
      * @param declaredPlain the other columns that are declared
      */
-    static List<Sampled> of(
+    static Places of(
             Sampler sampler,
             Database database,
             Schema schema,
@@ -88,7 +94,7 @@ final class TableSample {
         TableSample sample =
                 new TableSample(sampler, database, schema, names, columns.get(0).table(), declaredPlain);
         sample.read(columns, declaredTypes);
-        return sample.found;
+        return new Places(sample.found, sample.unsearched);
     }
 
     private void read(List<TableColumn> columns, Map<TableColumn, Column> declaredTypes) throws SQLException {
@@ -133,10 +139,8 @@ final class TableSample {
                         : typeByContent(column, guess, names.isOwnKey(column));
         if (type.isPresent()) {
             Map<String, List<String>> byType = grouped(type.get(), row -> Stream.ofNullable(row.get(column.name())));
-            if (!sample.whole()) {
-                sampler.byType(column, type.get())
-                        .forEach((value, more) -> byType.merge(value, more, (first, second) -> concat(first, second)));
-            }
+            Sampler.Found rare = sample.whole() ? Sampler.Found.NOTHING : sampler.byType(column, type.get());
+            rare.groups().forEach((value, more) -> byType.merge(value, more, (first, second) -> concat(first, second)));
             // Where no row has a type, or some have none and the types add nothing to the name, the column is a plain
             // one.
             boolean plain = !declared
@@ -145,37 +149,49 @@ final class TableSample {
                             || (!guess.keys().isEmpty() && !isMixed(column, type.get(), byType.keySet(), guess)));
             if (!plain) {
                 typed(column, null, type.get(), byType, guess);
+                Place unseen = new Place(column, null, type.get(), "", "");
+                if (!rare.complete() && guess.points() && !declared) {
+                    found.add(new Sampled(unseen, guess, null));
+                } else if (!rare.complete()) {
+                    unsearched.add(unseen);
+                }
                 return;
             }
         }
-        List<String> texts = new ArrayList<>(texts(column.column()).toList());
-        boolean named = !guess.keys().isEmpty() && guess.confidence() != Confidence.DOUBTFUL;
-        if (!sample.whole()
-                && values(texts, true).size() < 10
+        plain(column, guess);
+    }
+
+    private void plain(TableColumn column, Guess guess) throws SQLException {
+        List<String> sampled = texts(column.column()).toList();
+        boolean sparse = !sample.whole()
                 && !names.isOwnKey(column)
-                && (!guess.keys().isEmpty() || Words.isReference(column.name()))) {
-            Optional<List<String>> more = sampler.values(column, named);
-            if (more.isEmpty() && values(texts, true).isEmpty()) {
-                found.add(new Sampled(Place.of(column), guess, null));
-                return;
-            }
-            more.ifPresent(texts::addAll);
+                && (!guess.keys().isEmpty() || Words.isReference(column.name()))
+                && values(sampled, true).size() < 10;
+        Sampler.Found rare = sparse ? sampler.values(column, guess.points()) : Sampler.Found.NOTHING;
+        List<String> texts = concat(sampled, rare.groups().getOrDefault("", List.of()));
+        if (!rare.complete() && values(texts, true).size() == 0) {
+            found.add(new Sampled(Place.of(column), guess, null));
+            return;
         }
+        boolean isText = column.column().isText();
         List<String> lists = texts.stream()
-                .filter(text -> column.column().isText() && LIST.matcher(text).matches())
+                .filter(text -> isText && LIST.matcher(text).matches())
                 .toList();
         // Single values follow once the column is declared, and lists never do.
         boolean follows = declaredPlain.contains(column);
         if (lists.isEmpty() || follows) {
-            found.add(new Sampled(
-                    Place.of(column), guess, values(texts, column.column().isArray())));
+            Values values = values(texts, column.column().isArray());
+            values.cutShort = !rare.complete();
+            found.add(new Sampled(Place.of(column), guess, values));
         }
         if (!lists.isEmpty()) {
-            found.add(new Sampled(new Place(column, "", null, "", ""), guess, values(follows ? lists : texts, true)));
+            Values values = values(follows ? lists : texts, true);
+            values.cutShort = !rare.complete();
+            found.add(new Sampled(new Place(column, "", null, "", ""), guess, values));
         }
         Map<String, List<String>> members = new TreeMap<>();
         texts.stream()
-                .filter(text -> column.column().isText() && text.startsWith("{"))
+                .filter(text -> isText && text.startsWith("{"))
                 .flatMap(text -> TEXT_MEMBER.matcher(text).results())
                 .forEach(member -> members.computeIfAbsent(member.group(1), absent -> new ArrayList<>())
                         .add(member.group(2)));
@@ -188,7 +204,12 @@ final class TableSample {
                 .flatMap(TableSample::members)
                 .forEach(member -> members.computeIfAbsent(member.getKey(), absent -> new ArrayList<>())
                         .add(member.getValue()));
-        Map<String, List<String>> rare = sample.whole() ? new HashMap<>() : sampler.byMember(column);
+        Guess whole = names.guess(column);
+        Sampler.Found searched = sample.whole() ? Sampler.Found.NOTHING : sampler.byMember(column, whole.points());
+        Map<String, List<String>> rare = new TreeMap<>(searched.groups());
+        if (!searched.complete() && members.isEmpty() && rare.isEmpty()) {
+            found.add(new Sampled(Place.of(column), whole, null));
+        }
         for (Map.Entry<String, List<String>> member : members.entrySet()) {
             String name = member.getKey();
             Guess guess = names.guess(part(column, name));
@@ -274,22 +295,25 @@ final class TableSample {
 
     /** The share of a column's different values that name a table. */
     private double naming(TableColumn column, Column type) throws SQLException {
+        boolean typeName = Words.isType(type);
+        if (!typeName && !type.isText()) {
+            return 0;
+        }
         Set<String> values = texts(type)
                 .filter(text -> !text.isEmpty() && text.length() < 200)
+                .distinct()
+                .limit(typeName ? Long.MAX_VALUE : ENOUGH_FOR_A_SHARE)
                 .collect(toSet());
-        boolean typeName = Words.isType(type);
-        return !typeName && !type.isText()
-                ? 0
-                : labels(type, values).values().stream()
-                        .mapToInt(spellings -> spellings.stream()
-                                        .anyMatch(label -> !(typeName
-                                                        ? names.ofSubtype(column, label)
-                                                        : names.ofType(column, label))
-                                                .isEmpty())
-                                ? 1
-                                : 0)
-                        .average()
-                        .orElse(0);
+        return labels(type, values).values().stream()
+                .mapToInt(spellings -> spellings.stream()
+                                .anyMatch(label -> !(typeName
+                                                ? names.ofSubtype(column, label)
+                                                : names.ofType(column, label))
+                                        .isEmpty())
+                        ? 1
+                        : 0)
+                .average()
+                .orElse(0);
     }
 
     /** The spellings of each type: itself, or the texts of its row in a table of types, together and then one by one. */

@@ -234,6 +234,20 @@ public final class UndeclaredReferences {
                         new Remedies(schema, its.request().form()).ofBorrowed(holder)));
             }
         }
+        for (Place place : result.unsearched()) {
+            if (asked.values().stream()
+                    .anyMatch(its -> its.newValues() && !its.disowned().covers(place.column(), ""))) {
+                String type = requireNonNull(place.typeColumn()).name();
+                findings.add(Code.NOT_CHECKED
+                        .of(
+                                subject(place),
+                                "The search of " + place.column().table() + " for rare values of " + type
+                                        + " was cut short.",
+                                "List them yourself, and declare " + place.column()
+                                        + " for each that means a table of this run.")
+                        .blockingIf(false));
+            }
+        }
         return findings;
     }
 

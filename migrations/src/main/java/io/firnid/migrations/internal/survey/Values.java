@@ -1,7 +1,6 @@
 package io.firnid.migrations.internal.survey;
 
 import io.firnid.migrations.internal.model.Reference;
-import java.math.BigInteger;
 import java.util.HashSet;
 import java.util.Locale;
 import java.util.NavigableSet;
@@ -15,7 +14,9 @@ final class Values {
     private static final int MOST = 200;
     private static final Pattern NUMBER = Pattern.compile("(\\d{1,19})(?:\\.0*)?");
     private static final Pattern UUID_TEXT = Pattern.compile(Reference.UUID_TEXT);
-    private static final Pattern NONE = Pattern.compile("|0(?:\\.0*)?|-\\d+");
+    private static final Pattern NONE = Pattern.compile("|-\\d+");
+    private static final Pattern COMMA = Pattern.compile("[,;]");
+    private static final Pattern BRACKET = Pattern.compile("[\\[\\]{}\"]");
 
     final NavigableSet<Long> numbers = new TreeSet<>();
     final Set<String> uuids = new TreeSet<>();
@@ -23,6 +24,12 @@ final class Values {
 
     /** Whether the place may hold more than was read. */
     boolean partial;
+
+    /** Whether a search for more was cut short. */
+    boolean cutShort;
+
+    /** Whether a number came up twice. */
+    boolean repeats;
 
     void add(String text) {
         if (size() < MOST) {
@@ -36,23 +43,20 @@ final class Values {
     void addFound(String text) {
         String value = text.strip();
         Matcher number = NUMBER.matcher(value);
-        if (NONE.matcher(value).matches()) {
-            return;
-        }
-        if (number.matches() && new BigInteger(number.group(1)).bitLength() < Long.SIZE) {
-            numbers.add(Long.parseLong(number.group(1)));
+        // Nineteen digits fit an unsigned long, and come out negative if they are too many for a key.
+        long parsed = number.matches() ? Long.parseUnsignedLong(number.group(1)) : -1;
+        if (parsed > 0) {
+            repeats |= !numbers.add(parsed);
         } else if (UUID_TEXT.matcher(value).matches()) {
             uuids.add(value.replace("-", "").toLowerCase(Locale.ROOT));
-        } else {
+        } else if (parsed < 0 && !NONE.matcher(value).matches()) {
             others.add(value);
         }
     }
 
     /** Adds the elements of {@code 1,2} or {@code ["1", "2"]}. */
     void addList(String text) {
-        Pattern.compile("[,;]")
-                .splitAsStream(text.replaceAll("[\\[\\]{}\"]", ""))
-                .forEach(this::add);
+        COMMA.splitAsStream(BRACKET.matcher(text).replaceAll("")).forEach(this::add);
     }
 
     /** How many could be keys. */

@@ -32,6 +32,8 @@ final class Words {
             Pattern.compile("(?:.*type|(?:.*_)?(?:status|state|kind|priority|gender|currency|language|locale))_id");
     private static final Pattern TYPE_WORD =
             Pattern.compile("(?:type|class|kind|model|table|entity|(?:^|_)(?:ct|tbl))(?:_?(?:id|name))?$");
+    private static final Pattern REVISION = Pattern.compile(
+            "rev_?(?:id|type|end)?|revision(?:_.*)?|(?:audit|history)_.*|operation|valid_(?:from|to)|sys_period");
     private static final Map<String, String> PLURALS = Map.of(
             "s",
             "",
@@ -86,6 +88,19 @@ final class Words {
     static boolean isType(Column column) {
         return TYPE_WORD.matcher(snakeCase(column.name())).find()
                 || column.baseType().equals("regclass");
+    }
+
+    /** Whether its name says that its table keeps the revisions of another's rows. */
+    static boolean isRevision(Column column) {
+        return REVISION.matcher(snakeCase(column.name())).matches();
+    }
+
+    /** Whether one table's name has that of another in it, as {@code closed_shops} has {@code shop}. */
+    static boolean mentions(Table table, Table other) {
+        return stems(snakeCase(other.name())).stream()
+                .anyMatch(stem -> Pattern.compile("(?:^|_)" + Pattern.quote(stem) + "(?:e?s)?(?:_|\\d|$)")
+                        .matcher(snakeCase(table.name()))
+                        .find());
     }
 
     /** Whether it stands in a table that is named as an audit table or another copy. */

@@ -55,9 +55,8 @@ public final class UndeclaredReferences {
 
     private static double plan(TestDatabase database) throws Exception {
         try (Connection connection = database.connect()) {
-            return Figure.seconds(() -> Migrator.on(connection)
-                    .accept("likely-reference")
-                    .plan(List.of(Rekey.table("shop").createdAt("created_at"))));
+            return Figure.seconds(() ->
+                    Migrator.on(connection).plan(List.of(Rekey.table("shop").createdAt("created_at"))));
         }
     }
 }
