@@ -13,7 +13,6 @@ import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.References;
-import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.report.InspectedTable;
 import io.firnid.migrations.internal.rules.Rules;
@@ -36,75 +35,39 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
 
 /** Lists the tables that could be migrated. */
 public final class Inspector {
-    private static final Pattern TOOLS = Pattern.compile(
-            "(?i)flyway_schema_history|databasechangelog(?:lock)?|firnid_(?:map|online|prepare|copy|log)_.*");
-
-    private static final Pattern CREATION = Pattern.compile(
-            "(?i)^(date|time|dt|ts|gmt|sys)?_?(created?|creation|insert(ed|ion)?|added|registered|joined|placed)"
-                    + "(_?(at|on|date|time|timestamp|dt|ts|utc|ms|millis|epoch))*$");
-
-    /** Names of time columns, from the most likely to hold a row's creation to the least. */
-    private static final List<Pattern> TIME_NAMES = Stream.of(
-                    "^(date_?)?(creat|insert)",
-                    "creat|insert|added|register|joined|placed|hire|sign",
-                    "^(?!.*(updat|modif|chang|last|birth|expir|delet|return|due|end|until))",
-                    "updat|modif|chang")
-            .map(pattern -> Pattern.compile(pattern, Pattern.CASE_INSENSITIVE))
-            .toList();
-
     private Inspector() {}
 
     public static List<Candidate> candidates(Session session) throws SQLException {
-        Schema outline = session.snapshot(List.of());
-        List<TableRequest> requests = outline.parts().tables().stream()
-                .filter(table -> table.isTable()
-                        && !table.partition()
-                        && !isToolTable(table)
-                        && key(outline, table)
-                                .filter(key -> key.column().isInteger())
-                                .isPresent())
-                .map(table -> TableRequest.of(table.sql()))
+        List<TableRequest> requests = keys(session.snapshot(List.of())).stream()
+                .map(key -> TableRequest.of(key.table().sql()))
                 .toList();
         Schema schema = session.snapshot(requests);
+        List<TableColumn> keys = requests.stream()
+                .flatMap(request -> schema.find(request.table()).flatMap(table -> key(schema, table)).stream())
+                .toList();
+        Map<TableColumn, List<Holder>> undeclared =
+                session.reading(() -> Survey.ofKeys(session.database, schema, keys)).holders().stream()
+                        .filter(holder ->
+                                holder.named() && holder.keys() > 0 && ReferenceNames.isNarrow(holder.column()))
+                        .collect(groupingBy(Holder::key));
         Set<List<String>> followers = followers(schema);
         List<Candidate> candidates = new ArrayList<>();
-        Map<TableColumn, List<Holder>> undeclared = survey(
-                        session,
-                        schema,
-                        requests.stream()
-                                .flatMap(request -> schema.find(request.table()).stream())
-                                .toList())
-                .holders()
-                .stream()
-                .filter(holder -> holder.named() && holder.keys() > 0 && ReferenceNames.isNarrow(holder.column()))
-                .collect(groupingBy(Holder::key));
-        for (TableRequest request : requests) {
-            Optional<TableColumn> key = schema.find(request.table()).flatMap(table -> key(schema, table));
-            if (key.isPresent()) {
-                candidates.add(candidate(
-                        session, schema, key.get(), followers, undeclared.getOrDefault(key.get(), List.of())));
-            }
+        for (TableColumn key : keys) {
+            candidates.add(candidate(session, schema, key, followers, undeclared.getOrDefault(key, List.of())));
         }
         return candidates;
     }
 
-    /** What holds the keys of those tables that have an integer key of their own. */
-    public static Survey.Result survey(Session session, Schema schema, List<Table> tables) throws SQLException {
-        List<Survey.Target> targets = tables.stream()
-                .filter(table -> !isToolTable(table))
+    /** The keys of the user's tables that are one integer column. */
+    public static List<TableColumn> keys(Schema schema) {
+        return schema.parts().tables().stream()
+                .filter(table -> table.isTable() && !table.partition() && !ReferenceNames.isToolTable(table))
                 .flatMap(table -> key(schema, table).stream())
-                .filter(key -> key.column().isInteger()
-                        && new References(schema, new Findings(Way.IN_PLACE))
-                                .parentsOf(key)
-                                .isEmpty())
-                .map(Survey.Target::of)
+                .filter(key -> key.column().isInteger())
                 .toList();
-        return session.reading(() -> Survey.of(session.database, schema, targets, List.of()));
     }
 
     /** The columns that followed a key of an earlier migration. */
@@ -150,6 +113,7 @@ public final class Inspector {
                     findings);
             tableColumns = change.tableColumns();
         }
+        Rules.requireFree(schema, List.of(table), null, findings);
         undeclared.forEach(holder -> findings.add(
                 Code.LIKELY_REFERENCE,
                 holder.column(),
@@ -177,7 +141,7 @@ public final class Inspector {
                 sequence.filter(found -> falling || found.last() != null)
                         .map(found -> found.used(limit))
                         .orElse(0.0));
-        Optional<Column> time = anyTime(schema, table);
+        Optional<Column> time = TimeColumns.anyTime(schema, table);
         return new InspectedTable(
                 table.label(),
                 new Reports(session).rows(schema, table, true),
@@ -193,38 +157,5 @@ public final class Inspector {
                         .filter(RuleFinding::blocks)
                         .map(RuleFinding::text)
                         .toList());
-    }
-
-    public static boolean isToolTable(Table table) {
-        return TOOLS.matcher(table.name()).matches();
-    }
-
-    /** The column whose name says that it holds a row's time of creation, as {@code invoice.invoice_date} does too. */
-    public static Optional<Column> creationTime(Schema schema, Table table) {
-        String noun = Pattern.quote(table.name().replaceFirst("(?i)s$", ""));
-        return timeColumn(
-                schema,
-                table,
-                List.of(CREATION, Pattern.compile("(?iu)^" + noun + "(e?d)?_?(date|time|timestamp|at|on)$")));
-    }
-
-    /** That column, or else the likeliest of the others. */
-    public static Optional<Column> anyTime(Schema schema, Table table) {
-        return creationTime(schema, table).or(() -> timeColumn(schema, table, TIME_NAMES));
-    }
-
-    private static Optional<Column> timeColumn(Schema schema, Table table, List<Pattern> names) {
-        return names.stream()
-                .flatMap(name -> schema.columns(table).stream()
-                        .filter(column ->
-                                holdsTime(column) && name.matcher(column.name()).find()))
-                .findFirst();
-    }
-
-    private static boolean holdsTime(Column column) {
-        return column.baseType().startsWith("timestamp")
-                || column.baseType().equals("date")
-                || (RowTimes.isNumber(column.baseType())
-                        && column.name().matches("(?i)(creat|insert)(ed|ion|e)?_?(at|on|time|ts|ms|millis|epoch)?"));
     }
 }

@@ -6,6 +6,7 @@ import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.firnid.internal.Typed;
 import io.firnid.migrations.internal.finding.Code;
@@ -13,6 +14,7 @@ import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.inspect.Inspector;
+import io.firnid.migrations.internal.inspect.TimeColumns;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Numbering;
@@ -31,6 +33,7 @@ import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.specfile.Proposal;
 import io.firnid.migrations.internal.specfile.SpecWriter;
+import io.firnid.migrations.internal.survey.Holder;
 import io.firnid.migrations.internal.survey.Holder.Place;
 import io.firnid.migrations.internal.survey.ReferenceNames;
 import io.firnid.migrations.internal.survey.Spelling;
@@ -95,24 +98,22 @@ public final class SpecProposer {
     }
 
     private String propose() throws SQLException {
-        Survey.Result survey = Inspector.survey(session, schema, tables(schema));
-        List<ReferenceGuess> likely = ReferenceGuess.of(survey.holders());
+        Survey.Result survey = session.reading(() -> Survey.ofKeys(session.database, schema, Inspector.keys(schema)));
         survey.holders().stream()
-                .filter(holder -> holder.keys() > 0
-                        && holder.place().reference(holder.key()).isEmpty())
+                .filter(holder -> holder.keys() > 0 && holder.reference().isEmpty())
                 .forEach(holder -> cautions.add(holder.place() + " cannot be declared as it is, but "
                         + holder.evidence() + ". A dry run gives the remedy."));
-        Set<TableColumn> declared = Set.copyOf(likely.stream()
-                .filter(ReferenceGuess::confirmed)
-                .map(found -> found.reference().tableColumn())
-                .toList());
-        Map<TableColumn, List<ReferenceGuess>> byKey = likely.stream().collect(groupingBy(ReferenceGuess::key));
+        Set<Holder> confirmed = confirmed(survey);
+        Set<TableColumn> declared = confirmed.stream().map(Holder::column).collect(toSet());
+        Map<TableColumn, List<Holder>> likely = survey.holders().stream()
+                .filter(holder -> holder.reference().isPresent())
+                .collect(groupingBy(Holder::key));
         Set<List<String>> followers = Inspector.followers(schema);
         for (Table table : tables(schema)) {
             Optional<TableColumn> key = ownKey(table, declared, followers);
             if (key.isPresent()) {
-                TableChoice choice = new TableChoice(key.get(), spelling);
-                choice.likely = byKey.getOrDefault(key.get(), List.of());
+                TableChoice choice =
+                        new TableChoice(key.get(), spelling, likely.getOrDefault(key.get(), List.of()), confirmed);
                 choices.put(table, choice);
                 begin(choice);
             }
@@ -144,6 +145,16 @@ public final class SpecProposer {
                 List.copyOf(cautions));
     }
 
+    /** The holders that are declared unasked. A place whose evidence is strong for several tables is declared for none. */
+    private static Set<Holder> confirmed(Survey.Result survey) {
+        return survey.byPlace().stream()
+                .map(rivals -> rivals.stream().filter(Holder::isStrong).toList())
+                .filter(strong ->
+                        strong.size() == 1 && strong.get(0).reference().isPresent())
+                .map(strong -> strong.get(0))
+                .collect(toSet());
+    }
+
     /** A line for each polymorphic column that has no rows, or types that name no table. */
     private static List<String> open(List<Place> places) {
         return places.stream().collect(groupingBy(Place::column, LinkedHashMap::new, toList())).values().stream()
@@ -170,7 +181,7 @@ public final class SpecProposer {
         Findings findings = new Findings(Way.IN_PLACE);
         Optional<TableColumn> key = new NameLookup(schema, findings).key(table);
         String reason;
-        if (Inspector.isToolTable(table)) {
+        if (ReferenceNames.isToolTable(table)) {
             reason = "It belongs to a migration tool.";
         } else if (schema.record(table).isPresent() || Inspector.follows(schema, table, followers)) {
             reason = "It is migrated already.";
@@ -194,10 +205,10 @@ public final class SpecProposer {
     private void begin(TableChoice choice) throws SQLException {
         Table table = choice.key.table();
         Column key = choice.key.column();
-        Column time = Inspector.creationTime(schema, table).orElse(null);
+        Column time = TimeColumns.creationTime(schema, table).orElse(null);
         if (time == null) {
             choice.remarks.add("No column seems to hold a row's time of creation."
-                    + Inspector.anyTime(schema, table)
+                    + TimeColumns.anyTime(schema, table)
                             .map(other -> " The nearest is " + other.name() + ".")
                             .orElse(""));
         } else if (key.hasDefault()

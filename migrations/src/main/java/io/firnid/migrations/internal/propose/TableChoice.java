@@ -3,7 +3,6 @@ package io.firnid.migrations.internal.propose;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static java.util.Objects.requireNonNull;
 
-import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.Option;
@@ -11,12 +10,16 @@ import io.firnid.migrations.internal.spec.PolymorphicColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.specfile.Proposal;
 import io.firnid.migrations.internal.specfile.TableOption;
+import io.firnid.migrations.internal.survey.Holder;
 import io.firnid.migrations.internal.survey.ReferenceNames;
+import io.firnid.migrations.internal.survey.ReferenceNames.Confidence;
 import io.firnid.migrations.internal.survey.Spelling;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** What is proposed for a table with a key of its own. The table is left out once it has no options. */
 final class TableChoice {
@@ -35,12 +38,23 @@ final class TableChoice {
     final TableColumn key;
     final List<String> remarks = new ArrayList<>();
     final Map<Option, String> options = new HashMap<>();
-    List<ReferenceGuess> likely = List.of();
     boolean needsZone;
+    boolean needsPrepare;
 
     private final Spelling spelling;
+    private final Set<Holder> declared = new HashSet<>();
+    private List<Holder> likely;
 
-    TableChoice(TableColumn key, Spelling spelling) {
+    /** Why a holder with strong evidence is not declared. */
+    private String doubt = "another table fits too";
+
+    /**
+     * @param likely the holders of its keys that can be declared
+     * @param confirmed the holders, of any table's keys, that are declared unasked
+     */
+    TableChoice(TableColumn key, Spelling spelling, List<Holder> likely, Set<Holder> confirmed) {
+        this.likely = likely;
+        likely.stream().filter(confirmed::contains).forEach(declared::add);
         this.spelling = spelling;
         this.key = key;
     }
@@ -51,10 +65,11 @@ final class TableChoice {
 
     void stepDown(String reason) {
         boolean rekeyed = rekeys();
-        if (!rekeyed && likely.stream().anyMatch(ReferenceGuess::confirmed)) {
+        if (!rekeyed && !declared.isEmpty()) {
             // A column that no foreign key ties to the key can be widened later, by hand.
             remarks.add("Its undeclared references are not widened: " + reason);
-            likely = likely.stream().map(found -> found.doubted("see above")).toList();
+            declared.clear();
+            doubt = "see above";
             return;
         }
         remarks.removeIf(remark -> remark.endsWith(reason));
@@ -69,21 +84,22 @@ final class TableChoice {
     void widen() {
         options.put(Option.WIDEN_ONLY, "");
         likely = likely.stream()
-                .filter(found -> ReferenceNames.isNarrow(found.reference().tableColumn()))
+                .filter(found -> ReferenceNames.isNarrow(found.column()))
                 .toList();
+        declared.retainAll(likely);
     }
 
     TableRequest request() {
         TableRequest request = TableRequest.of(key.table().sql()).with(options);
-        for (ReferenceGuess found :
-                likely.stream().filter(ReferenceGuess::confirmed).toList()) {
-            ColumnName column = spelling.of(found.reference().tableColumn());
-            request = found.reference() instanceof Reference.Polymorphic typed
-                    ? request.withPolymorphic(
-                            new PolymorphicColumn(column, spelling.of(typed.typeColumn()), typed.typeValue()))
-                    : found.holder().isAudit()
-                            ? request.withAudit(found.holder().auditName(spelling))
-                            : request.withReference(column);
+        for (Holder found : likely.stream().filter(declared::contains).toList()) {
+            ColumnName column = spelling.of(found.column());
+            List<String> arguments = found.arguments(spelling);
+            request = switch (found.option()) {
+                case POLYMORPHIC_REFERENCE ->
+                    request.withPolymorphic(new PolymorphicColumn(column, arguments.get(1), arguments.get(2)));
+                case AUDITED_IN -> request.withAudit(arguments.get(0));
+                default -> request.withReference(column);
+            };
         }
         return request;
     }
@@ -106,21 +122,16 @@ final class TableChoice {
                 needsZone);
     }
 
-    private Proposal.Guess guess(ReferenceGuess found) {
-        ColumnName column = spelling.of(found.reference().tableColumn());
-        return found.reference() instanceof Reference.Polymorphic typed
-                ? new Proposal.Guess(
-                        TableOption.POLYMORPHIC_REFERENCE,
-                        column + ":" + spelling.of(typed.typeColumn()) + "=" + typed.typeValue(),
-                        found.confirmed(),
-                        found.evidence())
-                : found.holder().isAudit()
-                        ? new Proposal.Guess(
-                                TableOption.AUDITED_IN,
-                                found.holder().auditName(spelling),
-                                found.confirmed(),
-                                found.evidence())
-                        : new Proposal.Guess(
-                                TableOption.REFERENCED_BY, column.toString(), found.confirmed(), found.evidence());
+    private Proposal.Guess guess(Holder found) {
+        List<String> arguments = found.arguments(spelling);
+        String label = found.place().label();
+        return new Proposal.Guess(
+                found.option(),
+                arguments.get(0) + (arguments.size() == 1 ? "" : ":" + arguments.get(1) + "=" + arguments.get(2)),
+                declared.contains(found),
+                found.evidence()
+                        + (label.isEmpty() ? "" : ", and that type is " + label)
+                        + (found.confidence() == Confidence.DOUBTFUL ? ", but its name says little" : "")
+                        + (found.isStrong() && !declared.contains(found) ? ", but " + doubt : ""));
     }
 }

@@ -6,6 +6,7 @@ import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.specfile.TableOption;
 import io.firnid.migrations.internal.survey.ReferenceNames.Confidence;
 import java.util.List;
 import java.util.Optional;
@@ -93,16 +94,43 @@ public record Holder(
         return values == 0;
     }
 
-    /** Whether it is a plain column of an audit table. */
-    public boolean isAudit() {
-        return place.typeColumn() == null && !column().column().isArray() && Words.isInCopy(column());
+    /** The reference that declaring it would make; empty if it cannot be declared as it is. */
+    public Optional<Reference> reference() {
+        return place.reference(key)
+                .filter(found -> place.typeColumn() == null || !place.type().isEmpty());
     }
 
-    /** An audit table is named by itself for the key of the table that it copies. */
-    public String auditName(Spelling spelling) {
-        return column().name().equals(key.name()) && Words.copies(column().table(), key.table())
-                ? spelling.of(column().table())
-                : spelling.of(column()).toString();
+    /** Whether its evidence is enough to declare it unasked. A type that names the table, or an audit table, needs little more. */
+    public boolean isStrong() {
+        if (isEmpty()) {
+            return confidence == Confidence.EXACT && !column().column().isText();
+        }
+        return values > 0
+                && confidence != Confidence.DOUBTFUL
+                && (option() != TableOption.REFERENCED_BY || 2 * keys > values);
+    }
+
+    /** The option that declares it. */
+    public TableOption option() {
+        if (place.typeColumn() != null) {
+            return TableOption.POLYMORPHIC_REFERENCE;
+        }
+        return !column().column().isArray() && Words.isInCopy(column())
+                ? TableOption.AUDITED_IN
+                : TableOption.REFERENCED_BY;
+    }
+
+    /** That option's arguments. An audit table is named by itself for the key of the table that it copies. */
+    public List<String> arguments(Spelling spelling) {
+        String name = spelling.of(column()).toString();
+        Column type = place.typeColumn();
+        if (type != null) {
+            return List.of(name, spelling.of(type), place.type().isEmpty() ? "TYPE" : place.type());
+        }
+        boolean copiesKey = option() == TableOption.AUDITED_IN
+                && column().name().equals(key.name())
+                && Words.copies(column().table(), key.table());
+        return List.of(copiesKey ? spelling.of(column().table()) : name);
     }
 
     public String evidence() {

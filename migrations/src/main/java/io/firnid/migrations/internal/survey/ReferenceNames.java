@@ -56,7 +56,7 @@ public final class ReferenceNames {
     }
 
     /** The keys that a column may refer to. */
-    public record Guess(List<TableColumn> keys, Confidence confidence) {
+    record Guess(List<TableColumn> keys, Confidence confidence) {
         /** Whether the name points at a table, and does not only hint at one. */
         boolean points() {
             return !keys.isEmpty() && confidence != Confidence.DOUBTFUL;
@@ -102,7 +102,7 @@ public final class ReferenceNames {
 
     private final Set<TableColumn> people = new LinkedHashSet<>();
 
-    public ReferenceNames(Schema schema) {
+    ReferenceNames(Schema schema) {
         this.schema = schema;
         Findings ignored = new Findings(Way.IN_PLACE);
         this.references = new References(schema, ignored);
@@ -152,8 +152,13 @@ public final class ReferenceNames {
         return Column.INTEGER_TYPES.getOrDefault(tableColumn.column().elementType(), Long.MAX_VALUE) < Long.MAX_VALUE;
     }
 
+    /** Whether a table belongs to Firnid, Flyway or Liquibase. */
+    public static boolean isToolTable(Table table) {
+        return TOOLS.matcher(table.name()).matches();
+    }
+
     /** The columns without a foreign key that could hold a key, outside Firnid's own tables. */
-    public List<TableColumn> looseColumns() {
+    List<TableColumn> looseColumns() {
         List<TableColumn> loose = new ArrayList<>();
         for (Table table : userTables()) {
             Set<String> tied = schema.family(table).stream()
@@ -178,7 +183,7 @@ public final class ReferenceNames {
     }
 
     /** What a column is likely to refer to. The first rule that names any table counts. */
-    public Guess guess(TableColumn tableColumn) {
+    Guess guess(TableColumn tableColumn) {
         List<TableColumn> mirrored = mirrored(tableColumn);
         if (!mirrored.isEmpty()) {
             return new Guess(mirrored, Confidence.EXACT);
@@ -253,7 +258,7 @@ public final class ReferenceNames {
     }
 
     /** The keys of the tables that a polymorphic reference means by a type such as {@code ForumPost} or {@code Shop::Order}. */
-    public List<TableColumn> ofType(TableColumn tableColumn, String type) {
+    List<TableColumn> ofType(TableColumn tableColumn, String type) {
         String[] parts = QUALIFIER.split(type, -1);
         String words = snakeCase(String.join("_", parts));
         String last = parts.length == 1 ? words : snakeCase(parts[parts.length - 1]);
@@ -261,13 +266,13 @@ public final class ReferenceNames {
     }
 
     /** The same for a subclass, which tends to end with its table's name, as {@code OutletShop} does. */
-    public List<TableColumn> ofSubtype(TableColumn tableColumn, String type) {
+    List<TableColumn> ofSubtype(TableColumn tableColumn, String type) {
         return fitting(
                 tableColumn, byLastWords(snakeCase(QUALIFIER.matcher(type).replaceAll("_"))));
     }
 
     /** Whether the column is its table's own key, or may have been before an online migration that kept the values. */
-    public boolean isOwnKey(TableColumn column) {
+    boolean isOwnKey(TableColumn column) {
         return column.equals(keys.get(column.table()))
                 || (column.table().primaryKey().equals(List.of(column.name()))
                         && !keys.containsKey(column.table())
@@ -302,7 +307,7 @@ public final class ReferenceNames {
     }
 
     /** The column beside it that says which table each row refers to, as in Rails, Django and audit tables. */
-    public Optional<String> typeColumn(TableColumn tableColumn) {
+    Optional<String> typeColumn(TableColumn tableColumn) {
         String name = snakeCase(tableColumn.name());
         String stem = name.replaceFirst("_?(?:id|pk|key)$", "");
         if (stem.isEmpty() || stem.equals(name)) {
@@ -448,9 +453,7 @@ public final class ReferenceNames {
 
     private List<Table> userTables() {
         return schema.parts().tables().stream()
-                .filter(table -> table.isTable()
-                        && !table.partition()
-                        && !TOOLS.matcher(table.name()).matches())
+                .filter(table -> table.isTable() && !table.partition() && !isToolTable(table))
                 .toList();
     }
 

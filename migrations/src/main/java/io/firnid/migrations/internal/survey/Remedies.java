@@ -4,6 +4,7 @@ import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Form;
+import io.firnid.migrations.internal.specfile.TableOption;
 import io.firnid.migrations.internal.survey.Holder.Place;
 import java.util.ArrayList;
 import java.util.List;
@@ -43,18 +44,9 @@ record Remedies(Schema schema, Form form) {
                     + ", declare the column with " + form.shown(List.of(form.line("referenced-by", names)))
                     + " in place of its types." + disown;
         }
-        if (place.typeColumn() != null && place.type().isEmpty()) {
-            names = List.of(names.get(0), spelling.of(place.typeColumn()), "TYPE");
-        }
-        List<String> lines = new ArrayList<>();
-        if (names.size() > 1) {
-            lines.add(form.line("polymorphic-reference", names));
-        } else if (holder.isAudit()) {
-            lines.add(form.line("audited-in", List.of(holder.auditName(spelling))));
-        } else {
-            lines.add(form.line("referenced-by", names));
-        }
-        if (orphans && !holder.isAudit()) {
+        List<String> lines =
+                new ArrayList<>(List.of(form.line(holder.option().toString(), holder.arguments(spelling))));
+        if (orphans && holder.option() != TableOption.AUDITED_IN) {
             lines.add(form.line("keep-orphans", List.of()));
         }
         String retype = place.reference(source).isPresent()

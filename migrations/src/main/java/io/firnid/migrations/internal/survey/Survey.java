@@ -19,6 +19,7 @@ import io.firnid.migrations.internal.survey.ReferenceNames.Confidence;
 import io.firnid.migrations.internal.survey.ReferenceNames.Guess;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -45,14 +46,14 @@ public final class Survey {
      * @param from only numbers from this one on count
      * @param below and only those below this one
      */
-    public record Target(TableColumn key, TableColumn source, long from, long below) {
-        public static Target of(TableColumn key) {
+    record Target(TableColumn key, TableColumn source, long from, long below) {
+        static Target of(TableColumn key) {
             return new Target(key, key, 1, Long.MAX_VALUE);
         }
     }
 
     /** A reference that is known, to a key that may be none of the targets. */
-    public record Known(TableColumn key, Reference reference) {}
+    record Known(TableColumn key, Reference reference) {}
 
     /**
      * What was found.
@@ -67,7 +68,14 @@ public final class Survey {
             List<Holder> mistaken,
             List<Holder> borrowed,
             List<Place> open,
-            List<Place> unsearched) {}
+            List<Place> unsearched) {
+        /** The holders of each place, which are several where several tables fit it. */
+        public Collection<List<Holder>> byPlace() {
+            return holders.stream()
+                    .collect(groupingBy(Holder::place, LinkedHashMap::new, toList()))
+                    .values();
+        }
+    }
 
     private final Schema schema;
     private final ReferenceNames names;
@@ -79,9 +87,15 @@ public final class Survey {
     private final Result result =
             new Result(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
 
-    private Survey(Schema schema, Sampler sampler, KeyLookup lookup, List<Target> targets, List<Known> known) {
+    private Survey(
+            Schema schema,
+            ReferenceNames names,
+            Sampler sampler,
+            KeyLookup lookup,
+            List<Target> targets,
+            List<Known> known) {
         this.schema = schema;
-        this.names = new ReferenceNames(schema);
+        this.names = names;
         this.sources = new KeySources(schema);
         this.sampler = sampler;
         this.lookup = lookup;
@@ -89,8 +103,18 @@ public final class Survey {
         this.known = known.stream().collect(groupingBy(each -> each.reference().tableColumn()));
     }
 
+    /** What holds the values of these keys, but for those that only repeat another through a foreign key. */
+    public static Result ofKeys(Database database, Schema schema, List<TableColumn> keys) throws SQLException {
+        References references = new References(schema, new Findings(Way.IN_PLACE));
+        List<Target> targets = keys.stream()
+                .filter(key -> references.parentsOf(key).isEmpty())
+                .map(Target::of)
+                .toList();
+        return of(database, schema, new ReferenceNames(schema), targets, List.of());
+    }
+
     /** Surveys the whole database, inside the caller's transaction. What earlier migrations have recorded is known too. */
-    public static Result of(Database database, Schema schema, List<Target> targets, List<Known> declared)
+    static Result of(Database database, Schema schema, ReferenceNames names, List<Target> targets, List<Known> declared)
             throws SQLException {
         List<Known> known = new ArrayList<>(declared);
         Set<TableColumn> migrated = new HashSet<>();
@@ -106,7 +130,7 @@ public final class Survey {
                     .ifPresent(migrated::add);
         }
         Sampler sampler = new Sampler(database, schema);
-        Survey survey = new Survey(schema, sampler, new KeyLookup(sampler, database), targets, known);
+        Survey survey = new Survey(schema, names, sampler, new KeyLookup(sampler, database), targets, known);
         Map<TableColumn, Column> types = new HashMap<>();
         Set<TableColumn> plain = new HashSet<>();
         for (Known each : known) {
@@ -116,11 +140,11 @@ public final class Survey {
                 plain.add(each.reference().tableColumn());
             }
         }
-        for (List<TableColumn> columns : survey.names.looseColumns().stream()
+        for (List<TableColumn> columns : names.looseColumns().stream()
                 .filter(column -> !targets.isEmpty() && !migrated.contains(column))
                 .collect(groupingBy(TableColumn::table, LinkedHashMap::new, toList()))
                 .values()) {
-            TableSample.Places places = TableSample.of(sampler, database, schema, survey.names, columns, types, plain);
+            TableSample.Places places = TableSample.of(sampler, database, schema, names, columns, types, plain);
             survey.result.unsearched().addAll(places.unsearched());
             for (TableSample.Sampled sampled : places.sampled()) {
                 survey.judge(sampled.place(), sampled.guess(), sampled.values());

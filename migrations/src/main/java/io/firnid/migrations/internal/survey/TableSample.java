@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /** Sorts a sample of one table into the places where keys could stand, and says what the names make of each. */
 final class TableSample {
     private static final Pattern LIST =
-            Pattern.compile("[\\[{]?\\s*\"?[\\da-fA-F-]+\"?\\s*(?:[,;].*|[\\]}])", Pattern.DOTALL);
+            Pattern.compile("[\\[{]?\\s*\"?[\\da-fA-F-]++\"?\\s*(?:[,;].*|[\\]}])", Pattern.DOTALL);
     private static final Pattern TEXT_MEMBER =
             Pattern.compile("\"([^\"]{1,100})\"\\s*:\\s*\"?([\\da-fA-F-]+)[\",}\\s]");
 

@@ -2,9 +2,7 @@ package io.firnid.migrations.internal.survey;
 
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toList;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.RuleFinding;
@@ -58,6 +56,7 @@ public final class UndeclaredReferences {
             boolean blocks) {}
 
     private final Schema schema;
+    private final ReferenceNames names;
     private final Map<TableColumn, Asked> asked = new LinkedHashMap<>();
     private final List<Survey.Known> known = new ArrayList<>();
 
@@ -66,6 +65,7 @@ public final class UndeclaredReferences {
 
     public UndeclaredReferences(Schema schema) {
         this.schema = schema;
+        this.names = new ReferenceNames(schema);
     }
 
     /** What a run would leave with old keys, or too narrow for the new ones. A widening leaves nothing worse than it was. */
@@ -112,7 +112,7 @@ public final class UndeclaredReferences {
                             key.timed().isPresent()));
         }
         return concat(
-                migration.way() == Way.REVERT ? List.<RuleFinding>of() : misdeclared(migration),
+                migration.way() == Way.REVERT ? List.<RuleFinding>of() : survey.misdeclared(migration),
                 survey.findings(
                         database,
                         migration.way() == Way.REVERT ? "holds keys of" : "looks like a reference to",
@@ -120,8 +120,7 @@ public final class UndeclaredReferences {
     }
 
     /** An audit column that is declared for one table, while the column that it records refers to another. */
-    private static List<RuleFinding> misdeclared(Migration migration) {
-        ReferenceNames names = new ReferenceNames(migration.schema());
+    private List<RuleFinding> misdeclared(Migration migration) {
         List<RuleFinding> findings = new ArrayList<>();
         for (KeyChange key : concat(migration.keys(), migration.repairs())) {
             for (Reference reference : key.references()) {
@@ -177,12 +176,19 @@ public final class UndeclaredReferences {
 
     private List<RuleFinding> findings(Database database, String holds, String declare) throws SQLException {
         Survey.Result result = Survey.of(
-                database, schema, asked.values().stream().map(Asked::target).toList(), known);
+                database,
+                schema,
+                names,
+                asked.values().stream().map(Asked::target).toList(),
+                known);
         List<RuleFinding> findings = new ArrayList<>();
-        for (List<Holder> holders : result.holders().stream()
-                .filter(holder -> !newKeys.contains(holder.column()) && matters(holder))
-                .collect(groupingBy(Holder::place, LinkedHashMap::new, toList()))
-                .values()) {
+        for (List<Holder> rivals : result.byPlace()) {
+            List<Holder> holders = rivals.stream()
+                    .filter(holder -> !newKeys.contains(holder.column()) && matters(holder))
+                    .toList();
+            if (holders.isEmpty()) {
+                continue;
+            }
             Holder first = holders.get(0);
             Asked its = asked(first);
             boolean narrow = !its.newValues() || first.isEmpty();
@@ -193,7 +199,7 @@ public final class UndeclaredReferences {
                     && its.keyType().equals(Orphans.typeOf(its.target().source()));
             findings.add(code(first)
                     .of(
-                            subject(first.place()),
+                            first.column(),
                             first.place() + " " + (narrow ? "looks like a reference to" : holds) + " "
                                     + holders.stream()
                                             .map(holder -> holder.key().table().label())
@@ -216,7 +222,7 @@ public final class UndeclaredReferences {
                                     .isPresent());
             if (harmed) {
                 findings.add(Code.LIKELY_POLYMORPHIC.of(
-                        subject(holder.place()),
+                        holder.column(),
                         holder.place() + " is declared for another table than the one that its type names: "
                                 + holder.evidence() + ".",
                         "Declare it as a polymorphic reference, with each table's own type."));
@@ -228,7 +234,7 @@ public final class UndeclaredReferences {
                     && its.target().source().equals(holder.column())
                     && !its.disowned().covers(holder.column(), "")) {
                 findings.add(Code.LIKELY_REFERENCE.of(
-                        subject(holder.place()),
+                        holder.column(),
                         holder.column() + " would get keys of its own, but looks like a reference to "
                                 + holder.key().table() + ": " + holder.evidence() + ".",
                         new Remedies(schema, its.request().form()).ofBorrowed(holder)));
@@ -240,7 +246,7 @@ public final class UndeclaredReferences {
                 String type = requireNonNull(place.typeColumn()).name();
                 findings.add(Code.NOT_CHECKED
                         .of(
-                                subject(place),
+                                place.column(),
                                 "The search of " + place.column().table() + " for rare values of " + type
                                         + " was cut short.",
                                 "List them yourself, and declare " + place.column()
@@ -290,9 +296,5 @@ public final class UndeclaredReferences {
         return holder.place().typeColumn() == null || holder.place().member() != null
                 ? Code.LIKELY_REFERENCE
                 : Code.LIKELY_POLYMORPHIC;
-    }
-
-    private static String subject(Place place) {
-        return place.column().toString();
     }
 }
