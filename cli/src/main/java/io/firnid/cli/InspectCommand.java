@@ -4,8 +4,10 @@ import static java.util.Comparator.comparingDouble;
 
 import io.firnid.ConfigurationException;
 import io.firnid.migrations.Migrator;
+import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.specfile.TableOption;
 import io.firnid.migrations.report.Candidate;
+import io.firnid.migrations.report.OnlineStatus;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -14,7 +16,9 @@ import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.ZoneId;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -42,6 +46,7 @@ final class InspectCommand extends Subcommand {
             @Nullable String timeColumn,
             @Nullable String timeType,
             boolean migrated,
+            String state,
             List<String> obstacles,
             @Nullable String command) {}
 
@@ -70,6 +75,9 @@ final class InspectCommand extends Subcommand {
     @Mixin
     final DatabaseOptions database = new DatabaseOptions();
 
+    /** The unfinished runs, by the tables that were named for them. */
+    private final Map<String, OnlineStatus> underWay = new HashMap<>();
+
     @Override
     public Integer call() throws SQLException {
         if (spec == null && zone != null) {
@@ -81,7 +89,10 @@ final class InspectCommand extends Subcommand {
             Migrator migrator = Migrator.on(connection);
             if (spec == null) {
                 List<Candidate> tables = migrator.inspect();
-                firnid.print(tables.stream().map(InspectCommand::json).toList(), () -> print(tables));
+                migrator.status().stream()
+                        .filter(run -> run.prepared() || !run.phaseDone().equals(Optional.of(Phase.CONTRACT)))
+                        .forEach(run -> run.tables().forEach(table -> underWay.put(table, run)));
+                firnid.print(tables.stream().map(this::json).toList(), () -> print(tables));
             } else {
                 write(
                         spec,
@@ -109,14 +120,15 @@ final class InspectCommand extends Subcommand {
                 .takeWhile(line -> !line.isEmpty())
                 .map(line -> line.substring("# ".length()))
                 .toList();
+        String next = summary.stream().anyMatch(line -> line.contains("`firnid prepare`")) ? "prepare" : "migrate";
         firnid.print(new Written(file.toString(), summary), () -> {
             terminal().say("Wrote " + file + ".");
             summary.forEach(terminal()::say);
             terminal()
                     .say(
                             text.lines().anyMatch(line -> line.matches("  [^#].*"))
-                                    ? "Review it, then run: firnid migrate --spec " + Terminal.argument(file.toString())
-                                            + " --dry-run"
+                                    ? "Review it, then run: firnid " + next + " --spec "
+                                            + Terminal.argument(file.toString()) + " --dry-run"
                                     : "It proposes no change, and gives the reason for each table.");
         });
     }
@@ -129,7 +141,7 @@ final class InspectCommand extends Subcommand {
         terminal()
                 .table(
                         List.of("TABLE", "ROWS", "KEY", "USED", "LIKELY TIME", "STATE"),
-                        tables.stream().map(InspectCommand::row));
+                        tables.stream().map(this::row));
         terminal()
                 .list(
                         "Obstacles",
@@ -153,14 +165,31 @@ final class InspectCommand extends Subcommand {
         }
     }
 
-    private static Optional<String> command(Candidate table) {
-        return table.keyUsed() >= RUNNING_OUT && !table.migrated() && table.narrow()
+    private Optional<String> command(Candidate table) {
+        return table.keyUsed() >= RUNNING_OUT
+                        && !table.migrated()
+                        && table.narrow()
+                        && !underWay.containsKey(table.table())
                 ? Optional.of("firnid prepare --table " + Terminal.argument(table.table()) + " --widen-only")
                 : Optional.empty();
     }
 
-    private static List<String> row(Candidate table) {
-        String state = table.obstacles().isEmpty() ? "ready" : "see below";
+    private String state(Candidate table) {
+        OnlineStatus run = underWay.get(table.table());
+        if (run == null) {
+            return table.migrated() ? "migrated" : table.obstacles().isEmpty() ? "ready" : "see below";
+        }
+        Phase done = run.phaseDone().orElse(null);
+        if (!run.prepared()) {
+            return done == null ? "online, begun" : "online, " + done + " done";
+        }
+        if (done == null || done.compareTo(Phase.CONSTRAIN) < 0) {
+            return run.running() ? "being prepared" : "half prepared";
+        }
+        return done == Phase.CONSTRAIN ? "prepared" : "cut over, unfinished";
+    }
+
+    private List<String> row(Candidate table) {
         return List.of(
                 table.table(),
                 Figures.count(table.rows()),
@@ -169,10 +198,10 @@ final class InspectCommand extends Subcommand {
                 table.timeColumn()
                         .map(column -> column + " " + table.timeType().orElseThrow())
                         .orElse("-"),
-                table.migrated() ? "migrated" : state);
+                state(table));
     }
 
-    private static Table json(Candidate table) {
+    private Table json(Candidate table) {
         return new Table(
                 table.table(),
                 table.rows(),
@@ -183,6 +212,7 @@ final class InspectCommand extends Subcommand {
                 table.timeColumn().orElse(null),
                 table.timeType().orElse(null),
                 table.migrated(),
+                state(table),
                 table.obstacles(),
                 command(table).orElse(null));
     }

@@ -183,14 +183,54 @@ class SpecTest {
                 CREATE TABLE single (id serial PRIMARY KEY CHECK (id = 1), created_at timestamptz);
                 CREATE TABLE base (person_id integer REFERENCES people); CREATE TABLE heir () INHERITS (base);
                 CREATE TABLE tenants (id serial PRIMARY KEY, created_at timestamptz);
-                CREATE TABLE events (tenant_id integer REFERENCES tenants) PARTITION BY HASH (tenant_id)"""))
+                CREATE TABLE events (tenant_id integer REFERENCES tenants) PARTITION BY LIST (tenant_id);
+                CREATE TABLE lists (id serial PRIMARY KEY);
+                CREATE TABLE entries (n integer, list_id integer GENERATED ALWAYS AS (n + 1) STORED REFERENCES lists)"""))
                 .containsPattern("No new keys: .*legacy_id.*\n  taken:\n    widen-only")
                 .containsPattern("No new keys: No row has a time.*\n  timeless:\n    widen-only")
                 .containsPattern("No new keys: .*0 or less.*\n  people:\n    widen-only")
                 .containsPattern("No new keys: .*compares single.id with 1.*\n  single:\n    widen-only")
-                .containsPattern("#   tenants: .*Not widened: events.tenant_id is a partition key");
+                .containsPattern("No new keys: events.tenant_id is a partition key.*\n  tenants:\n    widen-only")
+                .containsPattern("#   lists: .*Not widened: entries.list_id is a generated column");
         firnid("prepare --spec FILE").ok();
         firnid("migrate --spec FILE").ok();
+    }
+
+    @Test
+    void tablesThatOnlyAPreparationCanTakeAreProposedWithThatCommand() throws IOException {
+        database.execute(SHOP + """
+                CREATE TABLE tenants (id serial PRIMARY KEY, created_at timestamptz DEFAULT '2024-01-01Z');
+                CREATE TABLE events (tenant_id integer REFERENCES tenants) PARTITION BY HASH (tenant_id);
+                CREATE TABLE events_0 PARTITION OF events FOR VALUES WITH (MODULUS 1, REMAINDER 0);
+                CREATE TABLE tickets (id serial PRIMARY KEY, code text GENERATED ALWAYS AS ('T' || id::text) STORED);
+                INSERT INTO tenants DEFAULT VALUES; INSERT INTO events VALUES (1); INSERT INTO tickets DEFAULT VALUES""");
+        assertThat(firnid("inspect --write-spec FILE --zone UTC").ok())
+                .contains("Left out: 1.", "must come first: tenants, tickets.", "then run: firnid prepare --spec");
+        firnid("prepare --spec FILE --dry-run").ok();
+        firnid("prepare --spec FILE").ok();
+        firnid("migrate --spec FILE").ok();
+        assertThat(
+                        database.text(
+                                "SELECT legacy_id, pg_typeof(k.id), code FROM events JOIN tenants t ON t.id = tenant_id, tickets k"))
+                .isEqualTo("1|bigint|T1");
+    }
+
+    @Test
+    void inspectGivesTheStateOfATableWhoseRunIsNotOver() {
+        database.execute(SHOP + "SELECT setval('posts_id_seq', 2000000000)");
+        firnid("prepare --table posts --widen-only").ok();
+        assertThat(firnid("inspect").ok())
+                .containsPattern("posts .* prepared\\R")
+                .containsPattern("favorites .* see below")
+                .contains("favorites is part of an unfinished prepared migration of posts")
+                .doesNotContain("ready", "Running out");
+
+        database.execute(
+                "UPDATE firnid_prepare_posts SET details = details || '{\"phase\": \"EXPAND\"}' WHERE kind = 'migration'");
+        assertThat(firnid("inspect --json").ok()).contains("\"state\": \"half prepared\"");
+
+        firnid("rollback --table posts").ok();
+        assertThat(firnid("inspect").ok()).containsPattern("posts .* ready");
     }
 
     @Test

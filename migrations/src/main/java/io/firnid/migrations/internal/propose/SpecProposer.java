@@ -24,6 +24,7 @@ import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
+import io.firnid.migrations.internal.plan.prepared.PreparedPlanner;
 import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
@@ -60,7 +61,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpecProposer {
     /** These concern the role or the moment, and say nothing of what suits a table. */
-    private static final Set<Code> PASSING = Set.of(Code.PRIVILEGE, Code.LAYOUT, Code.RUN_UNDER_WAY);
+    private static final Set<Code> PASSING =
+            Set.of(Code.PRIVILEGE, Code.LAYOUT, Code.RUN_UNDER_WAY, Code.DIFFERENT_REQUEST);
+
+    /** What PostgreSQL cannot change in place, though a copy may get round it. */
+    private static final Set<Code> NOT_IN_PLACE = Set.of(Code.PARTITION_KEY, Code.GENERATED_COLUMN);
 
     /** As seconds this is the year 5138, and as milliseconds 1973. */
     private static final long MILLIS_FROM = 100_000_000_000L;
@@ -118,11 +123,18 @@ public final class SpecProposer {
                 begin(choice);
             }
         }
-        settle(chosen());
+        settle(chosen(), false);
         for (KeyChange key : plan(chosen()).migration().keys()) {
             checkRows(requireNonNull(choices.get(key.table())), key);
         }
-        settle(chosen());
+        // One table that must be prepared takes the whole file that way.
+        settle(chosen(), chosen().stream().anyMatch(choice -> choice.needsPrepare));
+        List<TableChoice> toPrepare =
+                chosen().stream().filter(choice -> choice.needsPrepare).toList();
+        if (!toPrepare.isEmpty()) {
+            cautions.add("Tables that cannot be changed in place, so that `firnid prepare` must come first: "
+                    + join(toPrepare, choice -> spelling.of(choice.key.table())) + ".");
+        }
         Set<Table> changed = new HashSet<>();
         for (KeyChange key : plan(chosen()).migration().keys()) {
             changed.add(key.table());
@@ -238,29 +250,38 @@ public final class SpecProposer {
     }
 
     /** Steps down the tables that the planner refuses. Halving finds them in few plans. */
-    private void settle(List<TableChoice> group) throws SQLException {
-        if (group.isEmpty()) {
+    private void settle(List<TableChoice> group, boolean prepared) throws SQLException {
+        List<RuleFinding> errors = group.isEmpty() ? List.of() : errors(group, prepared);
+        if (errors.isEmpty()) {
             return;
         }
-        PlanDraft draft = plan(group);
-        List<RuleFinding> errors =
-                draft.findings().stream().filter(SpecProposer::rulesOut).toList();
-        if (errors.isEmpty()) {
-            List<RuleFinding> tried = Trial.ofRebuilt(session.database, draft.migration());
-            errors = tried.stream().filter(SpecProposer::rulesOut).toList();
-            if (tried.stream().anyMatch(found -> found.kind() == Code.NOT_CHECKED)) {
+        if (group.size() > 1) {
+            settle(group.subList(0, group.size() / 2), prepared);
+            settle(group.subList(group.size() / 2, group.size()), prepared);
+            return;
+        }
+        TableChoice choice = group.get(0);
+        if (!prepared && errors.stream().allMatch(error -> NOT_IN_PLACE.contains(error.kind()))) {
+            errors = errors(group, true);
+            choice.needsPrepare = errors.isEmpty();
+        }
+        if (!errors.isEmpty()) {
+            choice.stepDown(errors.get(0).text());
+            settle(choice.options.isEmpty() ? List.of() : group, prepared);
+        }
+    }
+
+    private List<RuleFinding> errors(List<TableChoice> group, boolean prepared) throws SQLException {
+        PlanDraft draft = prepared ? PreparedPlanner.plan(schema, requests(group), session.options, true) : plan(group);
+        List<RuleFinding> findings = draft.findings();
+        if (findings.stream().noneMatch(SpecProposer::rulesOut)) {
+            findings = Trial.ofRebuilt(session.database, draft.migration());
+            if (findings.stream().anyMatch(found -> found.kind() == Code.NOT_CHECKED)) {
                 cautions.add(
                         "Some views, checks or indexes could not be tried on the new keys. A dry run as the tables' owner says more.");
             }
         }
-        if (!errors.isEmpty() && group.size() == 1) {
-            TableChoice choice = group.get(0);
-            choice.stepDown(errors.get(0).text());
-            settle(choice.options.isEmpty() ? List.of() : group);
-        } else if (!errors.isEmpty()) {
-            settle(group.subList(0, group.size() / 2));
-            settle(group.subList(group.size() / 2, group.size()));
-        }
+        return findings.stream().filter(SpecProposer::rulesOut).toList();
     }
 
     /** A check that names a key by its number could be accepted, but the new keys would then break it. */
