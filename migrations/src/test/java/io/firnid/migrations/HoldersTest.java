@@ -141,6 +141,19 @@ class HoldersTest {
                         "likely-reference:big.payload");
     }
 
+    @ParameterizedTest
+    @CsvSource(delimiter = ';', textBlock = """
+            3, 'Item', 1;    likely-reference:big.shop_id
+            NULL, 'Shop', 3; likely-polymorphic:big.subject_id
+            """)
+    void oneRareRowIsFoundWhereTheSampleShowsAllElse(String row, String finding) {
+        legacy.execute(
+                "CREATE TABLE big AS SELECT NULL::int AS shop_id, 'Item' AS subject_type, generate_series(1, 60000) AS subject_id");
+        assertThat(refusedFor(SHOP)).isEmpty();
+        legacy.execute("INSERT INTO big VALUES (" + row + ")");
+        assertThat(refusedFor(SHOP)).containsExactly(finding);
+    }
+
     @Test
     void aRareTypeIsFoundBehindSeveralCommonOnes() {
         legacy.execute("""

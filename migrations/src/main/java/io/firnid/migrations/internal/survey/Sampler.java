@@ -3,6 +3,7 @@ package io.firnid.migrations.internal.survey;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.model.Orphans;
@@ -19,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import java.util.regex.Pattern;
@@ -89,6 +91,21 @@ final class Sampler {
                     });
             return new Rows(rows, pages <= PAGES && rows.size() < ROWS);
         });
+    }
+
+    /** Whether one pass over the table shows that each of some columns has no value but NULL and those that are given. */
+    boolean hasOnly(Table table, List<Map.Entry<Column, Set<String>>> seen) throws SQLException {
+        String other = seen.stream()
+                .map(column -> template(
+                        "<column> IS NOT NULL AND <column>::text COLLATE \"C\" <> ALL (<seen>)",
+                        column.getKey().sql(),
+                        array(column.getValue())))
+                .collect(joining(" OR "));
+        return search(
+                        3,
+                        () -> database.texts("SELECT '' FROM " + table.sql() + " WHERE " + other + " LIMIT 1")
+                                .isEmpty())
+                .orElse(false);
     }
 
     /** Searches a column for values that are too rare for a sample. They form one group without a name. */
@@ -184,7 +201,7 @@ final class Sampler {
         record Group(String name, List<String> values, long rowsOfRound) {}
         Map<String, List<String>> groups = new TreeMap<>();
         while (groups.size() < MOST_GROUPS) {
-            String known = "ARRAY[" + join(groups.keySet(), Sql::literal) + "]::text[]";
+            String known = array(groups.keySet());
             String query = template("""
                     SELECT grouped, (array_agg(value ORDER BY hashtext(value)))[1:50], sum(sum(repeats)) OVER ()
                     FROM (SELECT grouped, value, count(*) AS repeats
@@ -221,6 +238,10 @@ final class Sampler {
         Optional<T> found = attempt(seconds, work);
         searchedNanos += System.nanoTime() - start;
         return found;
+    }
+
+    private static String array(Set<String> texts) {
+        return "ARRAY[" + join(texts, Sql::literal) + "]::text[]";
     }
 
     /** SQL for the start of a value, as text. The members of a JSON object are divided by control characters. */

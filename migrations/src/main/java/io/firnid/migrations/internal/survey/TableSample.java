@@ -40,6 +40,7 @@ final class TableSample {
     private static final Pattern TEXT_MEMBER =
             Pattern.compile("\"([^\"]{1,100})\"\\s*:\\s*\"?([\\da-fA-F-]+)[\",}\\s]");
 
+    private static final int FEW = 10;
     private static final int ENOUGH_FOR_A_SHARE = 30;
 
     /**
@@ -62,6 +63,9 @@ final class TableSample {
     private final List<Sampled> found = new ArrayList<>();
     private final List<Place> unsearched = new ArrayList<>();
     private Sampler.Rows sample = new Sampler.Rows(List.of(), false);
+
+    /** Whether a search may find types, or values of sparse references, that the sample lacks. */
+    private boolean searchable;
 
     private TableSample(
             Sampler sampler,
@@ -108,6 +112,7 @@ final class TableSample {
                 .forEach(wanted::add);
         Optional<Sampler.Rows> rows = sampler.rows(table, List.copyOf(wanted));
         sample = rows.orElse(sample);
+        searchable = rows.isPresent() && !sample.whole() && !showsAll(columns, declaredTypes);
         for (TableColumn column : columns) {
             Optional<Column> paired = pairedType(column, declaredTypes);
             if (rows.isEmpty() || (sample.whole() && sample.rows().isEmpty())) {
@@ -130,16 +135,57 @@ final class TableSample {
                         .map(TableColumn::column));
     }
 
+    /** Rules out all the searches for rare types and values in one pass, where each would take one of its own. */
+    private boolean showsAll(List<TableColumn> columns, Map<TableColumn, Column> declaredTypes) throws SQLException {
+        List<Map.Entry<Column, Set<String>>> seen = new ArrayList<>();
+        for (TableColumn column : columns.stream()
+                .filter(each -> !Sampler.isDocument(each.column()))
+                .toList()) {
+            Guess guess = names.guess(column);
+            Optional<Column> type =
+                    type(column, guess, pairedType(column, declaredTypes), declaredTypes.containsKey(column));
+            if (type.isPresent()) {
+                Map<String, List<String>> byType =
+                        grouped(type.get(), row -> Stream.ofNullable(row.get(column.name())));
+                byType.values().removeIf(TableSample::areFew);
+                seen.add(Map.entry(type.get(), byType.keySet()));
+            }
+            if (isSparse(column, guess)) {
+                seen.add(Map.entry(column.column(), texts(column.column()).collect(toSet())));
+            }
+        }
+        return seen.size() > 1 && sampler.hasOnly(table, seen);
+    }
+
+    /** {@code shop_id} beside {@code shop_type} is a plain reference, unless the types name tables. */
+    private Optional<Column> type(TableColumn column, Guess guess, Optional<Column> paired, boolean declared)
+            throws SQLException {
+        return paired.isPresent() && (declared || guess.keys().isEmpty() || naming(column, paired.get()) > 0)
+                ? paired
+                : typeByContent(column, guess, names.isOwnKey(column));
+    }
+
+    /** Whether it is named as a reference, and the sample has too few of its values to judge it. */
+    private boolean isSparse(TableColumn column, Guess guess) {
+        return !names.isOwnKey(column)
+                && (!guess.keys().isEmpty() || Words.isReference(column.name()))
+                && areFew(texts(column.column()).toList());
+    }
+
+    private static boolean areFew(List<String> texts) {
+        Values values = new Values();
+        for (int i = 0; i < texts.size() && values.size() < FEW; i++) {
+            values.addList(texts.get(i));
+        }
+        return values.size() < FEW;
+    }
+
     private void column(TableColumn column, Optional<Column> paired, boolean declared) throws SQLException {
         Guess guess = names.guess(column);
-        // shop_id beside shop_type is a plain reference, unless the types name tables.
-        Optional<Column> type =
-                paired.isPresent() && (declared || guess.keys().isEmpty() || naming(column, paired.get()) > 0)
-                        ? paired
-                        : typeByContent(column, guess, names.isOwnKey(column));
+        Optional<Column> type = type(column, guess, paired, declared);
         if (type.isPresent()) {
             Map<String, List<String>> byType = grouped(type.get(), row -> Stream.ofNullable(row.get(column.name())));
-            Sampler.Found rare = sample.whole() ? Sampler.Found.NOTHING : sampler.byType(column, type.get());
+            Sampler.Found rare = searchable ? sampler.byType(column, type.get()) : Sampler.Found.NOTHING;
             rare.groups().forEach((value, more) -> byType.merge(value, more, (first, second) -> concat(first, second)));
             // Where no row has a type, or some have none and the types add nothing to the name, the column is a plain
             // one.
@@ -162,13 +208,10 @@ final class TableSample {
     }
 
     private void plain(TableColumn column, Guess guess) throws SQLException {
-        List<String> sampled = texts(column.column()).toList();
-        boolean sparse = !sample.whole()
-                && !names.isOwnKey(column)
-                && (!guess.keys().isEmpty() || Words.isReference(column.name()))
-                && values(sampled, true).size() < 10;
-        Sampler.Found rare = sparse ? sampler.values(column, guess.points()) : Sampler.Found.NOTHING;
-        List<String> texts = concat(sampled, rare.groups().getOrDefault("", List.of()));
+        Sampler.Found rare =
+                searchable && isSparse(column, guess) ? sampler.values(column, guess.points()) : Sampler.Found.NOTHING;
+        List<String> texts =
+                concat(texts(column.column()).toList(), rare.groups().getOrDefault("", List.of()));
         if (!rare.complete() && values(texts, true).size() == 0) {
             found.add(new Sampled(Place.of(column), guess, null));
             return;
