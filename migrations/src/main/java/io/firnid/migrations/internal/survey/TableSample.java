@@ -212,20 +212,15 @@ final class TableSample {
                 searchable && isSparse(column, guess) ? sampler.values(column, guess.points()) : Sampler.Found.NOTHING;
         List<String> texts =
                 concat(texts(column.column()).toList(), rare.groups().getOrDefault("", List.of()));
-        if (!rare.complete() && values(texts, true).size() == 0) {
-            found.add(new Sampled(Place.of(column), guess, null));
-            return;
-        }
         boolean isText = column.column().isText();
-        List<String> lists = texts.stream()
-                .filter(text -> isText && LIST.matcher(text).matches())
-                .toList();
+        List<String> lists =
+                texts.stream().filter(text -> isText && isList(text)).toList();
         // Single values follow once the column is declared, and lists never do.
         boolean follows = declaredPlain.contains(column);
         if (lists.isEmpty() || follows) {
             Values values = values(texts, column.column().isArray());
             values.cutShort = !rare.complete();
-            found.add(new Sampled(Place.of(column), guess, values));
+            found.add(new Sampled(Place.of(column), guess, values.cutShort && values.size() == 0 ? null : values));
         }
         if (!lists.isEmpty()) {
             Values values = values(follows ? lists : texts, true);
@@ -403,6 +398,12 @@ final class TableSample {
 
     private Stream<String> texts(Column column) {
         return sample.rows().stream().map(row -> row.getOrDefault(column.name(), ""));
+    }
+
+    /** Few texts have any of a list's signs, and that is much quicker to see than the pattern. */
+    private static boolean isList(String text) {
+        return (text.contains(",") || text.contains(";") || text.endsWith("]") || text.endsWith("}"))
+                && LIST.matcher(text).matches();
     }
 
     private static Stream<Map.Entry<String, String>> members(String text) {
