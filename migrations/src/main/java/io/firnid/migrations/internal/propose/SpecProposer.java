@@ -1,11 +1,13 @@
 package io.firnid.migrations.internal.propose;
 
+import io.firnid.migrations.Phase;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
+import static java.util.stream.Collectors.toSet;
 
 import io.firnid.internal.Typed;
 import io.firnid.migrations.internal.finding.Code;
@@ -13,6 +15,7 @@ import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.inspect.Inspector;
+import io.firnid.migrations.internal.inspect.TimeColumns;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Numbering;
@@ -31,6 +34,7 @@ import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.specfile.Proposal;
 import io.firnid.migrations.internal.specfile.SpecWriter;
+import io.firnid.migrations.internal.survey.Holder;
 import io.firnid.migrations.internal.survey.Holder.Place;
 import io.firnid.migrations.internal.survey.ReferenceNames;
 import io.firnid.migrations.internal.survey.Spelling;
@@ -57,7 +61,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class SpecProposer {
     /** These concern the role or the moment, and say nothing of what suits a table. */
-    private static final Set<Code> PASSING = Set.of(Code.PRIVILEGE, Code.LAYOUT, Code.RUN_UNDER_WAY);
+    private static final Set<Code> PASSING =
+            Set.of(Code.PRIVILEGE, Code.LAYOUT, Code.RUN_UNDER_WAY, Code.DIFFERENT_REQUEST);
+
+    /** What PostgreSQL cannot change in place, though a copy may get round it. */
+    private static final Set<Code> NOT_IN_PLACE = Set.of(Code.PARTITION_KEY, Code.GENERATED_COLUMN);
 
     /** As seconds this is the year 5138, and as milliseconds 1973. */
     private static final long MILLIS_FROM = 100_000_000_000L;
@@ -95,33 +103,38 @@ public final class SpecProposer {
     }
 
     private String propose() throws SQLException {
-        Survey.Result survey = Inspector.survey(session, schema, tables(schema));
-        List<ReferenceGuess> likely = ReferenceGuess.of(survey.holders());
+        Survey.Result survey = session.reading(() -> Survey.ofKeys(session.database, schema, Inspector.keys(schema)));
         survey.holders().stream()
-                .filter(holder -> holder.keys() > 0
-                        && holder.place().reference(holder.key()).isEmpty())
+                .filter(holder -> holder.keys() > 0 && holder.reference().isEmpty())
                 .forEach(holder -> cautions.add(holder.place() + " cannot be declared as it is, but "
                         + holder.evidence() + ". A dry run gives the remedy."));
-        Set<TableColumn> declared = Set.copyOf(likely.stream()
-                .filter(ReferenceGuess::confirmed)
-                .map(found -> found.reference().tableColumn())
-                .toList());
-        Map<TableColumn, List<ReferenceGuess>> byKey = likely.stream().collect(groupingBy(ReferenceGuess::key));
+        Set<Holder> confirmed = confirmed(survey);
+        Set<TableColumn> declared = confirmed.stream().map(Holder::column).collect(toSet());
+        Map<TableColumn, List<Holder>> likely = survey.holders().stream()
+                .filter(holder -> holder.reference().isPresent())
+                .collect(groupingBy(Holder::key));
         Set<List<String>> followers = Inspector.followers(schema);
         for (Table table : tables(schema)) {
             Optional<TableColumn> key = ownKey(table, declared, followers);
             if (key.isPresent()) {
-                TableChoice choice = new TableChoice(key.get(), spelling);
-                choice.likely = byKey.getOrDefault(key.get(), List.of());
+                TableChoice choice =
+                        new TableChoice(key.get(), spelling, likely.getOrDefault(key.get(), List.of()), confirmed);
                 choices.put(table, choice);
                 begin(choice);
             }
         }
-        settle(chosen());
+        settle(chosen(), false);
         for (KeyChange key : plan(chosen()).migration().keys()) {
             checkRows(requireNonNull(choices.get(key.table())), key);
         }
-        settle(chosen());
+        // One table that must be prepared takes the whole file that way.
+        settle(chosen(), chosen().stream().anyMatch(choice -> choice.needsPrepare));
+        List<TableChoice> toPrepare =
+                chosen().stream().filter(choice -> choice.needsPrepare).toList();
+        if (!toPrepare.isEmpty()) {
+            cautions.add("Tables that cannot be changed in place, so that `firnid prepare` must come first: "
+                    + join(toPrepare, choice -> spelling.of(choice.key.table())) + ".");
+        }
         Set<Table> changed = new HashSet<>();
         for (KeyChange key : plan(chosen()).migration().keys()) {
             changed.add(key.table());
@@ -142,6 +155,16 @@ public final class SpecProposer {
                         .toList(),
                 open(survey.open()),
                 List.copyOf(cautions));
+    }
+
+    /** The holders that are declared unasked. A place whose evidence is strong for several tables is declared for none. */
+    private static Set<Holder> confirmed(Survey.Result survey) {
+        return survey.byPlace().stream()
+                .map(rivals -> rivals.stream().filter(Holder::isStrong).toList())
+                .filter(strong ->
+                        strong.size() == 1 && strong.get(0).reference().isPresent())
+                .map(strong -> strong.get(0))
+                .collect(toSet());
     }
 
     /** A line for each polymorphic column that has no rows, or types that name no table. */
@@ -170,7 +193,7 @@ public final class SpecProposer {
         Findings findings = new Findings(Way.IN_PLACE);
         Optional<TableColumn> key = new NameLookup(schema, findings).key(table);
         String reason;
-        if (Inspector.isToolTable(table)) {
+        if (ReferenceNames.isToolTable(table)) {
             reason = "It belongs to a migration tool.";
         } else if (schema.record(table).isPresent() || Inspector.follows(schema, table, followers)) {
             reason = "It is migrated already.";
@@ -194,10 +217,10 @@ public final class SpecProposer {
     private void begin(TableChoice choice) throws SQLException {
         Table table = choice.key.table();
         Column key = choice.key.column();
-        Column time = Inspector.creationTime(schema, table).orElse(null);
+        Column time = TimeColumns.creationTime(schema, table).orElse(null);
         if (time == null) {
             choice.remarks.add("No column seems to hold a row's time of creation."
-                    + Inspector.anyTime(schema, table)
+                    + TimeColumns.anyTime(schema, table)
                             .map(other -> " The nearest is " + other.name() + ".")
                             .orElse(""));
         } else if (key.hasDefault()
@@ -227,29 +250,38 @@ public final class SpecProposer {
     }
 
     /** Steps down the tables that the planner refuses. Halving finds them in few plans. */
-    private void settle(List<TableChoice> group) throws SQLException {
-        if (group.isEmpty()) {
+    private void settle(List<TableChoice> group, boolean prepared) throws SQLException {
+        List<RuleFinding> errors = group.isEmpty() ? List.of() : errors(group, prepared);
+        if (errors.isEmpty()) {
             return;
         }
-        PlanDraft draft = plan(group);
-        List<RuleFinding> errors =
-                draft.findings().stream().filter(SpecProposer::rulesOut).toList();
-        if (errors.isEmpty()) {
-            List<RuleFinding> tried = Trial.ofRebuilt(session.database, draft.migration());
-            errors = tried.stream().filter(SpecProposer::rulesOut).toList();
-            if (tried.stream().anyMatch(found -> found.kind() == Code.NOT_CHECKED)) {
+        if (group.size() > 1) {
+            settle(group.subList(0, group.size() / 2), prepared);
+            settle(group.subList(group.size() / 2, group.size()), prepared);
+            return;
+        }
+        TableChoice choice = group.get(0);
+        if (!prepared && errors.stream().allMatch(error -> NOT_IN_PLACE.contains(error.kind()))) {
+            errors = errors(group, true);
+            choice.needsPrepare = errors.isEmpty();
+        }
+        if (!errors.isEmpty()) {
+            choice.stepDown(errors.get(0).text());
+            settle(choice.options.isEmpty() ? List.of() : group, prepared);
+        }
+    }
+
+    private List<RuleFinding> errors(List<TableChoice> group, boolean prepared) throws SQLException {
+        PlanDraft draft = prepared ? new Driver(schema, requests(group), session.options).plan(Way.PREPARED, Phase.SWITCH) : plan(group);
+        List<RuleFinding> findings = draft.findings();
+        if (findings.stream().noneMatch(SpecProposer::rulesOut)) {
+            findings = Trial.ofRebuilt(session.database, draft.migration());
+            if (findings.stream().anyMatch(found -> found.kind() == Code.NOT_CHECKED)) {
                 cautions.add(
                         "Some views, checks or indexes could not be tried on the new keys. A dry run as the tables' owner says more.");
             }
         }
-        if (!errors.isEmpty() && group.size() == 1) {
-            TableChoice choice = group.get(0);
-            choice.stepDown(errors.get(0).text());
-            settle(choice.options.isEmpty() ? List.of() : group);
-        } else if (!errors.isEmpty()) {
-            settle(group.subList(0, group.size() / 2));
-            settle(group.subList(group.size() / 2, group.size()));
-        }
+        return findings.stream().filter(SpecProposer::rulesOut).toList();
     }
 
     /** A check that names a key by its number could be accepted, but the new keys would then break it. */

@@ -19,6 +19,7 @@ import io.firnid.migrations.internal.survey.ReferenceNames.Confidence;
 import io.firnid.migrations.internal.survey.ReferenceNames.Guess;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -45,14 +46,14 @@ public final class Survey {
      * @param from only numbers from this one on count
      * @param below and only those below this one
      */
-    public record Target(TableColumn key, TableColumn source, long from, long below) {
-        public static Target of(TableColumn key) {
+    record Target(TableColumn key, TableColumn source, long from, long below) {
+        static Target of(TableColumn key) {
             return new Target(key, key, 1, Long.MAX_VALUE);
         }
     }
 
     /** A reference that is known, to a key that may be none of the targets. */
-    public record Known(TableColumn key, Reference reference) {}
+    record Known(TableColumn key, Reference reference) {}
 
     /**
      * What was found.
@@ -60,8 +61,21 @@ public final class Survey {
      * @param mistaken the places that a known reference takes for one table's, though their type names the holder's
      * @param borrowed the targets' keys that themselves hold the keys of a table that is no target
      * @param open the polymorphic places for which no table was found
+     * @param unsearched the polymorphic columns whose search for rare types was cut short
      */
-    public record Result(List<Holder> holders, List<Holder> mistaken, List<Holder> borrowed, List<Place> open) {}
+    public record Result(
+            List<Holder> holders,
+            List<Holder> mistaken,
+            List<Holder> borrowed,
+            List<Place> open,
+            List<Place> unsearched) {
+        /** The holders of each place, which are several where several tables fit it. */
+        public Collection<List<Holder>> byPlace() {
+            return holders.stream()
+                    .collect(groupingBy(Holder::place, LinkedHashMap::new, toList()))
+                    .values();
+        }
+    }
 
     private final Schema schema;
     private final ReferenceNames names;
@@ -71,11 +85,17 @@ public final class Survey {
     private final Map<TableColumn, Target> targets = new LinkedHashMap<>();
     private final Map<TableColumn, List<Known>> known;
     private final Result result =
-            new Result(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+            new Result(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
 
-    private Survey(Schema schema, Sampler sampler, KeyLookup lookup, List<Target> targets, List<Known> known) {
+    private Survey(
+            Schema schema,
+            ReferenceNames names,
+            Sampler sampler,
+            KeyLookup lookup,
+            List<Target> targets,
+            List<Known> known) {
         this.schema = schema;
-        this.names = new ReferenceNames(schema);
+        this.names = names;
         this.sources = new KeySources(schema);
         this.sampler = sampler;
         this.lookup = lookup;
@@ -83,8 +103,18 @@ public final class Survey {
         this.known = known.stream().collect(groupingBy(each -> each.reference().tableColumn()));
     }
 
+    /** What holds the values of these keys, but for those that only repeat another through a foreign key. */
+    public static Result ofKeys(Database database, Schema schema, List<TableColumn> keys) throws SQLException {
+        References references = new References(schema, new Findings(Way.IN_PLACE));
+        List<Target> targets = keys.stream()
+                .filter(key -> references.parentsOf(key).isEmpty())
+                .map(Target::of)
+                .toList();
+        return of(database, schema, new ReferenceNames(schema), targets, List.of());
+    }
+
     /** Surveys the whole database, inside the caller's transaction. What earlier migrations have recorded is known too. */
-    public static Result of(Database database, Schema schema, List<Target> targets, List<Known> declared)
+    static Result of(Database database, Schema schema, ReferenceNames names, List<Target> targets, List<Known> declared)
             throws SQLException {
         List<Known> known = new ArrayList<>(declared);
         Set<TableColumn> migrated = new HashSet<>();
@@ -100,7 +130,7 @@ public final class Survey {
                     .ifPresent(migrated::add);
         }
         Sampler sampler = new Sampler(database, schema);
-        Survey survey = new Survey(schema, sampler, new KeyLookup(sampler, database), targets, known);
+        Survey survey = new Survey(schema, names, sampler, new KeyLookup(sampler, database), targets, known);
         Map<TableColumn, Column> types = new HashMap<>();
         Set<TableColumn> plain = new HashSet<>();
         for (Known each : known) {
@@ -110,12 +140,13 @@ public final class Survey {
                 plain.add(each.reference().tableColumn());
             }
         }
-        for (List<TableColumn> columns : survey.names.looseColumns().stream()
+        for (List<TableColumn> columns : names.looseColumns().stream()
                 .filter(column -> !targets.isEmpty() && !migrated.contains(column))
                 .collect(groupingBy(TableColumn::table, LinkedHashMap::new, toList()))
                 .values()) {
-            for (TableSample.Sampled sampled :
-                    TableSample.of(sampler, database, schema, survey.names, columns, types, plain)) {
+            TableSample.Places places = TableSample.of(sampler, database, schema, names, columns, types, plain);
+            survey.result.unsearched().addAll(places.unsearched());
+            for (TableSample.Sampled sampled : places.sampled()) {
                 survey.judge(sampled.place(), sampled.guess(), sampled.values());
             }
         }
@@ -238,10 +269,13 @@ public final class Survey {
 
     /**
      * Searches beyond a sample that has none of a target's keys: a log may be mostly of deleted rows, and a forgotten
-     * column mostly of new keys. Empty if the sample could be of deleted rows, and the search takes too long.
+     * column mostly of new keys. Empty if the search takes too long.
      */
     private Optional<Set<Object>> rareKeys(Place place, TableColumn key, Confidence confidence, Values values)
             throws SQLException {
+        if (values.cutShort) {
+            return Optional.empty();
+        }
         Target target = targets.get(key);
         Optional<Reference> reference = target == null ? Optional.empty() : place.reference(target.source());
         boolean mayBeDeleted = !numbers(key, values).isEmpty();
@@ -253,7 +287,7 @@ public final class Survey {
         }
         Optional<List<String>> found = sampler.keysIn(reference.get(), target);
         found.ifPresent(texts -> texts.forEach(values::addFound));
-        return found.isEmpty() && mayBeDeleted ? Optional.empty() : keys(key, values);
+        return found.isEmpty() ? Optional.empty() : keys(key, values);
     }
 
     /** A name that spells another table is believed although that table's rows are gone, unless it never gave such keys. */
@@ -340,7 +374,11 @@ public final class Survey {
         String name = place.member() == null || place.member().isEmpty()
                 ? place.column().name()
                 : place.member();
-        boolean ownKey = names.isOwnKey(place.column());
+        boolean ownKey = names.isOwnKey(place.column())
+                || (place.member() == null
+                        && place.typeColumn() == null
+                        && !values.repeats
+                        && names.isUnconstrainedKey(place.column(), key.table()));
         boolean reference = !ownKey && (place.typeColumn() != null || Words.isReference(name));
         double width = (double) range.get().highest() - (double) range.get().lowest();
         boolean spans = !ownKey

@@ -36,9 +36,12 @@ import org.jspecify.annotations.Nullable;
 /** Sorts a sample of one table into the places where keys could stand, and says what the names make of each. */
 final class TableSample {
     private static final Pattern LIST =
-            Pattern.compile("[\\[{]?\\s*\"?[\\da-fA-F-]+\"?\\s*(?:[,;].*|[\\]}])", Pattern.DOTALL);
+            Pattern.compile("[\\[{]?\\s*\"?[\\da-fA-F-]++\"?\\s*(?:[,;].*|[\\]}])", Pattern.DOTALL);
     private static final Pattern TEXT_MEMBER =
             Pattern.compile("\"([^\"]{1,100})\"\\s*:\\s*\"?([\\da-fA-F-]+)[\",}\\s]");
+
+    private static final int FEW = 10;
+    private static final int ENOUGH_FOR_A_SHARE = 30;
 
     /**
      * One place with its values.
@@ -46,6 +49,9 @@ final class TableSample {
      * @param values null if they could not be read
      */
     record Sampled(Place place, Guess guess, @Nullable Values values) {}
+
+    /** @param unsearched the polymorphic columns that may have types which were not seen */
+    record Places(List<Sampled> sampled, List<Place> unsearched) {}
 
     private final Sampler sampler;
     private final Database database;
@@ -55,7 +61,11 @@ final class TableSample {
     private final Set<TableColumn> declaredPlain;
     private final Map<Column, Map<String, List<String>>> labels = new HashMap<>();
     private final List<Sampled> found = new ArrayList<>();
+    private final List<Place> unsearched = new ArrayList<>();
     private Sampler.Rows sample = new Sampler.Rows(List.of(), false);
+
+    /** Whether a search may find types, or values of sparse references, that the sample lacks. */
+    private boolean searchable;
 
     private TableSample(
             Sampler sampler,
@@ -76,7 +86,7 @@ final class TableSample {
      * @param declaredTypes the type column of each column that is declared as polymorphic
      * @param declaredPlain the other columns that are declared
      */
-    static List<Sampled> of(
+    static Places of(
             Sampler sampler,
             Database database,
             Schema schema,
@@ -88,7 +98,7 @@ final class TableSample {
         TableSample sample =
                 new TableSample(sampler, database, schema, names, columns.get(0).table(), declaredPlain);
         sample.read(columns, declaredTypes);
-        return sample.found;
+        return new Places(sample.found, sample.unsearched);
     }
 
     private void read(List<TableColumn> columns, Map<TableColumn, Column> declaredTypes) throws SQLException {
@@ -102,6 +112,7 @@ final class TableSample {
                 .forEach(wanted::add);
         Optional<Sampler.Rows> rows = sampler.rows(table, List.copyOf(wanted));
         sample = rows.orElse(sample);
+        searchable = rows.isPresent() && !sample.whole() && !showsAll(columns, declaredTypes);
         for (TableColumn column : columns) {
             Optional<Column> paired = pairedType(column, declaredTypes);
             if (rows.isEmpty() || (sample.whole() && sample.rows().isEmpty())) {
@@ -124,19 +135,58 @@ final class TableSample {
                         .map(TableColumn::column));
     }
 
+    /** Rules out all the searches for rare types and values in one pass, where each would take one of its own. */
+    private boolean showsAll(List<TableColumn> columns, Map<TableColumn, Column> declaredTypes) throws SQLException {
+        List<Map.Entry<Column, Set<String>>> seen = new ArrayList<>();
+        for (TableColumn column : columns.stream()
+                .filter(each -> !Sampler.isDocument(each.column()))
+                .toList()) {
+            Guess guess = names.guess(column);
+            Optional<Column> type =
+                    type(column, guess, pairedType(column, declaredTypes), declaredTypes.containsKey(column));
+            if (type.isPresent()) {
+                Map<String, List<String>> byType =
+                        grouped(type.get(), row -> Stream.ofNullable(row.get(column.name())));
+                byType.values().removeIf(TableSample::areFew);
+                seen.add(Map.entry(type.get(), byType.keySet()));
+            }
+            if (isSparse(column, guess)) {
+                seen.add(Map.entry(column.column(), texts(column.column()).collect(toSet())));
+            }
+        }
+        return seen.size() > 1 && sampler.hasOnly(table, seen);
+    }
+
+    /** {@code shop_id} beside {@code shop_type} is a plain reference, unless the types name tables. */
+    private Optional<Column> type(TableColumn column, Guess guess, Optional<Column> paired, boolean declared)
+            throws SQLException {
+        return paired.isPresent() && (declared || guess.keys().isEmpty() || naming(column, paired.get()) > 0)
+                ? paired
+                : typeByContent(column, guess, names.isOwnKey(column));
+    }
+
+    /** Whether it is named as a reference, and the sample has too few of its values to judge it. */
+    private boolean isSparse(TableColumn column, Guess guess) {
+        return !names.isOwnKey(column)
+                && (!guess.keys().isEmpty() || Words.isReference(column.name()))
+                && areFew(texts(column.column()).toList());
+    }
+
+    private static boolean areFew(List<String> texts) {
+        Values values = new Values();
+        for (int i = 0; i < texts.size() && values.size() < FEW; i++) {
+            values.addList(texts.get(i));
+        }
+        return values.size() < FEW;
+    }
+
     private void column(TableColumn column, Optional<Column> paired, boolean declared) throws SQLException {
         Guess guess = names.guess(column);
-        // shop_id beside shop_type is a plain reference, unless the types name tables.
-        Optional<Column> type =
-                paired.isPresent() && (declared || guess.keys().isEmpty() || naming(column, paired.get()) > 0)
-                        ? paired
-                        : typeByContent(column, guess, names.isOwnKey(column));
+        Optional<Column> type = type(column, guess, paired, declared);
         if (type.isPresent()) {
             Map<String, List<String>> byType = grouped(type.get(), row -> Stream.ofNullable(row.get(column.name())));
-            if (!sample.whole()) {
-                sampler.byType(column, type.get())
-                        .forEach((value, more) -> byType.merge(value, more, (first, second) -> concat(first, second)));
-            }
+            Sampler.Found rare = searchable ? sampler.byType(column, type.get()) : Sampler.Found.NOTHING;
+            rare.groups().forEach((value, more) -> byType.merge(value, more, (first, second) -> concat(first, second)));
             // Where no row has a type, or some have none and the types add nothing to the name, the column is a plain
             // one.
             boolean plain = !declared
@@ -145,37 +195,41 @@ final class TableSample {
                             || (!guess.keys().isEmpty() && !isMixed(column, type.get(), byType.keySet(), guess)));
             if (!plain) {
                 typed(column, null, type.get(), byType, guess);
+                Place unseen = new Place(column, null, type.get(), "", "");
+                if (!rare.complete() && guess.points() && !declared) {
+                    found.add(new Sampled(unseen, guess, null));
+                } else if (!rare.complete()) {
+                    unsearched.add(unseen);
+                }
                 return;
             }
         }
-        List<String> texts = new ArrayList<>(texts(column.column()).toList());
-        boolean named = !guess.keys().isEmpty() && guess.confidence() != Confidence.DOUBTFUL;
-        if (!sample.whole()
-                && values(texts, true).size() < 10
-                && !names.isOwnKey(column)
-                && (!guess.keys().isEmpty() || Words.isReference(column.name()))) {
-            Optional<List<String>> more = sampler.values(column, named);
-            if (more.isEmpty() && values(texts, true).isEmpty()) {
-                found.add(new Sampled(Place.of(column), guess, null));
-                return;
-            }
-            more.ifPresent(texts::addAll);
-        }
-        List<String> lists = texts.stream()
-                .filter(text -> column.column().isText() && LIST.matcher(text).matches())
-                .toList();
+        plain(column, guess);
+    }
+
+    private void plain(TableColumn column, Guess guess) throws SQLException {
+        Sampler.Found rare =
+                searchable && isSparse(column, guess) ? sampler.values(column, guess.points()) : Sampler.Found.NOTHING;
+        List<String> texts =
+                concat(texts(column.column()).toList(), rare.groups().getOrDefault("", List.of()));
+        boolean isText = column.column().isText();
+        List<String> lists =
+                texts.stream().filter(text -> isText && isList(text)).toList();
         // Single values follow once the column is declared, and lists never do.
         boolean follows = declaredPlain.contains(column);
         if (lists.isEmpty() || follows) {
-            found.add(new Sampled(
-                    Place.of(column), guess, values(texts, column.column().isArray())));
+            Values values = values(texts, column.column().isArray());
+            values.cutShort = !rare.complete();
+            found.add(new Sampled(Place.of(column), guess, values.cutShort && values.size() == 0 ? null : values));
         }
         if (!lists.isEmpty()) {
-            found.add(new Sampled(new Place(column, "", null, "", ""), guess, values(follows ? lists : texts, true)));
+            Values values = values(follows ? lists : texts, true);
+            values.cutShort = !rare.complete();
+            found.add(new Sampled(new Place(column, "", null, "", ""), guess, values));
         }
         Map<String, List<String>> members = new TreeMap<>();
         texts.stream()
-                .filter(text -> column.column().isText() && text.startsWith("{"))
+                .filter(text -> isText && text.startsWith("{"))
                 .flatMap(text -> TEXT_MEMBER.matcher(text).results())
                 .forEach(member -> members.computeIfAbsent(member.group(1), absent -> new ArrayList<>())
                         .add(member.group(2)));
@@ -188,7 +242,12 @@ final class TableSample {
                 .flatMap(TableSample::members)
                 .forEach(member -> members.computeIfAbsent(member.getKey(), absent -> new ArrayList<>())
                         .add(member.getValue()));
-        Map<String, List<String>> rare = sample.whole() ? new HashMap<>() : sampler.byMember(column);
+        Guess whole = names.guess(column);
+        Sampler.Found searched = sample.whole() ? Sampler.Found.NOTHING : sampler.byMember(column, whole.points());
+        Map<String, List<String>> rare = new TreeMap<>(searched.groups());
+        if (!searched.complete() && members.isEmpty() && rare.isEmpty()) {
+            found.add(new Sampled(Place.of(column), whole, null));
+        }
         for (Map.Entry<String, List<String>> member : members.entrySet()) {
             String name = member.getKey();
             Guess guess = names.guess(part(column, name));
@@ -274,22 +333,25 @@ final class TableSample {
 
     /** The share of a column's different values that name a table. */
     private double naming(TableColumn column, Column type) throws SQLException {
+        boolean typeName = Words.isType(type);
+        if (!typeName && !type.isText()) {
+            return 0;
+        }
         Set<String> values = texts(type)
                 .filter(text -> !text.isEmpty() && text.length() < 200)
+                .distinct()
+                .limit(typeName ? Long.MAX_VALUE : ENOUGH_FOR_A_SHARE)
                 .collect(toSet());
-        boolean typeName = Words.isType(type);
-        return !typeName && !type.isText()
-                ? 0
-                : labels(type, values).values().stream()
-                        .mapToInt(spellings -> spellings.stream()
-                                        .anyMatch(label -> !(typeName
-                                                        ? names.ofSubtype(column, label)
-                                                        : names.ofType(column, label))
-                                                .isEmpty())
-                                ? 1
-                                : 0)
-                        .average()
-                        .orElse(0);
+        return labels(type, values).values().stream()
+                .mapToInt(spellings -> spellings.stream()
+                                .anyMatch(label -> !(typeName
+                                                ? names.ofSubtype(column, label)
+                                                : names.ofType(column, label))
+                                        .isEmpty())
+                        ? 1
+                        : 0)
+                .average()
+                .orElse(0);
     }
 
     /** The spellings of each type: itself, or the texts of its row in a table of types, together and then one by one. */
@@ -336,6 +398,12 @@ final class TableSample {
 
     private Stream<String> texts(Column column) {
         return sample.rows().stream().map(row -> row.getOrDefault(column.name(), ""));
+    }
+
+    /** Few texts have any of a list's signs, and that is much quicker to see than the pattern. */
+    private static boolean isList(String text) {
+        return (text.contains(",") || text.contains(";") || text.endsWith("]") || text.endsWith("}"))
+                && LIST.matcher(text).matches();
     }
 
     private static Stream<Map.Entry<String, String>> members(String text) {
