@@ -32,7 +32,7 @@ class ControlTablesTest {
             SELECT string_agg(concat(to_jsonb(s) - '{id,legacy_id,public_id,snowflake_id}'::text[], to_jsonb(i) - '{shop_id,shop_id_snowflake}'::text[]), E'\\n' ORDER BY name, i.id)
             FROM @.shop s FULL JOIN @.item i ON shop_id = s.id""";
     private static final Rekey WIDE = Rekey.table("shop").widenOnly();
-private static final List<String> WRITES = List.of(
+    private static final List<String> WRITES = List.of(
             "INSERT INTO @.shop (name) VALUES ('n#')",
             "INSERT INTO @.item (shop_id, code) SELECT id, 'n#' FROM @.shop ORDER BY md5(name || '#') LIMIT 3",
             "UPDATE @.shop SET name = md5(name || '#') WHERE abs(hashtext(name) % 3) = # % 3",
@@ -56,16 +56,26 @@ private static final List<String> WRITES = List.of(
 
     /** Each with the type that the key has once its tables are swapped. */
     private enum Run {
-        WIDEN("bigint", WIDE), SNOWFLAKE("bigint", SHOP), UUID_V7("uuid", SHOP.keyType(KeyType.UUID_V7)), ONLINE("", SHOP), REVERT("integer", SHOP), NARROW("integer", WIDE);
+        WIDEN("bigint", WIDE),
+        SNOWFLAKE("bigint", SHOP),
+        UUID_V7("uuid", SHOP.keyType(KeyType.UUID_V7)),
+        ONLINE("", SHOP),
+        REVERT("integer", SHOP),
+        NARROW("integer", WIDE);
 
         final String type;
 
         @SuppressWarnings("ImmutableEnumChecker") // a Rekey is immutable
         final List<Rekey> tables;
 
-        Run(String type, Rekey table) { this.type = type; this.tables = List.of(table); }
+        Run(String type, Rekey table) {
+            this.type = type;
+            this.tables = List.of(table);
+        }
 
-        boolean goesBack() { return type.equals("integer"); }
+        boolean goesBack() {
+            return type.equals("integer");
+        }
     }
 
     private Run run;
@@ -84,13 +94,18 @@ private static final List<String> WRITES = List.of(
     @MethodSource("seeds")
     void theTablesEndWithTheRowsOfTheirControls(long seed) throws Exception {
         random = new Random(seed * 7919);
-        run = Run.values()[(int) seed % Run.values().length]; List<Rekey> tables = run.tables;
+        run = Run.values()[(int) seed % Run.values().length];
+        List<Rekey> tables = run.tables;
         try (TestDatabase database = SERVER.createDatabase()) {
             db = database;
             db.execute(Shops.SCHEMA + "CREATE SCHEMA control; SET search_path = control;" + Shops.SCHEMA);
-            
-   if (run.goesBack()) { try (Connection connection = db.connect()) { Migrator.on(connection).accept("likely-reference").migrate(tables, Progress.NONE); } }
-   while (!finishes(tables)) {
+
+            if (run.goesBack()) {
+                try (Connection connection = db.connect()) {
+                    Migrator.on(connection).accept("likely-reference").migrate(tables, Progress.NONE);
+                }
+            }
+            while (!finishes(tables)) {
                 awaitServer();
             }
             assertThat(isSwapped()).isTrue();
@@ -103,10 +118,17 @@ private static final List<String> WRITES = List.of(
             }
             try (Connection connection = db.connect()) {
                 Migrator migrator = Migrator.on(connection).accept("likely-reference");
-  if (run == Run.ONLINE) {
-     assertThat(db.text(ROWS.replace("@", "public").replace("shop_id = s.id", "shop_id_snowflake = s.snowflake_id"))).isEqualTo(db.text(ROWS.replace("@", "control")));
-  } else { assertThat(migrator.status()).isEmpty(); }
-  if (!run.goesBack()) { assertThat(Migrator.on(connection).verify(tables).problems()).isEmpty(); }
+                if (run == Run.ONLINE) {
+                    assertThat(db.text(ROWS.replace("@", "public")
+                                    .replace("shop_id = s.id", "shop_id_snowflake = s.snowflake_id")))
+                            .isEqualTo(db.text(ROWS.replace("@", "control")));
+                } else {
+                    assertThat(migrator.status()).isEmpty();
+                }
+                if (!run.goesBack()) {
+                    assertThat(Migrator.on(connection).verify(tables).problems())
+                            .isEmpty();
+                }
             }
         }
     }
@@ -117,9 +139,14 @@ private static final List<String> WRITES = List.of(
             String runner = text(connection, "SELECT pg_backend_pid()");
             Migrator migrator = Migrator.on(connection).accept("likely-reference");
             Progress disturbance = (number, total, step) -> disturb(runner, step.description());
-            if (run == Run.ONLINE) { migrator.online().migrate(tables, Phase.SWITCH, disturbance); return true; }
-  if (run.goesBack()) { migrator = migrator.reverting().narrow(true); }
-  if (!isSwapped()) {
+            if (run == Run.ONLINE) {
+                migrator.online().migrate(tables, Phase.SWITCH, disturbance);
+                return true;
+            }
+            if (run.goesBack()) {
+                migrator = migrator.reverting().narrow(true);
+            }
+            if (!isSwapped()) {
                 migrator.prepare(tables, disturbance);
             }
             migrator.migrate(tables, disturbance);
@@ -134,7 +161,9 @@ private static final List<String> WRITES = List.of(
 
     private void disturb(String runner, String step) {
         closeSnapshotsUnless(isSwapped());
-        write(); if (!isSwapped()) { if (random.nextInt(10) == 0 && upkeep-- > 0) {
+        write();
+        if (!isSwapped()) {
+            if (random.nextInt(10) == 0 && upkeep-- > 0) {
                 String statement = numbered(UPKEEP);
                 List.of("public", "control").forEach(schema -> db.execute(statement.replace("@", schema)));
             }
@@ -169,7 +198,10 @@ private static final List<String> WRITES = List.of(
     }
 
     private boolean isSwapped() {
-        return run == Run.ONLINE ? !db.rows("SELECT FROM pg_attribute WHERE attrelid = 'shop'::regclass AND attname = 'snowflake_id'").isEmpty() : db.text("SELECT pg_typeof((NULL::shop).id)").equals(run.type);
+        return run == Run.ONLINE
+                ? !db.rows("SELECT FROM pg_attribute WHERE attrelid = 'shop'::regclass AND attname = 'snowflake_id'")
+                        .isEmpty()
+                : db.text("SELECT pg_typeof((NULL::shop).id)").equals(run.type);
     }
 
     /** It locks no table, so nothing makes the swap wait for it. */

@@ -57,12 +57,14 @@ class EveryWayTest {
 
             if (!inPlace.migrator().migrated().isEmpty()) {
                 inPlace.revert();
-                prepared.revertPrepared(); SchemaDump.assertAlike(prepared.db, inPlace.db);
+                prepared.revertPrepared();
+                SchemaDump.assertAlike(prepared.db, inPlace.db);
                 prepared.snapshot().assertAlike(inPlace.snapshot());
                 assertThat(List.of(joins(inPlace, schema, false), joins(prepared, schema, false)))
                         .containsOnly(joined);
                 if (schema.tables.stream().noneMatch(table -> table.treatment().equals("widen"))) {
-                    inPlace.snapshot().assertSameAs(before); assertThat(prepared.snapshot().data()).isEqualTo(before.data());
+                    inPlace.snapshot().assertSameAs(before);
+                    assertThat(prepared.snapshot().data()).isEqualTo(before.data());
                 }
             }
         }

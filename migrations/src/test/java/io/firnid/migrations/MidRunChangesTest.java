@@ -133,7 +133,8 @@ class MidRunChangesTest {
             legacy.execute("""
                     ALTER TABLE item DROP CONSTRAINT item_shop_id_fkey,
                     ADD CONSTRAINT item_shop_id_fkey FOREIGN KEY (shop_id) REFERENCES shop (id) ON DELETE RESTRICT""");
-  assertThatThrownBy(() -> legacy.execute("DELETE FROM shop WHERE name = 's1'")).hasMessageContaining("\"item_shop_id_fkey\"");
+            assertThatThrownBy(() -> legacy.execute("DELETE FROM shop WHERE name = 's1'"))
+                    .hasMessageContaining("\"item_shop_id_fkey\"");
             way.finish(legacy.migrator(), SHOP);
             assertThatThrownBy(() -> legacy.execute("DELETE FROM shop WHERE name = 's1'"))
                     .hasMessageContaining("item_shop_id_fkey");

@@ -1,12 +1,11 @@
 package io.firnid.migrations;
 
-import org.postgresql.ds.PGSimpleDataSource;
-import io.firnid.jdbc.FirnidSchema;
 import static io.firnid.migrations.Shops.PREPARED;
 import static io.firnid.migrations.Shops.SHOP;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.firnid.jdbc.FirnidSchema;
 import io.firnid.testkit.SchemaDump;
 import java.sql.Connection;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import org.postgresql.ds.PGSimpleDataSource;
 
 /** A prepared table behaves as it would without Firnid, and ends as a plain ALTER TABLE or a run in place leaves it. */
 class PreparedTablesTest {
@@ -208,29 +208,39 @@ class PreparedTablesTest {
         }
     }
 
-    @ParameterizedTest @ValueSource(booleans = {true, false}) void aCopyIsAsPrivateAsItsTable(boolean mayCreateSchemas) throws Exception {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aCopyIsAsPrivateAsItsTable(boolean mayCreateSchemas) throws Exception {
         try (Legacy legacy = new Legacy("SELECT");
                 Connection stranger = legacy.db.createRole().getConnection()) {
             String owner = legacy.db.createRole().getUser();
-            legacy.execute(FirnidSchema.sql() + "; GRANT CREATE ON SCHEMA public TO " + owner + ";"
-                    + (mayCreateSchemas ? "GRANT CREATE ON DATABASE " + legacy.db.name() + " TO " + owner : "")
-                    + "; SET SESSION AUTHORIZATION " + owner + ";" + Shops.SCHEMA
-                    + "ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO PUBLIC; ALTER DEFAULT PRIVILEGES GRANT ALL ON FUNCTIONS TO PUBLIC");
+            legacy.execute(
+                    FirnidSchema.sql() + "; GRANT CREATE ON SCHEMA public TO " + owner + ";"
+                            + (mayCreateSchemas ? "GRANT CREATE ON DATABASE " + legacy.db.name() + " TO " + owner : "")
+                            + "; SET SESSION AUTHORIZATION " + owner + ";" + Shops.SCHEMA
+                            + "ALTER DEFAULT PRIVILEGES GRANT ALL ON TABLES TO PUBLIC; ALTER DEFAULT PRIVILEGES GRANT ALL ON FUNCTIONS TO PUBLIC");
             PREPARED.begin(legacy.migrator(), SHOP);
             String named = "SELECT schemaname || '.' || tablename FROM pg_tables WHERE tablename ~ ";
             assertThat(legacy.rows(named + "'^firnid_(copy|log|map)'"))
                     .hasSize(4)
-                    .allSatisfy(table -> assertThatThrownBy(() -> stranger.createStatement().execute("TABLE " + table)).hasMessageContaining("permission denied"));
+                    .allSatisfy(table -> assertThatThrownBy(
+                                    () -> stranger.createStatement().execute("TABLE " + table))
+                            .hasMessageContaining("permission denied"));
             legacy.execute("GRANT SELECT ON ALL TABLES IN SCHEMA public TO PUBLIC");
             for (String copy : legacy.rows(named + "'^firnid_copy'")) {
                 if (mayCreateSchemas) {
-                    assertThatThrownBy(() -> stranger.createStatement().execute("TABLE " + copy)).hasMessageContaining("permission denied");
+                    assertThatThrownBy(() -> stranger.createStatement().execute("TABLE " + copy))
+                            .hasMessageContaining("permission denied");
                 } else {
-                    assertThat(stranger.createStatement().executeQuery("TABLE " + copy).next()).isFalse();
+                    assertThat(stranger.createStatement()
+                                    .executeQuery("TABLE " + copy)
+                                    .next())
+                            .isFalse();
                 }
             }
             legacy.migrate(SHOP);
-            assertThat(legacy.rows("SELECT nspname FROM pg_namespace WHERE nspname ~ '^firnid_'")).isEmpty();
+            assertThat(legacy.rows("SELECT nspname FROM pg_namespace WHERE nspname ~ '^firnid_'"))
+                    .isEmpty();
         }
     }
 
@@ -239,13 +249,23 @@ class PreparedTablesTest {
         try (Legacy legacy = Shops.with("")) {
             PGSimpleDataSource backup = legacy.db.createRole();
             PREPARED.begin(legacy.migrator(), SHOP);
-            legacy.execute("GRANT pg_read_all_data TO " + backup.getUser() + "; ALTER TABLE item ENABLE ROW LEVEL SECURITY");
+            legacy.execute(
+                    "GRANT pg_read_all_data TO " + backup.getUser() + "; ALTER TABLE item ENABLE ROW LEVEL SECURITY");
             PREPARED.begin(legacy.migrator(), SHOP);
-            String copyOf = "SELECT oid::regclass FROM pg_class WHERE relname ~ ('^firnid_copy_' || '%s'::regclass::oid || '_')";
+            String copyOf =
+                    "SELECT oid::regclass FROM pg_class WHERE relname ~ ('^firnid_copy_' || '%s'::regclass::oid || '_')";
             try (Connection connection = backup.getConnection()) {
-                assertThat(connection.createStatement().executeQuery("TABLE " + legacy.text(copyOf.formatted("item"))).next()).isFalse();
+                assertThat(connection
+                                .createStatement()
+                                .executeQuery("TABLE " + legacy.text(copyOf.formatted("item")))
+                                .next())
+                        .isFalse();
                 connection.createStatement().execute("SET row_security = off");
-                assertThat(connection.createStatement().executeQuery("TABLE " + legacy.text(copyOf.formatted("shop"))).next()).isTrue();
+                assertThat(connection
+                                .createStatement()
+                                .executeQuery("TABLE " + legacy.text(copyOf.formatted("shop")))
+                                .next())
+                        .isTrue();
             }
         }
     }

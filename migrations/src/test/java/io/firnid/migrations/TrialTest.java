@@ -1,12 +1,12 @@
 package io.firnid.migrations;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static io.firnid.migrations.BrokenFunctionsTest.ENQUEUE;
 import static io.firnid.migrations.BrokenFunctionsTest.SHOP;
 import static io.firnid.migrations.BrokenFunctionsTest.TABLES;
 import static io.firnid.migrations.BrokenFunctionsTest.messages;
 import static io.firnid.migrations.BrokenFunctionsTest.named;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.run.Driver;
@@ -91,7 +91,8 @@ class TrialTest {
                 .doesNotContain("not-checked");
 
         legacy.db.execute("REVOKE TEMPORARY ON DATABASE " + legacy.db.name() + " FROM PUBLIC");
-        assertThatThrownBy(this::online).hasMessageContaining("Grant it TEMPORARY on the database"); }
+        assertThatThrownBy(this::online).hasMessageContaining("Grant it TEMPORARY on the database");
+    }
 
     @Test
     void aDryRunOnAStandbySaysWhatItCouldNotTry() throws Exception {

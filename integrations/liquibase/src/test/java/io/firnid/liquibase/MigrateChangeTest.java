@@ -252,7 +252,6 @@ class MigrateChangeTest {
         assertThat(database.rows(ROWS)).isEqualTo(OLD_ROWS);
     }
 
-
     @ParameterizedTest
     @CsvSource({"set-null, 0", "keep, 1"})
     void aRollbackIsToldWhatBecomesOfOrphans(String choice, long kept) throws Exception {
@@ -260,11 +259,11 @@ class MigrateChangeTest {
         Files.writeString(folder.resolve("db/keys.yaml"), SPEC + "    referenced-by: [notes.order_id]\n");
         update();
         database.execute("INSERT INTO notes VALUES (firnid.next_id())");
-        assertThatThrownBy(() -> liquibase(liquibase -> liquibase.rollback(1, ""))).hasStackTraceContaining("1 row with an orphan");
+        assertThatThrownBy(() -> liquibase(liquibase -> liquibase.rollback(1, "")))
+                .hasStackTraceContaining("1 row with an orphan");
         changelog("", "<ext:firnidMigrate path='db/keys.yaml' rollbackOrphans='" + choice + "'/>");
         liquibase(liquibase -> liquibase.rollback(1, ""));
         assertThat(database.rows(ROWS)).isEqualTo(OLD_ROWS);
         assertThat(database.number("SELECT count(order_id) FROM notes")).isEqualTo(kept);
     }
-
 }

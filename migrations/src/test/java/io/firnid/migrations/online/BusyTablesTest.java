@@ -7,7 +7,6 @@ import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
-import io.firnid.migrations.internal.report.RunStatus;
 import io.firnid.migrations.report.OnlineStatus;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
@@ -129,7 +128,8 @@ class BusyTablesTest {
             shop.migrate(Phase.EXPAND);
             holder.setAutoCommit(false);
             holder.createStatement().execute("SELECT FROM customers WHERE id = 7 FOR UPDATE");
-            shop.online(online -> online.patience(Duration.ofSeconds(1)).migrate(Shop.TABLES, Phase.INDEX, Progress.NONE));
+            shop.online(
+                    online -> online.patience(Duration.ofSeconds(1)).migrate(Shop.TABLES, Phase.INDEX, Progress.NONE));
             holder.commit();
             shop.migrate(Phase.CONSTRAIN);
             shop.assertMigrated();
@@ -149,6 +149,7 @@ class BusyTablesTest {
                     seen.add(shop.status());
                 }
             }));
+
             OnlineStatus first = seen.get(0);
             assertThat(first.running()).isTrue();
             assertThat(first.phaseDone()).contains(Phase.EXPAND);
@@ -158,8 +159,11 @@ class BusyTablesTest {
             assertThat(first.timeLeft().orElseThrow()).isPositive();
             assertThat(seen).allMatch(status -> status.rowsPerSecond() <= 840);
             assertThat(shop.status())
-                    .isEqualTo(new RunStatus(
-                            List.of("customers", "orders"), false, Phase.FILL, false, "", 1000, 1000, 0, 0));
+                    .matches(status -> !status.running()
+                            && status.activity().isEmpty()
+                            && status.rowsDone() == 1000
+                            && status.rowsTotal() == 1000);
+            assertThat(shop.status().phaseDone()).contains(Phase.FILL);
         }
     }
 }

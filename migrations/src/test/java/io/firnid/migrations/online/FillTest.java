@@ -34,7 +34,8 @@ class FillTest {
                 "CASE WHEN i < 1000 THEN -9223372036854775807 + i ELSE i END"
             })
     void everyRowGetsTheKeyOfItsOwnTimeHoweverTheOldKeysLie(String key) throws Exception {
-        try (Shop shop = with("bigint", key, 3000)) { shop.online(online -> online.accept("old-key-source").migrate(ITEMS, Phase.CONSTRAIN, Progress.NONE));
+        try (Shop shop = with("bigint", key, 3000)) {
+            shop.online(online -> online.accept("old-key-source").migrate(ITEMS, Phase.CONSTRAIN, Progress.NONE));
             assertThat(shop.db.number("SELECT count(*) FROM items WHERE firnid.id_time(snowflake_id) = at"))
                     .isEqualTo(3000);
         }
@@ -64,7 +65,8 @@ class FillTest {
     void theTableGrowsOnlyByItsNewColumn() throws Exception {
         try (Shop shop = with("smallint", "i - 15000", 30_000)) {
             String size = "SELECT pg_relation_size('items')";
-            double before = (double) shop.db.number(size); shop.online(online -> online.accept("old-key-source").migrate(ITEMS, Phase.CONSTRAIN, Progress.NONE));
+            double before = (double) shop.db.number(size);
+            shop.online(online -> online.accept("old-key-source").migrate(ITEMS, Phase.CONSTRAIN, Progress.NONE));
             assertThat((double) shop.db.number(size) / before).isBetween(1.0, 1.3);
         }
     }

@@ -51,7 +51,8 @@ class FlywayPhasesTest {
         try (Shop shop = new Shop(100)) {
             assertThat(flyway(shop, true).migrate().migrationsExecuted).isEqualTo(2);
             shop.assertMigrated();
-            shop.execute("CREATE INDEX ON orders (lane, customer_id); DELETE FROM flyway_schema_history WHERE version = '2'");
+            shop.execute(
+                    "CREATE INDEX ON orders (lane, customer_id); DELETE FROM flyway_schema_history WHERE version = '2'");
             assertThatThrownBy(flyway(shop, true)::migrate)
                     .hasStackTraceContaining("flyway.postgresql.transactional.lock=false")
                     .hasStackTraceContaining("`repair`");

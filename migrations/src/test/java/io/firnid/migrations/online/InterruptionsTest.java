@@ -59,8 +59,8 @@ class InterruptionsTest {
             assertThat(shop.status().phaseDone()).contains(Phase.EXPAND);
             assertThat(shop.status().rowsDone()).isBetween(1L, 9000L);
             kill(shop, "index: Build", SteppingRunner::proceed);
-  kill(shop, "constrain: Wait for older snapshots", runner -> old.awaitWrites());
-  kill(shop, "constrain: Cut over", SteppingRunner::proceed);
+            kill(shop, "constrain: Wait for older snapshots", runner -> old.awaitWrites());
+            kill(shop, "constrain: Cut over", SteppingRunner::proceed);
             kill(shop, "constrain: Validate the constraint orders_customer_id_fkey_both", runner -> old.awaitWrites());
             assertThat(shop.status().phaseDone()).contains(Phase.INDEX);
             shop.migrate(Phase.CONSTRAIN);

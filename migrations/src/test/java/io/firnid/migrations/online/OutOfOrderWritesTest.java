@@ -79,17 +79,20 @@ class OutOfOrderWritesTest {
     void norDoesOneOfTheNewRelease() throws Exception {
         try (Shop shop = with(TREE + AUDITED)) {
             shop.migrate(List.of(NODE), Phase.CONSTRAIN);
-            
+
             shop.execute("""
                     SET search_path = public;
                     BEGIN;
                     INSERT INTO node (snowflake_id, up_snowflake) VALUES (1e18, 1e18 + 1), (1e18 + 1, NULL);
-                    
+
                     INSERT INTO node (snowflake_id, up_snowflake) VALUES (1e18 + 2, 1e18 + 3), (1e18 + 3, NULL);
                     COMMIT""");
             assertThat(shop.db.rows("SELECT what, count(*) FROM audit GROUP BY 1 ORDER BY 1"))
                     .containsExactly("INSERT|4");
-            assertThat(shop.db.rows("SELECT u.snowflake_id - n.snowflake_id FROM node n JOIN node u ON u.id = n.up AND u.snowflake_id = n.up_snowflake")).containsExactly("1", "1");
+            assertThat(
+                            shop.db.rows(
+                                    "SELECT u.snowflake_id - n.snowflake_id FROM node n JOIN node u ON u.id = n.up AND u.snowflake_id = n.up_snowflake"))
+                    .containsExactly("1", "1");
         }
     }
 
@@ -154,8 +157,11 @@ class OutOfOrderWritesTest {
                 assertThat(leaves(shop)).contains(phase + "|" + phase);
             }
             // Two rows cannot have one new key, and Firnid changes no child by itself.
-            assertThatThrownBy(() -> shop.execute("BEGIN; UPDATE node SET id = 30 WHERE id = 1; UPDATE node SET id = 1 WHERE id = 3; COMMIT"))
-                    .isInstanceOfSatisfying(SQLException.class, refusal -> assertThat(refusal.getSQLState()).isEqualTo("23503"));
+            assertThatThrownBy(() -> shop.execute(
+                            "BEGIN; UPDATE node SET id = 30 WHERE id = 1; UPDATE node SET id = 1 WHERE id = 3; COMMIT"))
+                    .isInstanceOfSatisfying(
+                            SQLException.class,
+                            refusal -> assertThat(refusal.getSQLState()).isEqualTo("23503"));
             assertThat(leaves(shop)).containsExactlyInAnyOrder("n2|n2", "switch|switch");
             long key = shop.db.number("SELECT snowflake_id FROM node WHERE id = 2");
             shop.execute(
@@ -176,7 +182,8 @@ class OutOfOrderWritesTest {
             shop.execute(
                     "INSERT INTO node VALUES (40, 'old'); INSERT INTO node (snowflake_id, name) VALUES (1e18, 'new')");
             assertThat(leaves(shop)).containsExactly("n1|n1", "new|new", "old|old");
-            shop.execute("TRUNCATE node; INSERT INTO node SELECT node_id, (ARRAY['a', 'b', 'c'])[rank() OVER (ORDER BY node_id)] FROM leaf");
+            shop.execute(
+                    "TRUNCATE node; INSERT INTO node SELECT node_id, (ARRAY['a', 'b', 'c'])[rank() OVER (ORDER BY node_id)] FROM leaf");
             assertThat(leaves(shop)).containsExactly("a|a", "b|b", "c|c");
             shop.migrate(tables, Phase.CONTRACT);
             assertThat(shop.catalog()).noneMatch(line -> line.contains("firnid_"));
@@ -221,8 +228,8 @@ class OutOfOrderWritesTest {
             for (Phase phase : PHASES) {
                 shop.migrate(List.of(NODE), phase);
                 List<String> deleted = shop.db.rows("DELETE FROM node RETURNING snowflake_id");
-   shop.execute("INSERT INTO node (id, up) VALUES (2, 1), (1, NULL)");
-   assertThat(shop.db.rows("SELECT snowflake_id FROM node")).doesNotContainAnyElementsOf(deleted);
+                shop.execute("INSERT INTO node (id, up) VALUES (2, 1), (1, NULL)");
+                assertThat(shop.db.rows("SELECT snowflake_id FROM node")).doesNotContainAnyElementsOf(deleted);
                 assertThat(shop.db.rows("SELECT u.id FROM node n JOIN node u ON u.snowflake_id = n.up_snowflake"))
                         .containsExactly("1");
             }
@@ -253,7 +260,6 @@ class OutOfOrderWritesTest {
         }
     }
 
-
     @Test
     void aKeyThatTheWriterChoseIsNeverReplacedByOneThatWasSetAside() throws Exception {
         try (Shop shop = with("CREATE TABLE leaf (node_id int)")) {
@@ -265,5 +271,4 @@ class OutOfOrderWritesTest {
             }
         }
     }
-
 }

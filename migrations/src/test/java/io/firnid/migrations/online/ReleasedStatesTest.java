@@ -1,24 +1,28 @@
 package io.firnid.migrations.online;
 
-import java.nio.charset.StandardCharsets;
-import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import static org.assertj.core.api.Assertions.assertThat;
-import io.firnid.testkit.Programs;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.provider.Arguments;
+
 import io.firnid.migrations.Phase;
-import java.util.stream.Stream;
 import io.firnid.migrations.Progress;
-import java.util.ArrayList;
-import org.junit.jupiter.params.provider.ValueSource;
 import io.firnid.migrations.Rekey;
+import io.firnid.testkit.Programs;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.Arguments;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
 /** Runs that the commands of earlier releases have left unfinished. {@code .ci/rolling} gives it their jars. */
 @EnabledIfSystemProperty(named = "firnid-test.commands", matches = ".+")
 class ReleasedStatesTest {
-    private static final String TABLES = " --table customers --created-at created_at --table orders --created-at created_at";
-    private static final String KEYS = "SELECT name, snowflake_id, public_id FROM customers WHERE snowflake_id IS NOT NULL AND public_id IS NOT NULL";
+    private static final String TABLES =
+            " --table customers --created-at created_at --table orders --created-at created_at";
+    private static final String KEYS =
+            "SELECT name, snowflake_id, public_id FROM customers WHERE snowflake_id IS NOT NULL AND public_id IS NOT NULL";
     private static final List<Rekey> NAMES = List.of(Rekey.table("customers"), Rekey.table("orders"));
 
     private static List<String> jars() {
@@ -26,7 +30,10 @@ class ReleasedStatesTest {
     }
 
     static Stream<Arguments> states() {
-        return jars().stream().flatMap(jar -> Stream.of(Phase.values()).filter(phase -> phase != Phase.CONTRACT).map(phase -> Arguments.of(jar, phase)));
+        return jars().stream()
+                .flatMap(jar -> Stream.of(Phase.values())
+                        .filter(phase -> phase != Phase.CONTRACT)
+                        .map(phase -> Arguments.of(jar, phase)));
     }
 
     private static void run(String jar, Shop shop, String arguments) throws Exception {
@@ -64,11 +71,13 @@ class ReleasedStatesTest {
             }
             shop.assertReferencesRight(Release.OLD);
             assertThat(shop.catalog())
-                    .noneMatch(line -> line.contains("own_write") || line.matches(".*FOREIGN KEY \\([^)]*_snowflake.* ON (DELETE|UPDATE) .*"));
+                    .noneMatch(line -> line.contains("own_write")
+                            || line.matches(".*FOREIGN KEY \\([^)]*_snowflake.* ON (DELETE|UPDATE) .*"));
             shop.migrate(NAMES, Phase.CONTRACT);
             shop.assertMigrated();
             assertThat(shop.db.rows(KEYS)).containsAll(given);
-            assertThat(shop.db.number("SELECT max(touched) FROM customers WHERE lane = 3")).isZero();
+            assertThat(shop.db.number("SELECT max(touched) FROM customers WHERE lane = 3"))
+                    .isZero();
             assertThat(shop.catalog()).noneMatch(line -> line.contains("firnid_"));
         }
     }
@@ -90,9 +99,12 @@ class ReleasedStatesTest {
                 if (command.equals("prepare")) {
                     shop.with(migrator -> migrator.prepare(Shop.TABLES, Progress.NONE));
                 }
-                assertThat(shop.with(migrator -> migrator.migrate(Shop.TABLES, Progress.NONE)).cutover()).isTrue();
+                assertThat(shop.with(migrator -> migrator.migrate(Shop.TABLES, Progress.NONE))
+                                .cutover())
+                        .isTrue();
                 assertThat(shop.db.rows(publicIds)).isEqualTo(given);
-                assertThat(shop.with(migrator -> migrator.verify(Shop.TABLES)).problems()).isEmpty();
+                assertThat(shop.with(migrator -> migrator.verify(Shop.TABLES)).problems())
+                        .isEmpty();
             }
             shop.assertReferencesRight(Release.OLD);
         }

@@ -88,7 +88,6 @@ class ReleasesTest {
 
     private static void deploy(TestDatabase db, String version) {
         Flyway.configure()
-                
                 .dataSource(db.dataSource())
                 .baselineOnMigrate(true)
                 .javaMigrations(

@@ -1,7 +1,5 @@
 package io.firnid.migrations.online;
 
-import org.junit.jupiter.params.provider.ValueSource;
-import org.junit.jupiter.params.ParameterizedTest;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -16,6 +14,8 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class ShapesTest {
     private static final List<Rekey> PARENT = List.of(Rekey.table("parent").createdAt("at"));
@@ -59,13 +59,11 @@ class ShapesTest {
                     .hasMessageContainingAll(
                             "split is split over partitions",
                             "defaulted.parent_id has a default",
-                            
                             "photo.profile_id reaches parent.id through",
                             "booked_parent_id_excl",
                             "booked.parent_id_snowflake cannot be added",
                             "hidden forces row security",
                             "loose.parent_id: 1 row with an orphan",
-                            
                             "The trigger audit of parent inserts whole rows",
                             "Use `firnid prepare`.");
             assertThat(shop.catalog()).isEqualTo(before);
@@ -116,7 +114,9 @@ class ShapesTest {
     void aRowWhoseOldKeyChangesIsFollowedAndKeepsTheKeyOfItsTime() throws Exception {
         try (Shop shop = with(CHILD.replace("REFERENCES parent", "REFERENCES parent ON UPDATE CASCADE"))) {
             shop.migrate(PARENT, Phase.EXPAND);
-            shop.execute("UPDATE parent SET id = 50 WHERE id = 1"); shop.migrate(PARENT, Phase.SWITCH); shop.execute("UPDATE parent SET id = 60 WHERE id = 50; UPDATE parent SET id = 1 WHERE id = 2");
+            shop.execute("UPDATE parent SET id = 50 WHERE id = 1");
+            shop.migrate(PARENT, Phase.SWITCH);
+            shop.execute("UPDATE parent SET id = 60 WHERE id = 50; UPDATE parent SET id = 1 WHERE id = 2");
             assertThat(reached(shop)).containsExactly("1|1", "60|60");
             assertThat(shop.db.text("SELECT bool_and(firnid.id_time(snowflake_id) = at) FROM parent"))
                     .isEqualTo("t");
@@ -156,8 +156,7 @@ class ShapesTest {
             shop.migrate(PARENT, Phase.FILL);
             assertThat(shop.db.rows("SELECT name FROM heard")).isEmpty();
             try (Connection stranger = shop.db.createRole().getConnection()) {
-                stranger.createStatement()
-                        .execute("UPDATE parent SET at = at WHERE id = 1");
+                stranger.createStatement().execute("UPDATE parent SET at = at WHERE id = 1");
             }
             assertThat(shop.db.rows("DELETE FROM heard RETURNING name"))
                     .containsExactlyInAnyOrder(" FOR EACH ROW ", "whole", "late");
@@ -165,7 +164,8 @@ class ShapesTest {
             assertThat(shop.catalog()).containsAll(triggers);
             shop.online(online -> online.rollback(PARENT, Progress.NONE));
             assertThat(shop.db.number("SELECT count(public_id) FROM parent")).isEqualTo(9);
-            shop.online(online -> online.fireTriggers(true).migrate(PARENT, Phase.FILL, Progress.NONE)); shop.migrate(PARENT, Phase.CONSTRAIN);
+            shop.online(online -> online.fireTriggers(true).migrate(PARENT, Phase.FILL, Progress.NONE));
+            shop.migrate(PARENT, Phase.CONSTRAIN);
             assertThat(shop.db.number("SELECT count(*) FROM heard WHERE name = 'late'"))
                     .isEqualTo(9);
         }
@@ -271,7 +271,6 @@ class ShapesTest {
         }
     }
 
-
     @Test
     void untilConstrainTheTablesGainOneTriggerAndNothingElse() throws Exception {
         try (Shop shop = with(CHILD)) {
@@ -279,7 +278,6 @@ class ShapesTest {
             shop.migrate(PARENT, Phase.INDEX);
             assertThat(shop.catalog()).containsAll(before);
             assertThat(shop.catalog().stream().filter(line -> !before.contains(line)))
-                    
                     .filteredOn(line -> line.matches(".*\\b(parent|child)\\b.*"))
                     .allMatch(line -> line.startsWith("CREATE CONSTRAINT TRIGGER firnid_log "))
                     .hasSize(2);
@@ -310,13 +308,14 @@ class ShapesTest {
                 shop.migrate(PARENT, phase);
                 shop.execute("ALTER TABLE child DROP CONSTRAINT child_parent_id_fkey");
                 if (phase != Phase.INDEX) {
-                    assertThatThrownBy(() -> shop.execute("DELETE FROM parent WHERE id = 1")).hasMessageContaining("violates foreign key");
+                    assertThatThrownBy(() -> shop.execute("DELETE FROM parent WHERE id = 1"))
+                            .hasMessageContaining("violates foreign key");
                     shop.migrate(PARENT, phase);
                 }
                 shop.execute("DELETE FROM parent WHERE id = 1");
-                assertThat(shop.db.rows("SELECT parent_id FROM child ORDER BY 1")).containsExactly("1", "2");
+                assertThat(shop.db.rows("SELECT parent_id FROM child ORDER BY 1"))
+                        .containsExactly("1", "2");
             }
         }
     }
-
 }

@@ -48,15 +48,19 @@ class UserTriggersTest {
         try (Shop shop =
                 with("CREATE TRIGGER cleared AFTER UPDATE OF node_id ON leaf FOR EACH ROW EXECUTE FUNCTION hear()")) {
             List<String> before = shop.catalog();
-  shop.migrate(NODE, Phase.SWITCH); shop.online(online -> online.rollback(NODE, Progress.NONE)); assertThat(shop.catalog()).isEqualTo(before);
-  shop.migrate(NODE, Phase.SWITCH);
+            shop.migrate(NODE, Phase.SWITCH);
+            shop.online(online -> online.rollback(NODE, Progress.NONE));
+            assertThat(shop.catalog()).isEqualTo(before);
+            shop.migrate(NODE, Phase.SWITCH);
             shop.execute("DELETE FROM node WHERE id = 1");
             assertThat(shop.db.rows("TABLE heard")).containsExactly("cleared");
             assertThat(reached(shop)).containsExactly("2>2", ">");
-  shop.execute("UPDATE leaf SET node_id_snowflake = (SELECT snowflake_id FROM node WHERE id = 3) WHERE node_id = 2");
-  assertThat(shop.db.rows("TABLE heard")).hasSize(2);
-  shop.migrate(NODE, Phase.CONTRACT);
-  assertThat(shop.catalog()).anyMatch(line -> line.startsWith("CREATE TRIGGER cleared AFTER UPDATE OF node_id_snowflake ON"));
+            shop.execute(
+                    "UPDATE leaf SET node_id_snowflake = (SELECT snowflake_id FROM node WHERE id = 3) WHERE node_id = 2");
+            assertThat(shop.db.rows("TABLE heard")).hasSize(2);
+            shop.migrate(NODE, Phase.CONTRACT);
+            assertThat(shop.catalog())
+                    .anyMatch(line -> line.startsWith("CREATE TRIGGER cleared AFTER UPDATE OF node_id_snowflake ON"));
         }
     }
 
@@ -76,8 +80,9 @@ class UserTriggersTest {
             shop.migrate(NODE, Phase.CONSTRAIN);
             shop.execute("INSERT INTO leaf (node_id_snowflake) SELECT snowflake_id FROM node WHERE id = 3");
             assertThat(reached(shop)).containsExactly("1>1", "2>2", ">");
-            shop.execute("BEGIN; INSERT INTO leaf (node_id_snowflake) VALUES (1e18); INSERT INTO node (snowflake_id) VALUES (1e18); COMMIT");
-  assertThat(reached(shop)).containsExactly("1>1", "2>2", ">", ">");
+            shop.execute(
+                    "BEGIN; INSERT INTO leaf (node_id_snowflake) VALUES (1e18); INSERT INTO node (snowflake_id) VALUES (1e18); COMMIT");
+            assertThat(reached(shop)).containsExactly("1>1", "2>2", ">", ">");
         }
     }
 
@@ -104,7 +109,9 @@ class UserTriggersTest {
     }
 
     @Test
-    void whatIsBuiltOnTheNewColumnsIsNamedBeforeARollback() throws Exception { try (Shop shop = with("")) { shop.migrate(NODE, Phase.CONSTRAIN);
+    void whatIsBuiltOnTheNewColumnsIsNamedBeforeARollback() throws Exception {
+        try (Shop shop = with("")) {
+            shop.migrate(NODE, Phase.CONSTRAIN);
             shop.execute(
                     "CREATE TRIGGER moved AFTER UPDATE OF node_id_snowflake ON leaf FOR EACH ROW EXECUTE FUNCTION hear()");
             shop.execute("CREATE TABLE later (node bigint REFERENCES node (snowflake_id))");
@@ -120,7 +127,8 @@ class UserTriggersTest {
         try (Shop shop = with("CREATE TRIGGER any_update AFTER UPDATE ON node FOR EACH ROW EXECUTE FUNCTION hear()")) {
             shop.migrate(NODE, Phase.EXPAND);
             PGSimpleDataSource heir = shop.db.createRole();
-            shop.db.execute("REASSIGN OWNED BY " + shop.owner.getUser() + " TO " + heir.getUser() + "; GRANT CREATE ON SCHEMA public TO " + heir.getUser());
+            shop.db.execute("REASSIGN OWNED BY " + shop.owner.getUser() + " TO " + heir.getUser()
+                    + "; GRANT CREATE ON SCHEMA public TO " + heir.getUser());
             try (Connection connection = heir.getConnection()) {
                 Migrator.on(connection).online().migrate(NODE, Phase.CONSTRAIN, Progress.NONE);
             }

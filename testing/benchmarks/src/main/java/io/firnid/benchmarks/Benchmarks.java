@@ -9,6 +9,7 @@ import io.firnid.benchmarks.database.SqlKeyInserts;
 import io.firnid.benchmarks.database.StartUpCheck;
 import io.firnid.benchmarks.database.UndeclaredReferences;
 import io.firnid.benchmarks.online.Preparation;
+import io.firnid.benchmarks.online.Stalls;
 import io.firnid.benchmarks.online.WriteRate;
 import io.firnid.benchmarks.process.Microbenchmarks;
 import io.firnid.benchmarks.process.Saturation;

@@ -69,6 +69,26 @@ class ImportsTest {
     }
 
     @Test
+    void plannersMakeNoFindingsAndOnlyTheDriverAsksThemForAPlan() {
+        noClasses()
+                .that()
+                .resideInAPackage("io.firnid.migrations.internal.plan..")
+                .should()
+                .dependOnClassesThat()
+                .haveSimpleName("Findings")
+                .check(PRODUCT);
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("io.firnid.migrations.internal.plan..")
+                .and()
+                .doNotHaveSimpleName("Driver")
+                .should()
+                .dependOnClassesThat()
+                .haveSimpleNameEndingWith("Planner")
+                .check(PRODUCT);
+    }
+
+    @Test
     void theCommandLineAndTheMigrationEngineDoWithoutFlyway() {
         noClasses()
                 .that()

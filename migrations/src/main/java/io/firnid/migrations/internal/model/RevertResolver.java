@@ -28,7 +28,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a request into the {@link Migration} that undoes an earlier one. */
 public record RevertResolver(Schema schema, Findings findings, Way way, RunOptions options) {
-    /** @param staysWide the entries of columns that have turned out to hold keys which their old type cannot */
+    /** The revert. {@code staysWide} holds the entries of columns that have turned out to hold keys which their old type cannot */
     public Migration resolve(Map<Table, TableRequest> named, Set<String> staysWide) {
         List<KeyChange> keys = new ArrayList<>();
         named.forEach((table, request) -> KeyRecord.of(schema, table)

@@ -27,7 +27,7 @@ import java.util.Set;
  * @param oldNames for those that have taken over from another, the name of that
  */
 public record Rollback(Schema schema, RunState state, List<TableColumn> columns, Map<TableColumn, String> oldNames) {
-    /** @param restart whether the run is to begin again, and so keeps the random public IDs that it has given out */
+    /** What goes. A run that is to {@code restart} keeps the random public IDs that it has given out */
     public static Rollback of(Schema schema, RunState state, boolean dropPublicIds, boolean restart) {
         boolean online = state.way() == Way.ONLINE;
         boolean added = state.swapped() || state.hasHelperColumns();

@@ -17,7 +17,7 @@ import java.util.function.Function;
 public final class Changes {
     private Changes() {}
 
-    /** @param names gives the column that takes over from one, online */
+    /** The words for each table. {@code names} gives the column that takes over from one, online */
     public static Map<Table, List<String>> of(Migration migration, Function<TableColumn, String> names) {
         Map<Table, List<String>> changes = new LinkedHashMap<>();
         for (Table table : migration.tables()) {

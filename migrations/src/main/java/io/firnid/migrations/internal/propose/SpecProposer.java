@@ -1,6 +1,5 @@
 package io.firnid.migrations.internal.propose;
 
-import io.firnid.migrations.Phase;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
@@ -10,6 +9,7 @@ import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.internal.Typed;
+import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.RuleFinding;
@@ -272,7 +272,9 @@ public final class SpecProposer {
     }
 
     private List<RuleFinding> errors(List<TableChoice> group, boolean prepared) throws SQLException {
-        PlanDraft draft = prepared ? new Driver(schema, requests(group), session.options).plan(Way.PREPARED, Phase.SWITCH) : plan(group);
+        PlanDraft draft = prepared
+                ? new Driver(schema, requests(group), session.options).plan(Way.PREPARED, Phase.SWITCH)
+                : plan(group);
         List<RuleFinding> findings = draft.findings();
         if (findings.stream().noneMatch(SpecProposer::rulesOut)) {
             findings = Trial.ofRebuilt(session.database, draft.migration());

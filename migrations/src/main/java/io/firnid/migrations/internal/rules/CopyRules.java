@@ -34,7 +34,6 @@ public final class CopyRules {
 
     static void check(HelperObjects helpers, Findings findings) {
         Migration migration = helpers.migration();
-        Schema schema = helpers.schema();
 
         for (List<Table> tree : migration.rewritten()) {
             tree.forEach(table -> replaceable(migration, table, findings));

@@ -52,8 +52,7 @@ final class RevertRules {
     private static Stream<String> users(Schema schema, TableColumn column) {
         Table table = column.table();
         return Stream.of(
-                        ColumnUsers.of(schema, column, "").stream()
-                                .filter(user -> !user.startsWith("function of the trigger ")),
+                        ColumnUsers.of(schema, column, "").stream(),
                         schema.indexes(table).stream()
                                 .filter(index -> index.parent() == 0
                                         && index.columns().contains(column.name())

@@ -56,7 +56,7 @@ public record Driver(Schema schema, List<TableRequest> requests, RunOptions opti
         return plan(Way.IN_PLACE, Phase.CONTRACT);
     }
 
-    /** @param through the last phase; that of a prepared run is {@link Phase#CONSTRAIN}, or {@link Phase#SWITCH} for its cutover */
+    /** The plan up to a phase. That of a prepared run is {@link Phase#CONSTRAIN}, or {@link Phase#SWITCH} for its cutover */
     public PlanDraft plan(Way way, Phase through) {
         Findings findings = new Findings(way);
         Map<Table, TableRequest> named = new NameLookup(schema, findings).tables(requests);

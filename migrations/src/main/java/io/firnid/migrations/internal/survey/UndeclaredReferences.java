@@ -114,7 +114,7 @@ public final class UndeclaredReferences {
                             !(key.format() instanceof WideKeys)));
         }
         return concat(
-migration.reverts() ? List.<RuleFinding>of() : survey.misdeclared(migration),
+                migration.reverts() ? List.<RuleFinding>of() : survey.misdeclared(migration),
                 survey.findings(
                         database,
                         migration.reverts() ? "holds keys of" : "looks like a reference to",

@@ -1,9 +1,8 @@
 package io.firnid.benchmarks.online;
 
-import io.firnid.benchmarks.SmallJvm;
-import java.util.ArrayList;
-import io.firnid.benchmarks.Login;
 import io.firnid.benchmarks.Figure;
+import io.firnid.benchmarks.Login;
+import io.firnid.benchmarks.SmallJvm;
 import io.firnid.benchmarks.database.InPlaceMigration;
 import io.firnid.migrations.KeyType;
 import io.firnid.migrations.Migrator;
@@ -16,6 +15,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.sql.Types;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -36,7 +36,8 @@ public final class Preparation {
     /** The slowest write while a parent and its children are prepared, and how long the cutover holds its locks. */
     public static void cutover(TestDatabase database) throws Exception {
         prepareAndCutOver(database, "widen", MILLION, WIDE);
-        prepareAndCutOver(database, "Snowflake", MILLION, SNOWFLAKE); revert(database, MILLION);
+        prepareAndCutOver(database, "Snowflake", MILLION, SNOWFLAKE);
+        revert(database, MILLION);
         prepareAndCutOver(database, "UUIDv7", MILLION, SNOWFLAKE.keyType(KeyType.UUID_V7));
         partitions(database, 100);
     }
@@ -52,13 +53,17 @@ public final class Preparation {
                 seconds.add(cutOver(database, Migrator.on(connection), SNOWFLAKE));
             }
         }
-        System.out.printf(Locale.ROOT, "  => until the new keys, %.2f times as long (target: at most 1.5)%n", seconds.get(1) / seconds.get(0));
+        System.out.printf(
+                Locale.ROOT,
+                "  => until the new keys, %.2f times as long (target: at most 1.5)%n",
+                seconds.get(1) / seconds.get(0));
         revert(database, 10 * MILLION);
     }
 
     private static void revert(TestDatabase database, int rows) throws Exception {
         System.out.println("  revert, " + rows + " rows");
-        long slowest = Stalls.underWrites(database, rows, "prepare", () -> SmallJvm.run(database, Preparation.class, "back"));
+        long slowest =
+                Stalls.underWrites(database, rows, "prepare", () -> SmallJvm.run(database, Preparation.class, "back"));
         System.out.println("  => slowest write " + slowest + " ms (target: at most 250)");
         try (Connection connection = database.connect()) {
             cutOver(database, Migrator.on(connection).reverting(), SNOWFLAKE);
@@ -73,8 +78,7 @@ public final class Preparation {
         }
     }
 
-    private static void prepareAndCutOver(TestDatabase database, String name, int rows, Rekey table)
-            throws Exception {
+    private static void prepareAndCutOver(TestDatabase database, String name, int rows, Rekey table) throws Exception {
         System.out.println("  " + name + ", " + rows + " rows");
         Stalls.load(database, rows);
         try (Connection connection = database.connect()) {
@@ -116,7 +120,10 @@ public final class Preparation {
 
     /** The seconds from its start until the new keys are there. */
     private static double cutOver(TestDatabase database, Migrator migrator, Rekey table) throws Exception {
-        int type = database.text("SELECT pg_typeof((NULL::lines).order_id)").equals("integer") ? Types.INTEGER : Types.BIGINT; CompletableFuture<Void> over = new CompletableFuture<>();
+        int type = database.text("SELECT pg_typeof((NULL::lines).order_id)").equals("integer")
+                ? Types.INTEGER
+                : Types.BIGINT;
+        CompletableFuture<Void> over = new CompletableFuture<>();
         CompletableFuture<Long> swapped = new CompletableFuture<>();
         CompletableFuture<Long> lock = CompletableFuture.supplyAsync(
                 () -> longestRead(database, type, over, swapped), work -> new Thread(work).start());
@@ -139,7 +146,8 @@ public final class Preparation {
     }
 
     /** A reader that never pauses waits for as long as the lock is held. */
-    private static long longestRead(TestDatabase database, int type, CompletableFuture<Void> over, CompletableFuture<Long> swapped) {
+    private static long longestRead(
+            TestDatabase database, int type, CompletableFuture<Void> over, CompletableFuture<Long> swapped) {
         long longest = 0;
         try (Connection connection = database.connect();
                 Statement statement = connection.createStatement()) {

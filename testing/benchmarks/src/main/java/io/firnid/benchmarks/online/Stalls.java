@@ -51,7 +51,9 @@ public final class Stalls {
                         + ") n; ANALYZE lines");
     }
 
-    public static void online(TestDatabase database) throws Exception { int rows = 1_000_000; load(database, rows);
+    public static void online(TestDatabase database) throws Exception {
+        int rows = 1_000_000;
+        load(database, rows);
         List<Rekey> tables = List.of(Rekey.table("orders").createdAt("created_at"));
         long slowest = 0;
         underWrites(database, rows, "no migration", () -> Thread.sleep(5000));
@@ -100,7 +102,12 @@ public final class Stalls {
 
     /** The milliseconds of the slowest write during the work. A write that fails ends the benchmark. */
     static long underWrites(TestDatabase database, int rows, String name, Figure.Work work) throws Exception {
-        AtomicBoolean stop = new AtomicBoolean(); List<String> writes = database.rows("SELECT FROM pg_attribute WHERE attrelid = 'orders'::regclass AND attname = 'legacy_id'").isEmpty() ? WRITES : MIGRATED_WRITES;
+        AtomicBoolean stop = new AtomicBoolean();
+        List<String> writes =
+                database.rows("SELECT FROM pg_attribute WHERE attrelid = 'orders'::regclass AND attname = 'legacy_id'")
+                                .isEmpty()
+                        ? WRITES
+                        : MIGRATED_WRITES;
         ExecutorService pool = Executors.newFixedThreadPool(WRITERS);
         List<Future<LongSummaryStatistics>> writers = IntStream.range(0, WRITERS)
                 .mapToObj(seed -> pool.submit(() -> write(database, writes, rows, seed, stop)))
@@ -127,8 +134,8 @@ public final class Stalls {
         return all.getMax();
     }
 
-    private static LongSummaryStatistics write(TestDatabase database, List<String> writes, int rows, int seed, AtomicBoolean stop)
-            throws Exception {
+    private static LongSummaryStatistics write(
+            TestDatabase database, List<String> writes, int rows, int seed, AtomicBoolean stop) throws Exception {
         LongSummaryStatistics millis = new LongSummaryStatistics();
         Random random = new Random(System.nanoTime() + seed);
         try (Connection connection = database.connect()) {

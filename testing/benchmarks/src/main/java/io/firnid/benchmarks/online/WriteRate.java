@@ -43,7 +43,9 @@ public final class WriteRate {
                 switch (state) {
                     case "widening" -> migrator.prepare(List.of(orders.widenOnly()), Progress.NONE);
                     case "rekeying" -> migrator.prepare(List.of(orders.createdAt("created_at")), Progress.NONE);
-                    case "copying" -> migrator.online().migrate(List.of(orders.createdAt("created_at")), Phase.INDEX, Progress.NONE); case "online" ->
+                    case "copying" ->
+                        migrator.online().migrate(List.of(orders.createdAt("created_at")), Phase.INDEX, Progress.NONE);
+                    case "online" ->
                         migrator.online()
                                 .migrate(List.of(orders.createdAt("created_at")), Phase.CONSTRAIN, Progress.NONE);
                     default -> {}
@@ -57,7 +59,8 @@ public final class WriteRate {
         Figure plain = Figure.named(rates, "plain");
         Figure.named(rates, "widening").printOver(plain, "at least 0.85");
         Figure.named(rates, "rekeying").printOver(plain, "at least 0.85");
-        Figure.named(rates, "copying").printOver(plain, "at least 0.85"); Figure.named(rates, "online").printOver(plain, "");
+        Figure.named(rates, "copying").printOver(plain, "at least 0.85");
+        Figure.named(rates, "online").printOver(plain, "");
     }
 
     private static double rate(TestDatabase database, String schema) throws Exception {

@@ -58,7 +58,7 @@ public final class InPlacePlanner {
         this.taken = new TakenKeys(migration);
     }
 
-    /** @param checks what the rows must pass under the locks */
+    /** The steps, with the checks that the rows must pass under the locks. */
     public static PlanDraft.Steps plan(Migration migration, RunOptions options, List<Check> checks) {
         return migration.reverts()
                 ? new RevertPlanner(migration).plan(options, checks)

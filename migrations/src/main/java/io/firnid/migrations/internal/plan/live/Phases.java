@@ -169,9 +169,10 @@ public final class Phases {
     }
 
     public static boolean awaitsValidation(RunState state, Table table, String name) {
- return state.entries(RunState.UNVALIDATED).containsKey(table.sql() + "." + identifier(name)); }
+        return state.entries(RunState.UNVALIDATED).containsKey(table.sql() + "." + identifier(name));
+    }
 
- /** Notes that a constraint has yet to be validated. */
+    /** Notes that a constraint has yet to be validated. */
     public static String unvalidated(RunState state, Table table, String name) {
         return state.put(
                 RunState.UNVALIDATED,

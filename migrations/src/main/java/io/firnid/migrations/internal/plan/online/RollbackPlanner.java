@@ -48,7 +48,7 @@ public final class RollbackPlanner {
         this.ddl = new Ddl(schema);
     }
 
-    /** @param checks what the rows must pass first */
+    /** The steps, with the checks that the rows must pass first. */
     public static PlanDraft.Steps plan(Rollback rollback, List<Check> checks) {
         RunState state = rollback.state();
         RollbackPlanner planner = new RollbackPlanner(rollback);

@@ -1,6 +1,5 @@
 package io.firnid.migrations.internal.plan.online;
 
-import io.firnid.migrations.internal.plan.live.Phases;
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
@@ -12,6 +11,7 @@ import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.PlanStep;
+import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.rules.RowChecks;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Index;
@@ -178,7 +178,14 @@ final class Twins {
         List<String> add = concat(
                 List.of(Ddl.add(table, name, definition, false)),
                 original.isForeignKey() ? List.of(Ddl.checkLast(table, name)) : List.<String>of());
-        constraints.add(new WantedConstraint(table, name, add, original.valid() || Phases.awaitsValidation(helpers.state(), table, original.name()), locks, first, from));
+        constraints.add(new WantedConstraint(
+                table,
+                name,
+                add,
+                original.valid() || Phases.awaitsValidation(helpers.state(), table, original.name()),
+                locks,
+                first,
+                from));
         wanted.add(List.of(table, name));
     }
 
