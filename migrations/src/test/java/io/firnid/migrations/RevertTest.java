@@ -178,7 +178,7 @@ class RevertTest {
             List<Rekey> nulling = List.of(Rekey.table("shop").nullOrphans());
             legacy.execute("UPDATE shop SET legacy_id = 99 WHERE legacy_id = 1");
             assertThatThrownBy(() -> legacy.migrator().revert(nulling, Progress.NONE))
-                    .hasMessageContaining("a legacy key that has changed");
+                    .hasMessageContaining("an old key that has changed");
             legacy.execute("UPDATE shop SET legacy_id = 1 WHERE legacy_id = 99");
             legacy.migrator().revert(nulling, Progress.NONE);
             assertThat(legacy.text("SELECT count(shop_id), count(*), max(shop_id) FROM note"))
@@ -202,6 +202,35 @@ class RevertTest {
                     .isEqualTo(type + "|11");
             assertThat(legacy.rows("SELECT name FROM shop EXCEPT SELECT name FROM shop JOIN shop_aud USING (id, name)"))
                     .isEmpty();
+        }
+    }
+
+    @Test
+    void aRowThatBringsItsOwnNumberMovesTheSequenceOrIsNamedIfThatWasGivenOut() throws Exception {
+        try (Legacy legacy = Shops.with("")) {
+            List<Rekey> tables = List.of(Rekey.table("shop").keepKeys());
+            legacy.migrate(tables.get(0));
+            legacy.execute("INSERT INTO shop DEFAULT VALUES");
+            legacy.migrator().reverting().prepare(tables, Progress.NONE);
+            legacy.execute("INSERT INTO shop (id) VALUES (11), (20)");
+            assertThatThrownBy(() -> legacy.migrator().revert(tables, Progress.NONE))
+                    .hasMessageContainingAll("given to another row", "firnid rollback");
+            legacy.execute("DELETE FROM shop WHERE id = 11");
+            legacy.migrator().revert(tables, Progress.NONE);
+            assertThat(legacy.text("INSERT INTO shop DEFAULT VALUES RETURNING id"))
+                    .isEqualTo("21");
+        }
+    }
+
+    @Test
+    void droppingThePublicIdsCostsNoNewCopy() throws Exception {
+        try (Legacy legacy = Shops.with("")) {
+            Snapshot first = legacy.snapshot();
+            legacy.migrate(SHOP);
+            legacy.migrator().reverting().prepare(List.of(SHOP), Progress.NONE);
+            Plan plan = legacy.migrator().dropPublicIds(true).revert(List.of(SHOP), Progress.NONE);
+            assertThat(plan.steps()).noneMatch(step -> step.description().contains("Copy shop"));
+            legacy.snapshot().assertSameAs(first);
         }
     }
 }

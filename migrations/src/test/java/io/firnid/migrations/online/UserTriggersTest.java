@@ -135,4 +135,32 @@ class UserTriggersTest {
             assertThat(shop.db.rows("TABLE heard")).isEmpty();
         }
     }
+
+    @Test
+    void aTriggerThatHasBeenMovedToTheNewReferenceSetsBoth() throws Exception {
+        try (Shop shop = with("")) {
+            shop.migrate(NODE, Phase.SWITCH);
+            shop.execute(trigger(
+                    "BEFORE INSERT OR UPDATE ON leaf",
+                    "NEW.node_id_snowflake := (SELECT snowflake_id FROM node WHERE id::text = NEW.note)"));
+            shop.execute(
+                    "INSERT INTO leaf (note) VALUES ('3'); UPDATE leaf SET note = '3' WHERE node_id = 1; UPDATE leaf SET note = 'none' WHERE node_id = 2");
+            assertThat(reached(shop)).containsExactly("3>3", "3>3", ">");
+        }
+    }
+
+    @Test
+    void anIndexOnANewColumnIsNeverDroppedUnseen() throws Exception {
+        try (Shop shop = with("ALTER TABLE leaf ADD other int REFERENCES node")) {
+            shop.migrate(NODE, Phase.SWITCH);
+            shop.execute(
+                    "CREATE UNIQUE INDEX mixed ON leaf (other, node_id_snowflake); ALTER TABLE leaf ADD CONSTRAINT sane CHECK (other_snowflake > 0)");
+            assertThatThrownBy(() -> shop.online(online -> online.rollback(NODE, Progress.NONE)))
+                    .hasMessageContainingAll("index public.mixed uses", "constraint sane of leaf uses");
+            shop.migrate(NODE, Phase.CONTRACT);
+            assertThat(shop.catalog())
+                    .contains(
+                            "CREATE UNIQUE INDEX mixed ON public.leaf USING btree (other_snowflake, node_id_snowflake) t f f");
+        }
+    }
 }

@@ -253,6 +253,11 @@ public final class HelperObjects {
         return directForeignKeys(key, reference.tableColumn()).stream().noneMatch(Constraint::enforced);
     }
 
+    /** Whether an online run may have given an index or a constraint this name. */
+    public static boolean isOwnName(String name) {
+        return name.matches("(?s).*_(?:new|both|for_now|legacy|public_id|filled)_[0-9a-f]{8}");
+    }
+
     private static boolean owns(String name, boolean usesHelper) {
         return usesHelper && ONLINE_TWIN.matcher(name).matches();
     }

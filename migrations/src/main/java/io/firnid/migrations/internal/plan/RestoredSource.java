@@ -43,18 +43,21 @@ public record RestoredSource(
                         + " + row_number() OVER (ORDER BY key)");
     }
 
-    /** A query that puts the sequence back among the old keys: if a tool has set it to a new key or, if asked, if it lags. */
-    public List<String> rewind(boolean ifBehind) {
+    /** A query that puts the sequence back among the old keys: if a tool has set it to a new key, or if it lags.
+     *
+     * @param always false leaves it behind the keys from before the migration, if it was then */
+    public List<String> rewind(boolean always) {
         return counter == null || keys.areUuids()
                 ? List.of()
                 : List.of(template(
-                        "setval(<sequence>, highest) FROM (SELECT greatest(max(new_key), <given>, 1) FROM <map>) found(highest) WHERE <position> NOT BETWEEN <lowest> AND <floor> - 1",
+                        "setval(<sequence>, highest) FROM (SELECT greatest(max(new_key), <given>, 1), max(new_key) > <given> FROM <map>) found(highest, newer)"
+                                + " WHERE <position> >= <floor> OR <position> < highest AND (newer OR <always>)",
                         literal(counter),
                         keys.givenOut(),
                         map,
                         Sequence.position(counter),
-                        ifBehind ? "highest" : Long.MIN_VALUE + 1,
-                        keys.floor()));
+                        keys.floor(),
+                        always));
     }
 
     /** Gives the key its old default or identity, and the sequence its old limit unless a table that stays wide draws from it. */

@@ -124,7 +124,7 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
                         "Complete it, name another column, or choose no public ID." + PREPARE));
         Set<String> old = helpers.renames(table).keySet();
         for (Index index : schema.indexes(table)) {
-            if (!index.uses(old) || index.uses(names)) {
+            if (!index.uses(old) || helpers.owns(index)) {
                 continue;
             }
             if (index.exclusion() || index.deferrable()) {

@@ -59,7 +59,7 @@ public final class RowChecks {
                 Code.CANNOT_REVERT,
                 table,
                 table
-                        + ": <rows> with an orphan, a value that does not fit its old type, or a legacy key that has changed since the revert was prepared.",
+                        + ": <rows> with an orphan, a value that does not fit its old type, or an old key that has changed or been given to another row since the revert was prepared.",
                 "Correct those rows, or run `firnid rollback` and revert again.",
                 rows);
     }

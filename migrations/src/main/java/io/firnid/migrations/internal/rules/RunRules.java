@@ -1,11 +1,13 @@
 package io.firnid.migrations.internal.rules;
 
+import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.Rollback;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Schema;
@@ -17,6 +19,7 @@ import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** How a request stands to the unfinished runs, and what a rollback needs. */
 public final class RunRules {
@@ -78,7 +81,10 @@ public final class RunRules {
         Schema schema = rollback.schema();
         for (TableColumn column : rollback.columns()) {
             for (TableColumn member : schema.family(column)) {
-                ColumnUsers.of(schema, member, rollback.oldNames().getOrDefault(column, ""))
+                concat(
+                                ColumnUsers.of(
+                                        schema, member, rollback.oldNames().getOrDefault(column, "")),
+                                rollback.state().way() == Way.ONLINE ? builtOn(schema, member) : List.<String>of())
                         .forEach(user -> findings.add(
                                 Code.USES_NEW_COLUMN,
                                 user,
@@ -96,5 +102,21 @@ public final class RunRules {
                         "Before the rollback, make it refer to the old key.");
             }
         }
+    }
+
+    /** The user's own indexes and constraints, which would go with the column unseen. */
+    private static List<String> builtOn(Schema schema, TableColumn column) {
+        return Stream.concat(
+                        schema.indexes(column.table()).stream()
+                                .filter(index -> !index.isPrimary()
+                                        && index.columns().contains(column.name())
+                                        && !HelperObjects.isOwnName(index.name()))
+                                .map(index -> "index " + column.table().schema() + "." + index.name()),
+                        schema.constraints(column.table()).stream()
+                                .filter(found -> !found.type().equals("n")
+                                        && found.columns().contains(column.name())
+                                        && !HelperObjects.isOwnName(found.name()))
+                                .map(found -> "constraint " + found.name() + " of " + column.table()))
+                .toList();
     }
 }

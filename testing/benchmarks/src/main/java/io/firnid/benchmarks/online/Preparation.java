@@ -45,7 +45,8 @@ public final class Preparation {
     /** The same for a small and a large table, and the way back. The runner that prepares has a 64 MB heap. */
     public static void largeCutover(TestDatabase database) throws Exception {
         List<Double> seconds = new ArrayList<>();
-        for (int rows : List.of(100_000, 10 * MILLION)) {
+        // The first round warms this JVM up.
+        for (int rows : List.of(100_000, 100_000, 10 * MILLION)) {
             System.out.println("  Snowflake, " + rows + " rows");
             Stalls.load(database, rows);
             Stalls.underWrites(database, rows, "prepare", () -> SmallJvm.run(database, Preparation.class, "forward"));
@@ -56,7 +57,7 @@ public final class Preparation {
         System.out.printf(
                 Locale.ROOT,
                 "  => until the new keys, %.2f times as long (target: at most 1.5)%n",
-                seconds.get(1) / seconds.get(0));
+                seconds.get(2) / seconds.get(1));
         revert(database, 10 * MILLION);
     }
 

@@ -67,12 +67,10 @@ final class Twins {
     /** The user's indexes over the columns of a table that have helpers. */
     List<Index> originals(Table table) {
         Set<String> old = helpers.renames(table).keySet();
-        Set<String> added = helpers.helperNames(table.oid());
         String spare = helpers.fixedName(table, table.name(), "legacy");
         return schema.indexes(table).stream()
                 .filter(index -> index.valid()
                         && index.uses(old)
-                        && !index.uses(added)
                         && !helpers.owns(index)
                         && !index.name().equals(spare))
                 .toList();

@@ -77,10 +77,8 @@ record TwoWayTriggers(HelperObjects helpers, Table table) {
         String body = fill(
                 "sync-function.sql",
                 Map.of(
-                        "to_old",
-                                parent.map(key -> take(key, Given.NEW)).orElse("") + each("sync-to-old.sql", Given.NEW),
-                        "to_new",
-                                parent.map(key -> take(key, Given.OLD)).orElse("") + each("sync-to-new.sql", Given.OLD),
+                        "to_old", parent.map(key -> take(key, Given.NEW)).orElse("") + each("sync-to-old.sql"),
+                        "to_new", parent.map(key -> take(key, Given.OLD)).orElse("") + each("sync-to-new.sql"),
                         "keys", parent.map(this::keep).orElse("")));
         return new SyncFunction(helpers, table, body, calls).ensure();
     }
@@ -109,52 +107,66 @@ record TwoWayTriggers(HelperObjects helpers, Table table) {
                 .toList();
     }
 
-    private String each(String template, Given given) {
+    private String each(String template) {
         return links().stream()
                 .map(link -> {
                     TableColumn column = link.reference().tableColumn();
-                    KeyChange key = link.key();
-                    Map<String, String> names = names(key, given);
-                    String known = side(column, given.knownSide);
-                    String parent = Text.fill("(SELECT p.<other_key> FROM <table> p WHERE p.<known_key> = NEW.", names)
-                            + known + ")";
-                    names.putAll(Map.of(
-                            "held",
-                            children(
-                                    sorted(key.references()),
-                                    child -> "c." + child.sql() + " = m.old_key AND c." + helpers.sql(child)
-                                            + " = m.new_key"),
-                            "known",
-                            known,
-                            "other",
-                            side(column, given.otherSide),
-                            // A row that refers to itself cannot be looked up before it is written.
-                            "parent",
-                            key.table().equals(table)
-                                    ? "CASE WHEN NEW." + known
-                                            + Text.fill(" = NEW.<known_key> THEN NEW.<other_key> ELSE ", names) + " "
-                                            + parent + " END"
-                                    : parent,
-                            "fresh",
-                            given == Given.OLD ? helpers.columnDefault(key) : oldDefault(key),
-                            "no_parent",
-                            literal(column + " refers to no row of " + key.table() + ". Write that row first.")));
                     String fresh = "NEW." + helpers.sql(column);
                     return fill(
                                     template,
                                     Map.of(
                                             "old", column.sql(),
                                             "new", helpers.sql(column),
-                                            "find", fill("find-key.sql", names),
+                                            // The setting in which the first trigger tells the last what it left. What
+                                            // triggers write in turn has its own.
+                                            "seen",
+                                                    "'firnid.seen_%08x_' || pg_trigger_depth()"
+                                                            .formatted(Text.hash(HelperObjects.entry(column))),
+                                            "to_old",
+                                                    "IF " + fresh + " IS NULL THEN\nNEW." + column.sql()
+                                                            + " := NULL;\nELSE\n" + find(link, Given.NEW) + "\nEND IF;",
+                                            "to_new", find(link, Given.OLD),
                                             // Without a foreign key, the parent may have come in a transaction that
                                             // could not see this row.
                                             "unchanged",
-                                                    helpers.unguarded(key, link.reference())
-                                                            ? fresh + " := coalesce(" + parent + ", " + fresh + ")"
+                                                    helpers.unguarded(link.key(), link.reference())
+                                                            ? fresh + " := coalesce(" + parent(link, Given.OLD) + ", "
+                                                                    + fresh + ")"
                                                             : "NULL"))
                             + "\n";
                 })
                 .collect(joining());
+    }
+
+    /** The statements that give a row the reference which it lacks. */
+    private String find(ColumnChange.Link link, Given given) {
+        TableColumn column = link.reference().tableColumn();
+        KeyChange key = link.key();
+        Map<String, String> names = names(key, given);
+        names.putAll(Map.of(
+                "held",
+                        children(
+                                sorted(key.references()),
+                                child -> "c." + child.sql() + " = m.old_key AND c." + helpers.sql(child)
+                                        + " = m.new_key"),
+                "known", side(column, given.knownSide),
+                "other", side(column, given.otherSide),
+                "parent", parent(link, given),
+                "fresh", given == Given.OLD ? helpers.columnDefault(key) : oldDefault(key),
+                "no_parent", literal(column + " refers to no row of " + key.table() + ". Write that row first.")));
+        return fill("find-key.sql", names);
+    }
+
+    /** SQL for the parent's other key. A row that refers to itself cannot be looked up before it is written. */
+    private String parent(ColumnChange.Link link, Given given) {
+        Map<String, String> names = names(link.key(), given);
+        names.put("known", side(link.reference().tableColumn(), given.knownSide));
+        String lookup = "(SELECT p.<other_key> FROM <table> p WHERE p.<known_key> = NEW.<known>)";
+        return Text.fill(
+                link.key().table().equals(table)
+                        ? "CASE WHEN NEW.<known> = NEW.<known_key> THEN NEW.<other_key> ELSE " + lookup + " END"
+                        : lookup,
+                names);
     }
 
     private String take(KeyChange key, Given given) {

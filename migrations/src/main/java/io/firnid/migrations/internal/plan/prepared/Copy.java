@@ -5,11 +5,13 @@ import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
+import io.firnid.migrations.internal.model.OldKeys;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.schema.Column;
@@ -36,7 +38,7 @@ final class Copy {
     /** In a revert, which leaves no legacy key: the key that the row has in the table. */
     static final String OLD_KEY = "firnid_old_key";
 
-    /** How the value of a column starts that a revert drops. */
+    /** How the value of the legacy key starts in a revert. */
     static final String EMPTY = "NULL::";
 
     /**
@@ -102,7 +104,12 @@ final class Copy {
                         translation.value(found))));
                 change = Optional.empty();
             }
-            if (migration.drops(table, column.name())) {
+            if (newKeys()
+                            .flatMap(KeyChange::restored)
+                            .map(OldKeys::legacy)
+                            .filter(origin::equals)
+                            .isPresent()
+                    && migration.drops(table, column.name())) {
                 // It stays, empty, until the swap has put back the table's grants and comments.
                 fields.add(new Field(
                         column.name(), column.type() + column.collation(), false, column, EMPTY + column.type()));
@@ -213,7 +220,8 @@ final class Copy {
 
     /** {@code FROM} and {@code WHERE} for the rows {@code t} of the table itself. */
     String rows(String condition) {
-        return "FROM ONLY " + table.sql() + " t WHERE " + condition;
+        return "FROM ONLY " + table.sql() + " t"
+                + schemaOrder().stream().map(translation::joins).collect(joining()) + " WHERE " + condition;
     }
 
     /** SQL that is true of a row {@code t} which cannot be copied yet, or at all, since one of its keys has no new one. */

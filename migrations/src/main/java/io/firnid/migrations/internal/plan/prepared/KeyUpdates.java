@@ -15,6 +15,7 @@ import io.firnid.migrations.internal.plan.live.KeyMaps;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 
 /** The part of a drain that keeps a key's map equal to its table, and the figures of its record equal to the map. */
 record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
@@ -98,21 +99,24 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
                                 "")));
     }
 
-    /** In a revert a new row gets the next number. */
+    /** In a revert a new row gets its old key, unless another row has been given that; and if it has none, the next number. */
     private String restore(RestoredSource source) {
         String own = "t." + key.key().sql();
-        return source.rewind(true).stream()
+        Function<String, String> number = rows -> logged(
+                "INSERT INTO " + helpers.map(key) + " SELECT * FROM ("
+                        + source.keys()
+                                .query(
+                                        own + " = ANY (" + came(key) + ") AND " + helpers.mapped(key, own)
+                                                + " IS NULL AND "
+                                                + source.keys().of("t.") + rows,
+                                        "nextval(" + literal(String.valueOf(source.counter())) + ")")
+                        + ") numbered ON CONFLICT DO NOTHING",
+                "");
+        return number.apply(" IS NOT NULL") + ";\n"
+                + source.rewind(true).stream()
                         .map(query -> "PERFORM " + query + ";\n")
                         .collect(joining())
-                + logged(
-                        added("SELECT * FROM ("
-                                + source.keys()
-                                        .query(
-                                                own + " = ANY (" + came(key) + ") AND " + helpers.mapped(key, own)
-                                                        + " IS NULL",
-                                                "nextval(" + literal(String.valueOf(source.counter())) + ")")
-                                + ") numbered"),
-                        "");
+                + number.apply(" IS NULL");
     }
 
     /** Adds what the log says of the map to the figures. */

@@ -1,5 +1,6 @@
 package io.firnid.migrations.internal.plan.prepared;
 
+import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.ColumnChange;
@@ -32,7 +33,7 @@ record Translation(HelperObjects helpers) {
             Reference reference = link.reference();
             boolean array = reference instanceof Reference.Array;
             String key = array ? "u.element" : reference.read(old, link.key().oldType());
-            String own = helpers.mapped(link.key(), key) + " IS NOT NULL";
+            String own = mapped(link, key) + " IS NOT NULL";
             String others = reference.otherKeys().stream()
                     .map(other -> has(other, key))
                     .collect(joining(" OR ", "(", reference.otherKeys().isEmpty() ? "false)" : ")"));
@@ -51,7 +52,7 @@ record Translation(HelperObjects helpers) {
             link.key()
                     .restored()
                     .filter(keys -> link.isKey())
-                    .ifPresent(keys -> faults.add(keys.of("t.") + " <> " + helpers.mapped(link.key(), key)));
+                    .ifPresent(keys -> faults.add(keys.of("t.") + " <> " + mapped(link, key)));
             if (array) {
                 faults.add("array_ndims(" + old + ") > 1 OR array_lower(" + old + ", 1) <> 1");
             }
@@ -113,8 +114,36 @@ record Translation(HelperObjects helpers) {
                 + column.tableColumn().column().number();
     }
 
+    /** The joins that look a row's plain keys up once, for both its values and the test of whether it can be copied. */
+    String joins(ColumnChange column) {
+        return column.translated().stream()
+                .filter(Translation::isJoined)
+                .map(link -> template(
+                        " LEFT JOIN LATERAL (SELECT m.new_key FROM <map> m WHERE m.old_key = t.<column> OFFSET 0) <alias> ON true",
+                        helpers.map(link.key()),
+                        column.tableColumn().sql(),
+                        alias(link)))
+                .collect(joining());
+    }
+
+    private static boolean isJoined(ColumnChange.Link link) {
+        return link.orphans() == Missing.IMPOSSIBLE
+                && link.reference() instanceof Reference.Single
+                && !link.reference().isText();
+    }
+
+    private static String alias(ColumnChange.Link link) {
+        return "map_" + link.key().table().oid() + "_"
+                + link.reference().tableColumn().table().oid() + "_"
+                + link.reference().tableColumn().column().number();
+    }
+
+    private String mapped(ColumnChange.Link link, String old) {
+        return isJoined(link) ? alias(link) + ".new_key" : helpers.mapped(link.key(), old);
+    }
+
     private String lookup(ColumnChange.Link link, String old) {
-        String mapped = helpers.mapped(link.key(), old);
+        String mapped = mapped(link, old);
         return link.missing() == Missing.KEPT ? "coalesce(" + mapped + ", " + old + ")" : mapped;
     }
 

@@ -1,6 +1,7 @@
 #variable_conflict use_variable
 DECLARE
   wanted bigint;
+  seen text;
 BEGIN
 IF TG_ARGV[0] = 'to_old' THEN
 <to_old>

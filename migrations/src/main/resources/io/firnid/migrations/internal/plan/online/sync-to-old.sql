@@ -1,7 +1,5 @@
 IF NEW.<old> IS NOT DISTINCT FROM OLD.<old> AND (NEW.<new> IS DISTINCT FROM OLD.<new> OR NEW.<old> IS NULL) THEN
-  IF NEW.<new> IS NULL THEN
-    NEW.<old> := NULL;
-  ELSE
-<find>
-  END IF;
+<to_old>
 END IF;
+-- An assignment costs less than PERFORM.
+seen := set_config(<seen>, concat(NEW.<old>, ' ', NEW.<new>), true);
