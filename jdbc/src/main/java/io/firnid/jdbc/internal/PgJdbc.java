@@ -1,5 +1,8 @@
 package io.firnid.jdbc.internal;
 
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -57,8 +60,21 @@ public final class PgJdbc {
         return PRESENT ? Present.reason(failure) : String.valueOf(failure.getMessage());
     }
 
+    /** Streams the output of a {@code COPY ... TO STDOUT}, and returns its rows. A failure to write is an {@link UncheckedIOException}. */
+    public static long copyOut(Connection connection, String sql, OutputStream out) throws SQLException {
+        return Present.copyOut(connection, sql, out);
+    }
+
     private static final class Present {
         private Present() {}
+
+        static long copyOut(Connection connection, String sql, OutputStream out) throws SQLException {
+            try {
+                return connection.unwrap(BaseConnection.class).getCopyAPI().copyOut(sql, out);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
 
         static boolean inTransaction(Connection connection) throws SQLException {
             return connection.isWrapperFor(BaseConnection.class)
