@@ -7,6 +7,7 @@ import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.schema.Routine;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
+import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Database;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -50,7 +51,9 @@ record TrialCatalog(
                 database.list(
                         script("firings"),
                         row -> new RoutineDefinition.Firing(
-                                row.getLong(1), row.getLong(2), row.getString(3), texts(row, 4), texts(row, 5))),
+                                row.getLong(1), row.getLong(2), row.getString(3), texts(row, 4), texts(row, 5)),
+                        SchemaReader.array(
+                                schema.parts().tables().stream().map(Table::oid).toList())),
                 database
                         .texts("SELECT extnamespace::regnamespace FROM pg_extension WHERE extname = 'plpgsql_check'")
                         .stream()

@@ -1,5 +1,9 @@
-SELECT 't', t.oid, format_type(t.oid, NULL) FROM pg_type t
-WHERE t.typtype <> 'p' AND NOT EXISTS (SELECT FROM pg_type e JOIN pg_class c ON c.oid = e.typrelid
-                                       WHERE e.oid IN (t.oid, t.typelem) AND c.relkind <> 'c')
+-- Every type but the row types of tables and views, which are far more.
+SELECT 't', type, format_type(type, NULL)
+FROM (SELECT oid, typarray FROM pg_type WHERE typrelid = 0 AND typtype <> 'p' AND (typelem = 0 OR typarray <> 0)
+      UNION ALL
+      SELECT oid, typarray FROM pg_type WHERE oid = ANY (ARRAY(SELECT reltype FROM pg_class WHERE relkind = 'c'))) named,
+     unnest(ARRAY[oid, typarray]) type
+WHERE type <> 0
 UNION ALL SELECT 'o', oid, oprname FROM pg_operator
 UNION ALL SELECT 'f', oid, proname FROM pg_proc WHERE oid < 16384
