@@ -51,8 +51,11 @@ class WaysAgreeTest {
                             Integer.parseInt(
                                     legacy.text(
                                             "SELECT current_setting('max_locks_per_transaction')::int * current_setting('max_connections')::int / 8"))));
-            assertThat(named(legacy.migrator().plan(List.of(SHOP)).findings()))
-                    .contains("lock-table:max_locks_per_transaction");
+            assertThatThrownBy(() -> legacy.migrator().prepare(List.of(SHOP), Progress.NONE))
+                    .isInstanceOf(MigrationRefusedException.class)
+                    .hasMessageContainingAll(
+                            "Set max_locks_per_transaction to ", "lock-table:max_locks_per_transaction");
+            assertThat(legacy.migrator().status()).isEmpty();
         }
     }
 
