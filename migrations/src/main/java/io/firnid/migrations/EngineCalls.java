@@ -3,9 +3,12 @@ package io.firnid.migrations;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.finding.RuleFinding;
+import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.plan.OldSnapshots;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.run.Driver;
+import io.firnid.migrations.internal.run.Resumption;
 import io.firnid.migrations.internal.run.Runner;
 import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Schema;
@@ -27,12 +30,42 @@ final class EngineCalls {
         T on(Session session) throws SQLException;
     }
 
+    @FunctionalInterface
+    interface Run<T> {
+        T on(Runner runner) throws SQLException;
+    }
+
     private EngineCalls() {}
+
+    /** The runner of one run, with what that has stored. */
+    static Runner runner(Session session, List<TableRequest> requests, Way way, Phase goal) throws SQLException {
+        session.begin();
+        List<TableRequest> complete = Resumption.of(session, requests, way, goal);
+        session.options.space().requireValid();
+        return new Runner(session, complete);
+    }
+
+    /** Does the work for each group. A refusal of any is thrown after the last, with those of the others. */
+    static <T> List<T> lookAtEach(Session session, List<List<TableRequest>> groups, Phase goal, Run<T> look)
+            throws SQLException {
+        List<T> results = new ArrayList<>();
+        List<RuleFinding> refused = new ArrayList<>();
+        for (List<TableRequest> group : groups) {
+            try {
+                results.add(look.on(runner(session, group, Way.PREPARED, goal)));
+            } catch (Refusal refusal) {
+                refused.addAll(refusal.findings());
+            }
+        }
+        Refusal.ifBlocked(refused);
+        return results;
+    }
 
     static <T> T make(Connection connection, RunOptions options, Progress progress, Call<T> call) {
         Session session = new Session(connection, options, progress);
-        try {
+        try (session) {
             session.requirePostgres();
+            session.begin();
             return call.on(session);
         } catch (Refusal refusal) {
             if (session.untouched()

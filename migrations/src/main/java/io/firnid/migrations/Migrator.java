@@ -5,11 +5,18 @@ import io.firnid.Layout;
 import io.firnid.internal.Typed;
 import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.inspect.Inspector;
+import io.firnid.migrations.internal.inspect.NarrowTables;
 import io.firnid.migrations.internal.propose.SpecProposer;
+import io.firnid.migrations.internal.report.SqlPlan;
+import io.firnid.migrations.internal.run.Backoff;
 import io.firnid.migrations.internal.run.Driver;
+import io.firnid.migrations.internal.run.Groups;
 import io.firnid.migrations.internal.run.Runner;
+import io.firnid.migrations.internal.schema.Tenants;
 import io.firnid.migrations.internal.spec.KeySpace;
+import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.RunOptions.Setting;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -21,12 +28,16 @@ import io.firnid.migrations.report.OnlineStatus;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Verification;
 import java.sql.Connection;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -52,22 +63,24 @@ public final class Migrator {
 
     /** The application's layout. A run is refused if the database has recorded another for the namespace. */
     public Migrator layout(Layout layout) {
-        return with(options.with(new KeySpace(
-                layout, options.space().namespace(), options.space().datacenter())));
+        return with(options.with(Setting.LAYOUT, true)
+                .with(new KeySpace(
+                        layout, options.space().namespace(), options.space().datacenter())));
     }
 
     /** The application's namespace. */
     public Migrator namespace(String namespace) {
-        return with(options.with(new KeySpace(
-                options.space().layout(),
-                Typed.name("The namespace", namespace),
-                options.space().datacenter())));
+        return with(options.with(Setting.NAMESPACE, true)
+                .with(new KeySpace(
+                        options.space().layout(),
+                        Typed.name("The namespace", namespace),
+                        options.space().datacenter())));
     }
 
     /** The datacenter number of backfilled keys and of the column default. */
     public Migrator datacenter(int datacenter) {
-        return with(options.with(
-                new KeySpace(options.space().layout(), options.space().namespace(), datacenter)));
+        return with(options.with(Setting.DATACENTER, true)
+                .with(new KeySpace(options.space().layout(), options.space().namespace(), datacenter)));
     }
 
     /**
@@ -103,7 +116,7 @@ public final class Migrator {
         return with(options.with(Setting.PATIENCE, "patience", patience));
     }
 
-    /** The most rows to number or fill in a second while preparing. By default there is no limit. */
+    /** The most rows to number or fill in a second while preparing. By default it is the stored run's, or there is no limit; {@link Long#MAX_VALUE} lifts one. */
     public Migrator rowsPerSecond(long rows) {
         return with(options.withRate(rows));
     }
@@ -163,7 +176,7 @@ public final class Migrator {
      * @throws MigrationRefusedException with every problem found
      */
     public Plan plan(List<Rekey> tables) {
-        return run(tables, Progress.NONE, runner -> runner.plan(runner::migration));
+        return plan(tables, Phase.SWITCH, runner -> runner.plan(runner::migration));
     }
 
     /**
@@ -174,24 +187,25 @@ public final class Migrator {
      * @throws MigrationRefusedException with every problem found
      */
     public Plan migrate(List<Rekey> tables, Progress progress) {
-        return run(tables, progress, Runner::migrate);
+        return run(tables, progress, Phase.SWITCH, Runner::migrate);
     }
 
     /** Plans what {@link #prepare} would do and checks the data, changing nothing. */
     public Plan planPrepare(List<Rekey> tables) {
-        return run(tables, Progress.NONE, runner -> runner.plan(runner::preparation));
+        return plan(tables, Phase.CONSTRAIN, runner -> runner.plan(runner::preparation));
     }
 
     /**
      * Does all the slow work of a migration beside the running application, so that {@link #migrate} only swaps names. It
      * commits as it goes, so the connection must be in autocommit mode and one session throughout. A run that fails or is
      * killed leaves the application working, and the next one continues it or follows a change of the schema.
+     * For that, and for the cutover, the name of one of its tables is enough.
      *
      * @return the plan that was run, which has no steps if nothing was missing
      * @throws MigrationRefusedException with every problem found
      */
     public Plan prepare(List<Rekey> tables, Progress progress) {
-        return run(tables, progress, Runner::prepare);
+        return run(tables, progress, Phase.CONSTRAIN, Runner::prepare);
     }
 
     /**
@@ -200,7 +214,11 @@ public final class Migrator {
      */
     public void follow(List<Rekey> tables, Progress progress) {
         call(progress, session -> {
-            new Runner(session, Rekey.requests(tables)).follow();
+            List<List<TableRequest>> runs = Groups.stored(session, Rekey.requests(tables));
+            while (EngineCalls.lookAtEach(session, runs, Phase.CONSTRAIN, Runner::follow)
+                    .contains(true)) {
+                Backoff.sleep(TimeUnit.SECONDS.toNanos(1));
+            }
             return tables;
         });
     }
@@ -264,8 +282,63 @@ public final class Migrator {
         return call(
                 Progress.NONE,
                 session -> KeyRecord.all(session.snapshot(List.of())).stream()
+                        .filter(record -> options.tenant() == null
+                                || options.tenant()
+                                        .schema()
+                                        .equals(record.table().schema()))
                         .map(record -> Rekey.table(record.table().sql()))
                         .toList());
+    }
+
+    /**
+     * Every table whose key, sequence or foreign-key references are narrower than {@code bigint}, ready to be widened. Those of
+     * unfinished widenings come first, and then those nearest to overflow.
+     */
+    public List<Rekey> narrowTables() {
+        return call(Progress.NONE, session -> Rekey.of(NarrowTables.of(session)));
+    }
+
+    /**
+     * Divides tables into the groups that no reference joins, each of which can be prepared and cut over alone.
+     *
+     * @throws MigrationRefusedException if there are several, and one contradicts its stored run or would be refused its new keys:
+     *     by {@link #migrate} if {@link #prepareIfLarge} is chosen, and otherwise by {@link #prepare}
+     */
+    public List<List<Rekey>> groups(List<Rekey> tables) {
+        return call(Progress.NONE, session -> {
+            List<List<TableRequest>> groups = Groups.apart(session, Rekey.requests(tables));
+            if (groups.size() > 1) {
+                // Half a widening harms no release, and half of the new keys would.
+                boolean widens = groups.stream()
+                                .flatMap(List::stream)
+                                .allMatch(request -> request.has(Option.WIDEN_ONLY) || !request.described())
+                        && !options.is(Setting.REVERT);
+                EngineCalls.lookAtEach(
+                        session,
+                        groups,
+                        Phase.SWITCH,
+                        runner -> widens
+                                ? runner.checkSame()
+                                : runner.check(
+                                        options.is(Setting.PREPARE_IF_LARGE) ? runner::migration : runner::preparation,
+                                        true));
+            }
+            return groups.stream().map(Rekey::of).toList();
+        });
+    }
+
+    /**
+     * A migrator for each schema that matches a pattern, by name, in which {@code *} stands for any text and {@code ?} for one
+     * character. Each takes table names as those of its schema, and reads another tenant only if the catalog ties that to them.
+     * The connection must be one session throughout.
+     *
+     * @throws ConfigurationException if none matches
+     */
+    public Map<String, Migrator> eachSchema(String pattern) {
+        Map<String, Migrator> migrators = new LinkedHashMap<>();
+        call(Progress.NONE, session -> Tenants.matching(session.database, pattern))
+                .forEach(tenant -> migrators.put(tenant.schema(), with(options.with(tenant))));
+        return Collections.unmodifiableMap(migrators);
     }
 
     /** Every table whose key is one integer column. */
@@ -287,14 +360,27 @@ public final class Migrator {
         return new OnlineMigrator(connection, options);
     }
 
-    private interface Run {
-        Plan on(Runner runner) throws SQLException;
+    private Plan plan(List<Rekey> tables, Phase goal, EngineCalls.Run<Plan> look) {
+        List<TableRequest> requests = Rekey.requests(tables);
+        return call(
+                Progress.NONE,
+                session -> SqlPlan.of(EngineCalls.lookAtEach(session, Groups.stored(session, requests), goal, look)));
     }
 
-    private Plan run(List<Rekey> tables, Progress progress, Run run) {
+    /** Tables that were prepared apart are cut over apart. All others are one run. */
+    private Plan run(List<Rekey> tables, Progress progress, Phase goal, EngineCalls.Run<Plan> run) {
         List<TableRequest> requests = Rekey.requests(tables);
-        options.space().requireValid();
-        return call(progress, session -> run.on(new Runner(session, requests)));
+        return call(progress, session -> {
+            List<List<TableRequest>> runs = Groups.stored(session, requests);
+            if (runs.size() > 1 && goal == Phase.SWITCH) {
+                EngineCalls.lookAtEach(session, runs, goal, runner -> runner.check(runner::migration, false));
+            }
+            List<Plan> plans = new ArrayList<>();
+            for (List<TableRequest> each : runs) {
+                plans.add(run.on(EngineCalls.runner(session, each, Way.PREPARED, goal)));
+            }
+            return SqlPlan.of(plans);
+        });
     }
 
     private <T> T call(Progress progress, EngineCalls.Call<T> call) {

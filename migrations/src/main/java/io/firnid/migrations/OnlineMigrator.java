@@ -1,11 +1,8 @@
 package io.firnid.migrations;
 
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.plan.PlanDraft;
-import io.firnid.migrations.internal.run.Driver;
 import io.firnid.migrations.internal.run.Runner;
 import io.firnid.migrations.internal.run.StatusReader;
-import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.report.OnlineStatus;
@@ -13,8 +10,6 @@ import io.firnid.migrations.report.Plan;
 import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.Function;
 
 /**
  * Changes keys while the application keeps running, in the {@link Phase phases} of the online mode. Get one from {@link
@@ -70,7 +65,10 @@ public final class OnlineMigrator {
      */
     public Plan plan(List<Rekey> tables, Phase through) {
         List<TableRequest> requests = Rekey.requests(tables);
-        return call(Progress.NONE, session -> new Runner(session, requests).plan(planner(requests, through)));
+        return call(Progress.NONE, session -> {
+            Runner runner = EngineCalls.runner(session, requests, Way.ONLINE, through);
+            return runner.plan(runner.online(through));
+        });
     }
 
     /**
@@ -82,9 +80,10 @@ public final class OnlineMigrator {
      */
     public Plan migrate(List<Rekey> tables, Phase through, Progress progress) {
         List<TableRequest> requests = Rekey.requests(tables);
-        return call(
-                progress,
-                session -> new Runner(session, requests).alone(planner(requests, through), options.onlinePace()));
+        return call(progress, session -> {
+            Runner runner = EngineCalls.runner(session, requests, Way.ONLINE, through);
+            return runner.alone(runner.online(through), session.options.onlinePace());
+        });
     }
 
     /**
@@ -102,21 +101,16 @@ public final class OnlineMigrator {
 
     /** Where each online migration of the database stands, whichever machine runs it. */
     public List<OnlineStatus> status() {
-        return call(Progress.NONE, session -> StatusReader.of(session, Optional.empty()));
+        return call(Progress.NONE, session -> StatusReader.of(session, List.of()));
     }
 
     /** The same, for the migration that one table was named for; empty if there is none. */
     public List<OnlineStatus> status(Rekey table) {
-        return call(Progress.NONE, session -> StatusReader.of(session, Optional.of(table.tableName())));
+        return call(Progress.NONE, session -> StatusReader.of(session, List.of(table.tableName())));
     }
 
     OnlineMigrator underFlyway() {
         return with(options.with(RunOptions.Setting.UNDER_FLYWAY, true));
-    }
-
-    private Function<Schema, PlanDraft> planner(List<TableRequest> requests, Phase through) {
-        options.space().requireValid();
-        return schema -> new Driver(schema, requests, options).plan(Way.ONLINE, through);
     }
 
     private <T> T call(Progress progress, EngineCalls.Call<T> call) {

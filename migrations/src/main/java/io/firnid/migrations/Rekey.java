@@ -249,6 +249,10 @@ public final class Rekey {
         return tables.stream().map(table -> table.request).toList();
     }
 
+    static List<Rekey> of(List<TableRequest> requests) {
+        return requests.stream().map(Rekey::new).toList();
+    }
+
     private Rekey with(Option option, String value) {
         return new Rekey(request.with(option, value));
     }

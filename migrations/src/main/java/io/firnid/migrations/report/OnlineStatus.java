@@ -31,7 +31,7 @@ public interface OnlineStatus {
     /** The size of a preparation's log of changes, which grows until it is drained; 0 for an online run. */
     long logBytes();
 
-    /** The fill's recent rate; 0 unless it is running. */
+    /** The fill's recent rate; 0 unless it is running, and neither waits nor is paused. */
     double rowsPerSecond();
 
     /** How long the fill still needs at its recent rate; empty unless it is running. */

@@ -1,6 +1,8 @@
 package io.firnid.migrations.report;
 
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 
 /** What a migration or a revert would do, or did. Immutable. Only Firnid implements it. */
 public interface Plan {
@@ -18,6 +20,12 @@ public interface Plan {
 
     /** An estimate of the write-ahead log that the run writes. */
     long walBytes();
+
+    /**
+     * An estimate of the run's time if nothing holds it up, from a trial on a sample of the rows. It is empty for a plan that was
+     * run, and if the session may not read the rows or make temporary tables.
+     */
+    Optional<Duration> estimatedTime();
 
     /** Whether it swaps the names of tables that were prepared, instead of rewriting them. */
     boolean cutover();

@@ -6,7 +6,10 @@ import io.firnid.migrations.internal.sql.Text;
 import io.firnid.migrations.report.Finding;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -17,6 +20,7 @@ public record SqlPlan(
         List<String> locks,
         long extraDiskBytes,
         long walBytes,
+        Optional<Duration> estimatedTime,
         List<Finding> findings,
         List<Step> steps,
         boolean cutover,
@@ -28,6 +32,34 @@ public record SqlPlan(
         locks = List.copyOf(locks);
         findings = List.copyOf(findings);
         steps = List.copyOf(steps);
+    }
+
+    /** Several runs as one plan, in their order. */
+    public static Plan of(List<Plan> runs) {
+        return runs.size() == 1
+                ? runs.get(0)
+                : new SqlPlan(
+                        all(runs, Plan::tables),
+                        all(runs, Plan::references),
+                        all(runs, Plan::locks),
+                        runs.stream().mapToLong(Plan::extraDiskBytes).sum(),
+                        runs.stream().mapToLong(Plan::walBytes).sum(),
+                        runs.stream()
+                                .map(Plan::estimatedTime)
+                                .reduce(
+                                        Optional.of(Duration.ZERO),
+                                        (sum, more) -> sum.flatMap(time -> more.map(time::plus))),
+                        all(runs, Plan::findings).stream().distinct().toList(),
+                        all(runs, Plan::steps),
+                        runs.stream().anyMatch(Plan::cutover),
+                        () -> runs.stream()
+                                .filter(run -> !run.nothingToDo())
+                                .map(run -> ((SqlPlan) run).script().get())
+                                .collect(joining("\n")));
+    }
+
+    private static <T> List<T> all(List<Plan> runs, Function<Plan, List<T>> part) {
+        return runs.stream().flatMap(run -> part.apply(run).stream()).toList();
     }
 
     @Override

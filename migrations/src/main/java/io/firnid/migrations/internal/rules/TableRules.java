@@ -6,8 +6,10 @@ import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.NameLookup;
+import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.schema.Server;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableFacts;
 import java.util.function.BiConsumer;
@@ -70,23 +72,34 @@ final class TableRules {
         }
     }
 
+    /**
+     * The last transaction locks each old and new file, row type, constraint and trigger. The figures are those that pg_locks shows.
+     * A server may find some more room in its spare memory, which is why the finding can be accepted.
+     */
     private static void lockTable(Migration migration, Findings findings) {
         Schema schema = migration.schema();
-        long locks = migration.families().stream()
-                .mapToLong(table -> 2L
-                        * (3
-                                + schema.indexes(table).size()
-                                + 3L * schema.foreignKeysFrom(table).size()))
-                .sum();
-        if (locks > schema.server().lockCapacity()) {
+        Dependents dependents = migration.dependents();
+        long locks =
+                5L * dependents.foreignKeys().size() + 4L * dependents.others().size();
+        for (Table table : migration.families()) {
+            boolean toasted = schema.columns(table).stream()
+                    .anyMatch(column -> column.isText()
+                            || column.isArray()
+                            || column.baseType().matches("jsonb?|bytea|numeric|xml"));
+            locks += (migration.way() == Way.IN_PLACE ? 6 : 10)
+                    + 2L * schema.indexes(table).size()
+                    + (toasted ? 5 : 0);
+        }
+        Server server = schema.server();
+        if (locks > server.locksPerProcess() * server.processes()) {
             findings.add(
                     Code.LOCK_TABLE,
                     "max_locks_per_transaction",
-                    "The run takes about " + locks + " locks in one transaction, and the server sets room aside for "
-                            + schema.server().lockCapacity()
-                            + ", so it may run out of shared memory and be rolled back.",
-                    "Raise max_locks_per_transaction "
-                            + (locks / schema.server().lockCapacity() + 1) + " times, and restart the server.");
+                    "These tables change in one transaction, which takes about " + locks
+                            + " locks. The server has room for " + server.locksPerProcess() * server.processes()
+                            + ", so it would run out of shared memory.",
+                    "Set max_locks_per_transaction to " + (locks * 5 / 4 / server.processes() + 1)
+                            + " or more, and restart the server.");
         }
     }
 

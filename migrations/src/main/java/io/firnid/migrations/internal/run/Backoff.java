@@ -7,7 +7,13 @@ import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 
 /** One bounded wait, made of pauses that grow. */
-final class Backoff {
+public final class Backoff {
+    /** The SQLSTATE with which a wait gives up. */
+    public static final String OUTLASTED = "FN104";
+
+    /** That with which a run gives up on tables that keep changing. */
+    public static final String UNSETTLED = "FN105";
+
     private static final long LONGEST_PAUSE_MILLIS = 1000;
 
     private final Duration patience;
@@ -29,12 +35,14 @@ final class Backoff {
     /** Fails, and says what for, if the patience is spent. */
     void check(String obstacle) throws SQLException {
         if (System.nanoTime() - started > patience.toNanos()) {
-            throw new SQLException(obstacle + " for more than " + patience.toMillis() / 1000.0
-                    + " s. See to that, or allow more patience");
+            throw new SQLException(
+                    obstacle + " for more than " + patience.toMillis() / 1000.0
+                            + " s. See to that, or allow more patience",
+                    OUTLASTED);
         }
     }
 
-    static void sleep(long nanos) throws SQLException {
+    public static void sleep(long nanos) throws SQLException {
         try {
             TimeUnit.NANOSECONDS.sleep(nanos);
         } catch (InterruptedException e) {

@@ -3,7 +3,6 @@ package io.firnid.migrations.internal.run;
 import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.template;
 
-import io.firnid.migrations.Progress;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.spec.Pace;
@@ -27,40 +26,48 @@ final class Batches {
 
     private static final long WIDEST_WINDOW = 4096;
 
+    private final Session session;
     private final Database database;
     private final Pace pace;
     private final RunState state;
-    private final Progress progress;
+
     private final Throttle throttle;
 
     private long done;
     private double rate;
 
-    Batches(Database database, Pace pace, RunState state, Progress progress) {
-        this.database = database;
+    Batches(Session session, Pace pace, RunState state) {
+        this.session = session;
+        this.database = session.database;
         this.pace = pace;
         this.state = state;
-        this.progress = progress;
-        this.throttle = new Throttle(database, pace, progress::note);
+        this.throttle = new Throttle(session, pace);
     }
 
     /** Copies the numbered rows into their map. */
     void copy(PlanStep.NumberRows step) throws SQLException {
         long pages = database.number(
                 "SELECT pg_relation_size(?::regclass) / current_setting('block_size')::int", step.staging());
-        long window = pace.rowsPerSecond() > 0
-                ? Math.max(1, Math.min(4 * NARROWEST_WINDOW, pace.rowsPerSecond() / 1000))
-                : 4 * NARROWEST_WINDOW;
-        for (long page = 0; page < pages; page += window) {
-            throttle.awaitReplicas();
+        for (long page = 0; page < pages; ) {
+            throttle.before();
+            long end = page
+                    + (throttle.limit() > 0
+                            ? Math.max(1, Math.min(4 * NARROWEST_WINDOW, throttle.limit() / 1000))
+                            : 4 * NARROWEST_WINDOW);
             long began = System.nanoTime();
-            String work = PlanStep.Scan.window(step.copy(), page, page + window);
+            String work = PlanStep.Scan.window(step.copy(), page, end);
             long rows = database.atomically(() -> {
-                database.execute("SELECT " + NO_FLUSH + "; SET LOCAL enable_seqscan = off");
+                database.execute("SELECT " + NO_FLUSH + "; SET LOCAL enable_seqscan = off; "
+                        + state.moved(Map.of("part", part(end, pages))));
                 return database.update(work);
             });
-            throttle.after(rows, System.nanoTime() - began);
+            throttle.after(rows, began);
+            page = end;
         }
+    }
+
+    private static String part(long page, long pages) {
+        return 100 * Math.min(page, pages) / pages + "%";
     }
 
     /** Walks the pages that a table has when the pass begins. A window and its note commit together, so none is done twice. */
@@ -84,8 +91,11 @@ final class Batches {
         done = position.get(2);
         long window = pace.rowsPerSecond() > 0 ? 1 : NARROWEST_WINDOW;
         Backoff backoff = new Backoff(pace);
+        int attempts = 0;
         for (long page = position.get(0); page < pages; ) {
-            throttle.awaitReplicas();
+            long limit = throttle.limit();
+            throttle.before();
+            window = throttle.limit() == limit ? window : 1;
             long end = Math.min(pages, page + window);
             long began = System.nanoTime();
             long rows;
@@ -95,19 +105,26 @@ final class Batches {
                 if (!Backoff.gaveWay(e)) {
                     throw e;
                 }
-                backoff.pause("other sessions kept " + step.table() + " locked");
+                String obstacle =
+                        Backend.holding(database, List.of(step.table())) + " kept " + step.table() + " locked";
+                if (++attempts % 10 == 3) {
+                    session.progress.note("Waiting for a lock: " + obstacle + ".");
+                }
+                session.notes.waiting(obstacle);
+                backoff.pause(obstacle);
                 continue;
             }
-            throttle.after(rows, System.nanoTime() - began);
+            throttle.after(rows, began);
             long nanos = Math.max(1, System.nanoTime() - began);
             window = Math.max(1, Math.min(Math.min(WIDEST_WINDOW, 2 * window), window * BATCH_NANOS / nanos));
             page = end;
             backoff = new Backoff(pace);
+            attempts = 0;
             if (step.counts()) {
                 done += rows;
                 double recent = (double) rows * 1e9 / (double) nanos;
                 rate = rate == 0 ? recent : 0.8 * rate + 0.2 * recent;
-                progress.filled(done, Math.max(done, position.get(3)), rate);
+                session.progress.filled(done, Math.max(done, position.get(3)), rate);
             }
         }
         database.execute(state.put(step.cursor().get(0), step.cursor().get(1), Map.of(field, true)) + ";"
@@ -137,10 +154,16 @@ final class Batches {
                                             step.cursor().get(0),
                                             step.cursor().get(1),
                                             Map.of(field + "_page", to, field + "_pages", pages)),
-                                    state.note(
+                                    state.moved(
                                             step.counts()
-                                                    ? Map.of("rows_done", done + rows, "rate", Math.round(rate))
-                                                    : Map.of())))));
+                                                    ? Map.of(
+                                                            "part",
+                                                            part(to, pages),
+                                                            "rows_done",
+                                                            done + rows,
+                                                            "rate",
+                                                            Math.round(rate))
+                                                    : Map.of("part", part(to, pages)))))));
             return rows;
         });
     }

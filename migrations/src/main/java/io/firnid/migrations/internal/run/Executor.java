@@ -11,7 +11,6 @@ import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.plan.Locks;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.SessionSettings;
-import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.Pace;
 import io.firnid.migrations.internal.sql.Database;
@@ -30,10 +29,6 @@ final class Executor {
     private static final String CANCELLED = "57014";
     private static final int DRAINS = 20;
     private static final int SHORT_LOG = 100;
-    private static final String HOLDERS = """
-            SELECT coalesce(string_agg(DISTINCT pid::text, ', '), 'none now') FROM pg_locks
-            WHERE granted AND relation = ANY (?::oid[]) AND pid <> pg_backend_pid()
-              AND database = (SELECT oid FROM pg_database WHERE datname = current_database())""";
 
     /** Plans a decisive step again while no one can alter its tables; empty if other work must come first. */
     interface Replanner {
@@ -57,7 +52,7 @@ final class Executor {
         this.session = session;
         this.database = session.database;
         this.pace = pace;
-        this.batches = state == null ? null : new Batches(database, pace, state, session.progress);
+        this.batches = state == null ? null : new Batches(session, pace, state);
     }
 
     /** Returns false if the schema has changed, so that the step was not run and the phase must be planned again. */
@@ -159,15 +154,13 @@ final class Executor {
                 return attempt == Attempt.DONE;
             }
             List<Table> all = step.locks().all();
-            String obstacle = "other sessions (process IDs: "
-                    + database.text(
-                            HOLDERS,
-                            SchemaReader.array(all.stream().map(Table::oid).toList())) + ") kept using "
+            String obstacle = Backend.holding(database, all) + " kept using "
                     + join(all.subList(0, Math.min(10, all.size())), Table::label)
                     + (all.size() > 10 ? " or others" : "");
             if (attempts % 10 == 3) {
                 session.progress.note("Waiting for a lock: " + obstacle + ".");
             }
+            session.notes.waiting(obstacle);
             backoff.pause(obstacle);
             // The application takes its locks in an order of its own, which one of the rotations suits best.
             Collections.rotate(order, 1);

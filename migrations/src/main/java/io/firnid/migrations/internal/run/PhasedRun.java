@@ -21,7 +21,6 @@ import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -59,7 +58,7 @@ final class PhasedRun {
         session.patient = true;
         boolean joined = database.inTransaction();
         try (SavedSettings saved = new SavedSettings(database);
-                RunnerLocks locks = new RunnerLocks(database)) {
+                RunnerLocks locks = session.locks.open()) {
             database.execute(SessionSettings.statement(pace.patience(), joined));
             Database.Work<Optional<Plan>> work = () -> {
                 PlanDraft draft = lookAlone(locks);
@@ -77,10 +76,20 @@ final class PhasedRun {
                     }
                     session.announce(plan);
                     follow(draft, plan, joined);
+                } else if (draft.state() != null
+                        && locks.take(RunnerLocks.of(draft.schema(), draft.state(), List.of()))
+                        && exists(draft.state())) {
+                    // The work is done, so an earlier runner's failure or death is no trouble any more.
+                    session.notes.claim(draft);
                 }
                 return Optional.of(plan);
             };
-            return joined ? database.atomically(work) : work.run();
+            try {
+                return joined ? database.atomically(work) : work.run();
+            } catch (SQLException | RuntimeException e) {
+                session.notes.failed(e);
+                throw e;
+            }
         }
     }
 
@@ -89,10 +98,12 @@ final class PhasedRun {
     void drain(PlanDraft draft) throws SQLException {
         RunState state = requireNonNull(draft.state());
         try (SavedSettings unused = new SavedSettings(database);
-                RunnerLocks locks = new RunnerLocks(database)) {
+                RunnerLocks locks = session.locks.open()) {
             database.execute(SessionSettings.statement(pace.patience(), false));
             session.doing = "draining the log";
-            for (PlanStep step : locks.take(state.tables(draft.schema())) ? draft.steps() : List.<PlanStep>of()) {
+            boolean free = !state.entry(RunState.SETTINGS, "").is("paused")
+                    && locks.take(RunnerLocks.of(draft.schema(), state, List.of()));
+            for (PlanStep step : free ? draft.steps() : List.<PlanStep>of()) {
                 new Executor(session, pace, state).run(step, Optional::empty);
             }
         }
@@ -107,13 +118,24 @@ final class PhasedRun {
             if (state == null || seen.stages().isEmpty()) {
                 return seen;
             }
-            if (locks.take(new LinkedHashSet<>(
-                    concat(seen.migration().named(), seen.changes().keySet(), state.tables(seen.schema()))))) {
-                return planning.look(planner);
+            List<Long> wanted = RunnerLocks.of(
+                    seen.schema(),
+                    state,
+                    concat(seen.migration().named(), seen.changes().keySet()));
+            if (locks.take(wanted)) {
+                PlanDraft draft = planning.look(planner);
+                // The runner before may have made the run's table, or swapped the others, since the first look.
+                if (draft.state() == null || locks.take(RunnerLocks.of(draft.schema(), draft.state(), List.of()))) {
+                    return draft;
+                }
             }
             String tables = join(seen.migration().named(), Table::label);
             if (first) {
-                session.progress.note("Another runner is at work on " + tables + ". Waiting for it.");
+                session.progress.note("Another runner is at work on " + tables + ". Waiting for it."
+                        + RunnerLocks.holder(database, wanted)
+                                .map(pid ->
+                                        " It has the process ID " + pid + ", and `firnid status` shows what it does.")
+                                .orElse(""));
             }
             session.doing = "waiting for another runner";
             backoff.pause("another runner worked on " + tables);
@@ -124,12 +146,17 @@ final class PhasedRun {
         RunState state = requireNonNull(first.state());
         Executor executor = new Executor(session, pace, state);
         PlanDraft draft = first;
+        if (exists(state)) {
+            session.notes.claim(draft);
+        }
         for (int rounds = 1; ; ) {
             PlanDraft.Stage stage = draft.stages().get(0);
             Phase phase = stage.phase();
             List<String> notes = pendingNotes(draft, plan);
             boolean finished = true;
             boolean decided = false;
+            boolean swaps = stage.steps().stream()
+                    .anyMatch(step -> step instanceof PlanStep.Locked locked && locked.decisive());
             for (int i = 0; finished && !decided && i < stage.steps().size(); i++) {
                 PlanStep step = stage.steps().get(i);
                 if (phase == Phase.CONTRACT
@@ -142,29 +169,48 @@ final class PhasedRun {
                     return;
                 }
                 Step shown = Reports.shown(draft, stage, step);
+                boolean stored = exists(state);
+                // Within a cutover the writers may be in step, which must not last.
+                if (stored && (i == 0 || !swaps)) {
+                    session.notes.goAhead(pace);
+                }
                 session.starting(shown);
-                if (exists(state)) {
+                if (stored) {
                     database.execute(String.join(
-                            ";\n", concat(notes, List.of(state.note(Map.of("activity", shown.description()))))));
+                            ";\n",
+                            concat(
+                                    notes,
+                                    List.of(state.moved(Map.of(
+                                            "activity",
+                                            shown.description(),
+                                            "step",
+                                            session.position(),
+                                            "part",
+                                            ""))))));
                     notes = List.of();
                 }
                 // A look at the rows changes nothing, and neither does a transaction that the caller will roll back.
                 session.committed |= !joined && !step.routine();
-                finished = executor.run(step, () -> decisiveStep(phase));
+                finished = (stored || !(step instanceof PlanStep.Statements))
+                        ? executor.run(step, () -> decisiveStep(phase))
+                        : begin(executor, step, draft);
                 decided = finished && step instanceof PlanStep.Locked locked && locked.decisive();
             }
             if (!exists(state)) {
+                session.notes.release();
                 return;
             }
             if (finished && !decided) {
-                database.execute(state.note(
+                database.execute(state.moved(
                         phase == null ? Map.of("activity", "") : Map.of("phase", phase.name(), "activity", "")));
                 if (draft.stages().size() == 1 && !draft.cutsOver()) {
                     return;
                 }
             } else if (!finished && ++rounds > ROUNDS) {
-                throw new SQLException("it was tried " + ROUNDS + " times. The last time, "
-                        + Database.reason(requireNonNull(executor.staleness())));
+                throw new SQLException(
+                        "it was tried " + ROUNDS + " times. The last time, "
+                                + Database.reason(requireNonNull(executor.staleness())),
+                        Backoff.UNSETTLED);
             }
             draft = planning.look(planner);
             planning.admit(draft, false);
@@ -174,6 +220,23 @@ final class PhasedRun {
             requirePossibleHere(draft, joined);
             session.remaining(draft.steps().size());
         }
+    }
+
+    /** A step that makes the run's table commits together with the claim, so that no stored run lacks its options or looks dead. */
+    private boolean begin(Executor executor, PlanStep step, PlanDraft draft) throws SQLException {
+        boolean joined = database.inTransaction();
+        RunState state = requireNonNull(draft.state());
+        boolean finished = database.atomically(() -> {
+            boolean done = executor.run(step, Optional::empty);
+            if (exists(state)) {
+                session.notes.claim(draft);
+            }
+            return done;
+        });
+        if (!joined && exists(state)) {
+            session.locks.take(List.of(database.number("SELECT ?::regclass::oid", state.sql())));
+        }
+        return finished;
     }
 
     /** What the state has yet to hold: the blockers that were accepted, so that a later run need not be told again. */
@@ -211,7 +274,7 @@ final class PhasedRun {
     }
 
     /** Refuses the work that would hang under Flyway's lock, or keep the application out for the caller's whole transaction. */
-    private void requirePossibleHere(PlanDraft draft, boolean joined) throws SQLException {
+    void requirePossibleHere(PlanDraft draft, boolean joined) throws SQLException {
         if (draft.cutsOver()) {
             session.requireReadCommitted();
             boolean complete = requireNonNull(draft.state()).reached(Phase.CONSTRAIN);

@@ -22,10 +22,12 @@ import io.firnid.migrations.internal.state.RunState;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 
 /** Turns a draft into the plan that users see: with its rows counted, its costs estimated, and as a script. */
@@ -49,6 +51,10 @@ public final class Reports {
     }
 
     Plan plan(PlanDraft draft, List<RuleFinding> findings) throws SQLException {
+        return plan(draft, findings, Optional.empty());
+    }
+
+    Plan plan(PlanDraft draft, List<RuleFinding> findings, Optional<Duration> time) throws SQLException {
         Schema schema = draft.schema();
         Migration migration = draft.migration();
         RunState state = draft.state();
@@ -98,6 +104,7 @@ public final class Reports {
                 draft.locks().all().stream().map(Table::label).toList(),
                 disk,
                 wal,
+                time,
                 List.copyOf(findings),
                 steps,
                 draft.cutsOver(),

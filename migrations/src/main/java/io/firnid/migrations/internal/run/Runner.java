@@ -25,7 +25,6 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
@@ -58,7 +57,40 @@ public final class Runner {
                     .forEach(found -> findings.add(found.blockingIf(false)));
         }
 
-        return reports.plan(draft, findings);
+        return reports.plan(draft, findings, new TimeEstimate(session, reports, draft).whole());
+    }
+
+    /**
+     * Refuses now what the run would refuse, for a call that must not change some of its tables and then stop.
+     *
+     * @param thorough whether to try the user's SQL and to check the rows too
+     */
+    public Plan check(Function<Schema, PlanDraft> planner, boolean thorough) throws SQLException {
+        PlanDraft draft = planning.look(planner);
+        RunState state = draft.state();
+        Plan plan = reports.plan(
+                draft,
+                planning.admit(
+                        thorough ? planning.trial(draft) : draft,
+                        thorough && (state == null || !state.reached(Phase.EXPAND))));
+        if (state == null) {
+            requireSmallEnough(plan);
+        } else if (options.is(RunOptions.Setting.UNDER_FLYWAY)) {
+            new PhasedRun(session, planning, reports, planner, options.cutoverPace())
+                    .requirePossibleHere(draft, database.inTransaction() && !mayEndTransaction());
+        }
+        return plan;
+    }
+
+    /** The stored run, if there is one. A request that contradicts it is refused. */
+    public Optional<RunState> checkSame() throws SQLException {
+        Optional<RunState> state = prepared();
+        if (state.isPresent()) {
+            Refusal.ifBlocked(planning.look(this::preparation).findings().stream()
+                    .filter(finding -> finding.kind() == Code.DIFFERENT_REQUEST)
+                    .toList());
+        }
+        return state;
     }
 
     /** The cutover if the tables are prepared or are to be, and otherwise the in-place run. */
@@ -70,6 +102,10 @@ public final class Runner {
 
     public PlanDraft preparation(Schema schema) {
         return driver(schema).plan(Way.PREPARED, Phase.CONSTRAIN);
+    }
+
+    public Function<Schema, PlanDraft> online(Phase through) {
+        return schema -> driver(schema).plan(Way.ONLINE, through);
     }
 
     private Driver driver(Schema schema) {
@@ -99,28 +135,31 @@ public final class Runner {
     }
 
     private Optional<RunState> prepared() throws SQLException {
-        return SchemaReader.anyPrepared(database)
+        return SchemaReader.anyRun(database)
                 ? driver(session.snapshot(List.of())).underWay(Way.PREPARED)
                 : Optional.empty();
     }
 
-    /** Keeps a preparation up to date until it is cut over or rolled back. Between its turns another runner can take over. */
-    public void follow() throws SQLException {
+    /** One turn at keeping a preparation up to date; false if it is cut over or rolled back. Between turns another runner can take over. */
+    public boolean follow() throws SQLException {
         Function<Schema, PlanDraft> planner =
                 schema -> new Driver(schema, requests, options.with(RunOptions.Setting.FOLLOW, true))
                         .plan(Way.PREPARED, Phase.CONSTRAIN);
-        for (PlanDraft draft = planning.look(planner); draft.state() != null; draft = planning.look(planner)) {
-            if (draft.steps().stream().allMatch(PlanStep::routine)
-                    && draft.findings().stream().noneMatch(found -> found.severity() == Finding.Severity.ERROR)) {
-                new PhasedRun(session, planning, reports, planner, options.preparingPace()).drain(draft);
-            } else {
-                alone(planner, options.preparingPace());
-            }
-            Backoff.sleep(TimeUnit.SECONDS.toNanos(1));
+        PlanDraft draft = planning.look(planner);
+        if (draft.state() == null) {
+            return false;
         }
+        if (draft.steps().stream().allMatch(PlanStep::routine)
+                && draft.findings().stream().noneMatch(found -> found.severity() == Finding.Severity.ERROR)) {
+            new PhasedRun(session, planning, reports, planner, options.preparingPace()).drain(draft);
+        } else {
+            alone(planner, options.preparingPace());
+        }
+        return true;
     }
 
     /** Migrates the tables, or reverts them if the options say so. */
+    @SuppressWarnings("try") // the locks are only held, so that the run never looks dead between its two halves
     public Plan migrate() throws SQLException {
         Optional<RunState> state = prepared();
         if (state.filter(RunState::hasHelperColumns).isPresent() && options.is(RunOptions.Setting.UNDER_FLYWAY)) {
@@ -133,19 +172,19 @@ public final class Runner {
                 || (state.isEmpty()
                         && options.is(RunOptions.Setting.PREPARE_IF_LARGE)
                         && isTooLarge(session.snapshot(requests)));
+        Optional<Plan> plan = Optional.empty();
         if (begins
                 || (state.filter(found -> !found.reached(Phase.CONSTRAIN)).isPresent()
                         && !database.inTransaction()
                         && !options.is(RunOptions.Setting.UNDER_FLYWAY))) {
-            prepare();
-        }
-        if (begins || state.isPresent()) {
-            Optional<Plan> plan = mayEndTransaction() ? cutOverOutsideTransaction() : cutOver();
-            if (plan.isPresent()) {
-                return plan.get();
+            try (RunnerLocks unused = session.locks.open()) {
+                prepare();
+                plan = cutOver();
             }
+        } else if (state.isPresent()) {
+            plan = mayEndTransaction() ? cutOverOutsideTransaction() : cutOver();
         }
-        return rewrite(schema -> driver(schema).inPlace());
+        return plan.isPresent() ? plan.get() : rewrite(schema -> driver(schema).inPlace());
     }
 
     /** Flyway's transaction may be ended early while it holds nothing, since a migration that is done passes at once. */

@@ -1,45 +1,73 @@
 package io.firnid.migrations.internal.run;
 
+import static io.firnid.migrations.internal.sql.Text.concat;
+
+import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.state.RunState;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
- * Advisory locks that keep two runners off one table. They are polled for, never waited on: a waiter's snapshot would
- * hold up the other runner's concurrent index build, and the two would deadlock.
+ * Advisory locks that keep two runners off one table, and show that a runner is alive. They are polled for, never waited on: a
+ * waiter's snapshot would hold up the other runner's concurrent index build, and the two would deadlock.
+ *
+ * <p>A swap gives the tables other OIDs, so the run's own table is locked too.
  */
 final class RunnerLocks implements AutoCloseable {
     /** "firo". */
     private static final int CLASS = 0x6669726f;
 
     private final Database database;
-    private final Set<Table> held = new HashSet<>();
+    private final Set<Long> held = new HashSet<>();
+    private int users;
 
     RunnerLocks(Database database) {
         this.database = database;
     }
 
-    /** Whether any session is at work on one of the tables. */
-    static boolean taken(Database database, Collection<Table> tables) throws SQLException {
-        return database.holds(
-                """
-                SELECT EXISTS (SELECT FROM pg_locks WHERE locktype = 'advisory' AND granted AND objsubid = 2 AND classid = ?::oid
-                               AND objid = ANY (?::oid[]) AND database = (SELECT oid FROM pg_database WHERE datname = current_database()))""", CLASS, SchemaReader.array(tables.stream().map(Table::oid).toList()));
+    /** What a runner of a stored run locks, in order. */
+    static List<Long> of(Schema schema, RunState state, Collection<Table> more) {
+        return concat(
+                        more,
+                        state.tables(schema),
+                        schema.exactly(state.schema(), state.name()).stream().toList())
+                .stream()
+                .map(Table::oid)
+                .distinct()
+                .toList();
+    }
+
+    /** The backend that is at work on one of the tables. */
+    static Optional<Long> holder(Database database, List<Long> tables) throws SQLException {
+        return database.list("""
+                SELECT pid FROM pg_catalog.pg_locks
+                WHERE locktype = 'advisory' AND granted AND objsubid = 2 AND classid = ?::oid AND objid = ANY (?::oid[])
+                  AND pid IS NOT NULL AND database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())""", row -> row.getLong(1), CLASS, SchemaReader.array(tables)).stream()
+                .findFirst();
+    }
+
+    /** The locks last until the outermost user has closed them. */
+    RunnerLocks open() {
+        users++;
+        return this;
     }
 
     /** Takes all, or ends up with none. In the caller's transaction they last as long as that does. */
-    boolean take(Collection<Table> tables) throws SQLException {
+    boolean take(List<Long> tables) throws SQLException {
         boolean joined = database.inTransaction();
-        for (Table table : tables) {
+        for (long table : tables) {
             if (!held.contains(table)) {
                 if (!database.holds(
                         "SELECT pg_catalog.pg_try_advisory_" + (joined ? "xact_" : "") + "lock(?, ?)", CLASS, (int)
-                                table.oid())) {
-                    close();
+                                table)) {
+                    release();
                     return false;
                 }
                 if (!joined) {
@@ -52,8 +80,14 @@ final class RunnerLocks implements AutoCloseable {
 
     @Override
     public void close() throws SQLException {
-        for (Table table : held) {
-            database.holds("SELECT pg_catalog.pg_advisory_unlock(?, ?)", CLASS, (int) table.oid());
+        if (--users == 0) {
+            release();
+        }
+    }
+
+    private void release() throws SQLException {
+        for (long table : held) {
+            database.holds("SELECT pg_catalog.pg_advisory_unlock(?, ?)", CLASS, (int) table);
         }
         held.clear();
     }

@@ -1,15 +1,23 @@
 package io.firnid.migrations.internal.run;
 
+import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.Text.join;
+
+import io.firnid.jdbc.internal.Sql;
+import io.firnid.migrations.Phase;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.plan.SessionSettings;
+import io.firnid.migrations.internal.rules.TenantRules;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
+import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.spec.Tenant;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
@@ -18,9 +26,10 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** One call on one connection: its snapshots, its checks of rows, and what to say if it fails. */
-public final class Session {
+public final class Session implements AutoCloseable {
     /** Flyway's lock is keyed "Flyway" plus a 32-bit hash; in its transactional form its holder keeps a snapshot. */
     private static final String FLYWAY_SNAPSHOT = """
             SELECT EXISTS (SELECT FROM pg_locks l JOIN pg_stat_activity a ON a.pid = l.pid
@@ -28,8 +37,20 @@ public final class Session {
                              AND a.datname = current_database() AND a.pid <> pg_backend_pid() AND a.backend_xmin IS NOT NULL)""";
 
     public final Database database;
-    public final RunOptions options;
     final Progress progress;
+    final RunnerLocks locks;
+    final RunNotes notes;
+
+    /** Those that were given, and then those of the stored run. */
+    public RunOptions options;
+
+    /** The last phase that the call is to reach; null for a rollback. */
+    @Nullable
+    Phase goal;
+
+    final RunOptions given;
+
+    private @Nullable String callersPath;
 
     /** What the run was doing last, to follow "Failed while". */
     String doing = "reading the database";
@@ -49,7 +70,42 @@ public final class Session {
         this.database = new Database(connection);
         this.options = options;
         this.progress = progress;
+        this.given = options;
         this.lockWait = options.lockTimeout();
+        this.locks = new RunnerLocks(database);
+        this.notes = new RunNotes(this);
+    }
+
+    /** Readies the session for a call, or for the next run of one. A tenant's schema leads the search path. */
+    public void begin() throws SQLException {
+        close();
+        options = given;
+        lockWait = given.lockTimeout();
+        patient = false;
+        notes.release();
+        Tenant tenant = given.tenant();
+        if (tenant != null) {
+            List<String> shared = database.texts("SELECT pg_catalog.unnest(pg_catalog.current_schemas(false))").stream()
+                    .filter(tenant.shared()::contains)
+                    .toList();
+            usePath(join(concat(List.of(tenant.schema()), shared), Sql::identifier));
+        }
+    }
+
+    void usePath(String path) throws SQLException {
+        if (callersPath == null) {
+            callersPath = database.text("SHOW search_path");
+        }
+        database.text("SELECT pg_catalog.set_config('search_path', ?, ?)", path, database.inTransaction());
+    }
+
+    /** Gives the caller its search path back. */
+    @Override
+    public void close() throws SQLException {
+        if (callersPath != null && !database.connection().isClosed()) {
+            usePath(callersPath);
+        }
+        callersPath = null;
     }
 
     public void requirePostgres() throws SQLException {
@@ -64,11 +120,22 @@ public final class Session {
     }
 
     public Schema snapshot(List<TableRequest> requests) throws SQLException {
-        return database.leavingNoTrace(() -> {
+        Tenant tenant = options.tenant();
+        boolean whole = tenant == null
+                || (tenant.sharesKeys()
+                        && requests.stream()
+                                .anyMatch(request ->
+                                        !request.has(Option.WIDEN_ONLY) || options.is(RunOptions.Setting.REVERT)));
+        List<String> schemas = tenant == null || whole ? List.of() : concat(List.of(tenant.schema()), tenant.shared());
+        Schema schema = database.leavingNoTrace(() -> {
             database.set("lock_timeout", String.valueOf(lockWait.toMillis()));
             database.execute(SessionSettings.NO_IDLING);
-            return SchemaReader.read(database, requests, options.space().namespace());
+            return SchemaReader.read(database, requests, options.space().namespace(), schemas);
         });
+        if (tenant != null) {
+            TenantRules.requireInside(schema, tenant, requests);
+        }
+        return schema;
     }
 
     /** Reads the user's rows. With row security off, the server raises an error where it would hide some. */
@@ -102,6 +169,10 @@ public final class Session {
     void starting(Step step) {
         doing = "in the step \"" + step.description() + "\"";
         progress.starting(++number, Math.max(number, total), step);
+    }
+
+    String position() {
+        return number + " of " + Math.max(number, total);
     }
 
     boolean readCommitted() throws SQLException {
@@ -138,18 +209,34 @@ public final class Session {
     }
 
     public String explain(SQLException failure) {
-        return explain(
-                switch (String.valueOf(failure.getSQLState())) {
-                    case "55P03" ->
-                        patient
-                                ? "another session's transaction or lock outlasted the patience of "
-                                        + lockWait.toMillis() / 1000.0 + " s. End it, or allow more patience"
-                                : "another session held a lock for more than " + lockWait.toMillis()
-                                        + " ms. Stop the sessions that use these tables, or allow a longer lock timeout";
-                    case "53200" ->
-                        Database.reason(failure)
-                                + ". If the run locks many tables, raise max_locks_per_transaction and restart the server";
-                    default -> Database.reason(failure);
-                });
+        return explain(reason(failure));
+    }
+
+    String reason(SQLException failure) {
+        return switch (String.valueOf(failure.getSQLState())) {
+            case "55P03" ->
+                patient
+                        ? "another session's transaction or lock outlasted the patience of "
+                                + lockWait.toMillis() / 1000.0 + " s" + suspects() + ". End it, or allow more patience"
+                        : "another session held a lock for more than " + lockWait.toMillis() + " ms" + suspects()
+                                + ". Stop the sessions that use these tables, or allow a longer lock timeout";
+            case "53200" ->
+                Database.reason(failure)
+                        + ". If the run locks many tables, raise max_locks_per_transaction and restart the server";
+            default -> Database.reason(failure);
+        };
+    }
+
+    /** The server does not say who outlasted a wait, but that one has been open for as long. */
+    private String suspects() {
+        try {
+            String sessions = database.leavingNoTrace(() -> Backend.sessions(database, """
+                    SELECT pid FROM pg_catalog.pg_stat_activity JOIN pg_catalog.pg_locks USING (pid)
+                    WHERE datname = current_database() AND pid <> pg_backend_pid() AND granted AND relation >= 16384
+                      AND coalesce(xact_start < clock_timestamp() - ? * interval '1 millisecond', true)""", lockWait.toMillis()));
+            return sessions.isEmpty() ? "" : " (process IDs that have been open for as long: " + sessions + ")";
+        } catch (SQLException e) {
+            return "";
+        }
     }
 }

@@ -1,5 +1,6 @@
 package io.firnid.migrations.internal.run;
 
+import io.firnid.migrations.internal.report.RunStatus;
 import io.firnid.migrations.internal.spec.Pace;
 import io.firnid.migrations.internal.sql.Database;
 import java.sql.SQLException;
@@ -10,9 +11,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 
-/** Holds a run's writes back: to its rate limit, and while a replica or the reader of a logical slot lags. */
+/** Holds a run's writes back: to its rate limit, while it is paused, and while a replica or the reader of a logical slot lags. */
 final class Throttle {
     /** What only stores the log, as pg_receivewal does, never replays it. */
     private static final String REPLICAS = """
@@ -32,36 +32,52 @@ final class Throttle {
 
     private record Slot(String name, long confirmed, long written) {}
 
+    private final Session session;
     private final Database database;
     private final Pace pace;
-    private final Consumer<String> notes;
+
     private final Set<String> said = new HashSet<>();
 
     /** When the log stood where, once a second; a slot's lag is the age of the first that it has not confirmed. */
     private final Deque<Map.Entry<Long, Long>> positions = new ArrayDeque<>();
 
-    Throttle(Database database, Pace pace, Consumer<String> notes) {
-        this.database = database;
+    private long limit;
+
+    Throttle(Session session, Pace pace) {
+        this.session = session;
+        this.database = session.database;
         this.pace = pace;
-        this.notes = notes;
     }
 
-    /** Sleeps for what is left of the time that so many rows may take. */
-    void after(long rows, long nanos) throws SQLException {
-        if (pace.rowsPerSecond() > 0) {
-            Backoff.sleep(TimeUnit.SECONDS.toNanos(rows) / pace.rowsPerSecond() - nanos);
+    /** The rate limit as it stood before the last batch; 0 for none. */
+    long limit() {
+        return limit;
+    }
+
+    /** Sleeps for what is left of the time that so many rows may take. Once a second it looks for another limit. */
+    void after(long rows, long began) throws SQLException {
+        while (limit > 0) {
+            long left = TimeUnit.SECONDS.toNanos(rows) / limit - (System.nanoTime() - began);
+            Backoff.sleep(Math.min(left, TimeUnit.SECONDS.toNanos(1)));
+            if (left <= TimeUnit.SECONDS.toNanos(1)) {
+                return;
+            }
+            limit = session.notes.goAhead(pace);
         }
     }
 
-    void awaitReplicas() throws SQLException {
+    /** Returns when the next batch may be written. */
+    void before() throws SQLException {
+        limit = session.notes.goAhead(pace);
         Backoff backoff = new Backoff(pace);
         boolean first = true;
         for (Optional<String> lagging = lagging(); lagging.isPresent(); lagging = lagging(), first = false) {
             String obstacle =
                     lagging.get() + " lagged by more than " + pace.maxLag().toMillis() + " ms";
             if (first) {
-                notes.accept("Paused: " + obstacle + ".");
+                session.progress.note("Paused: " + obstacle + ".");
             }
+            session.notes.waiting(RunStatus.PAUSE + obstacle);
             backoff.pause(obstacle);
         }
     }
@@ -101,7 +117,7 @@ final class Throttle {
 
     private void blind(String what, String right) {
         if (said.add(what)) {
-            notes.accept("This role cannot see how far " + what
+            session.progress.note("This role cannot see how far " + what
                     + " lag, so the backfill will not pause for them. Grant it " + right + ", or set a rate limit.");
         }
     }

@@ -1,5 +1,8 @@
 package io.firnid.migrations.internal.schema;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.toSet;
+
 import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.TableRequest;
 import java.util.ArrayDeque;
@@ -10,6 +13,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 
 /** Finds the tables that a request can touch, so that only their definitions are read and only they are locked. */
 final class AffectedTables {
@@ -41,7 +45,14 @@ final class AffectedTables {
         }
         reach.follow();
         if (!requests.isEmpty()) {
-            outline.parts().stored().states().forEach(reach::run);
+            Map<Boolean, List<StoredState.StateRows>> apart =
+                    outline.parts().stored().states().stream().collect(Collectors.partitioningBy(reach::isApart));
+            Set<String> marks = requireNonNull(apart.get(true)).stream()
+                    .map(state -> state.head("mark"))
+                    .collect(toSet());
+            for (StoredState.StateRows state : requireNonNull(apart.get(false))) {
+                reach.run(state, marks);
+            }
             reach.follow();
         }
         return reach.tables;
@@ -53,8 +64,18 @@ final class AffectedTables {
         outline.record(table).ifPresent(record -> record.references().forEach(fields -> stored(fields, "column")));
     }
 
+    /** Whether a run has surely nothing to do with the request: each of its tables is where it was, and out of reach. */
+    private boolean isApart(StoredState.StateRows state) {
+        return !state.head("format").equals("1")
+                && state.tables().stream()
+                        .allMatch(fields -> outline.exactly(
+                                        fields.getOrDefault("schema", ""), fields.getOrDefault("table", ""))
+                                .filter(table -> !tables.contains(table))
+                                .isPresent());
+    }
+
     /** A run's tables, and those that have its columns under a name that it does not know. */
-    private void run(StoredState.StateRows state) {
+    private void run(StoredState.StateRows state, Set<String> marksApart) {
         Set<String> helpers = new HashSet<>();
         for (Map<String, Map<String, String>> rows : state.rows().values()) {
             for (Map<String, String> fields : rows.values()) {
@@ -69,6 +90,8 @@ final class AffectedTables {
         }
         outline.parts().tables().stream()
                 .filter(table -> table.isTable() && table.name().matches("firnid_(?:copy|log)_.*"))
+                .filter(table ->
+                        !marksApart.contains(table.name().substring(table.name().lastIndexOf('_') + 1)))
                 .forEach(this::add);
         for (Column column : outline.parts().columns()) {
             if (helpers.contains(column.name()) || StoredState.isHelperColumn(column.name())) {

@@ -12,17 +12,29 @@ import java.util.Map;
 /** Runs a catalog query that lies beside this class, and makes a record of each row, column by component. */
 record CatalogQueries(Database database) {
     /** SQL that is true of a {@code pg_namespace} row, called {@code n}, that holds the user's objects. */
-    private static final String USER_SCHEMA =
-            "n.nspname !~ '^pg_' AND n.nspname NOT IN ('information_schema', 'firnid')";
+    static final String USER_SCHEMA = "n.nspname !~ '^pg_' AND n.nspname NOT IN ('information_schema', 'firnid')";
 
     /** The kind of membership that lets a role become another, or give it an object. */
     static final String MAY_SET_ROLE =
             "CASE WHEN current_setting('server_version_num')::int >= 160000 THEN 'SET' ELSE 'MEMBER' END";
 
     static String script(String name) {
+        return script(name, "true");
+    }
+
+    /** @param scope SQL that is true of the objects to read */
+    static String script(String name, String scope) {
         return Text.fill(
                 Sql.resource(CatalogQueries.class, name + ".sql"),
-                Map.of("user_schema", USER_SCHEMA, "may_set_role", MAY_SET_ROLE, "stamps", TableStorage.STAMPS));
+                Map.of(
+                        "user_schema",
+                        USER_SCHEMA,
+                        "may_set_role",
+                        MAY_SET_ROLE,
+                        "stamps",
+                        TableStorage.STAMPS,
+                        "scope",
+                        scope));
     }
 
     <R extends Record> List<R> read(Class<R> type, String script, Object... parameters) throws SQLException {

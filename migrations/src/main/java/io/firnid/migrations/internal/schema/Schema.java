@@ -18,7 +18,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The catalog at one moment. Every relation, column and foreign key of the user's is here. The rest is here for the
+ * The catalog at one moment. Every relation, column and foreign key of the user's is here, but for those of other
+ * tenants. The rest is here for the
  * tables that the request reaches, and for what is built on them. Immutable.
  */
 public final class Schema {

@@ -16,6 +16,7 @@ import io.firnid.migrations.internal.spec.TimeSource;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.sql.Text;
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -38,6 +39,8 @@ public final class SchemaReader {
 
     private record Signature(String key, String row) {}
 
+    private record Members(String relations, String routines) {}
+
     private SchemaReader(Database database) {
         this.database = database;
         this.rows = new CatalogQueries(database);
@@ -45,47 +48,118 @@ public final class SchemaReader {
 
     /** The catalog, with the details of all that the requests reach. */
     public static Schema read(Database database, List<TableRequest> requests, String namespace) throws SQLException {
-        return database.leavingNoTrace(() -> new SchemaReader(database).read(requests, namespace));
+        return read(database, requests, namespace, List.of());
     }
 
-    /** Whether any run is prepared; far quicker than a snapshot. */
-    public static boolean anyPrepared(Database database) throws SQLException {
-        return database.holds(
-                "SELECT EXISTS (SELECT FROM pg_catalog.pg_class WHERE pg_catalog.starts_with(relname::text, ?))",
-                StoredState.PREPARED);
+    /** The same for some schemas, and any that is tied to what the requests reach; or for all, if none is given. */
+    public static Schema read(Database database, List<TableRequest> requests, String namespace, List<String> schemas)
+            throws SQLException {
+        return database.leavingNoTrace(
+                () -> new SchemaReader(database).read(requests, namespace, new HashSet<>(schemas)));
     }
 
-    private Schema read(List<TableRequest> requests, String namespace) throws SQLException {
+    /** What a run's table holds now; empty if the run is over. */
+    public static Optional<StoredState.StateRows> state(Database database, Table table) throws SQLException {
+        return new StoredReader(database).state(new CatalogQueries(database), table);
+    }
+
+    /** Whether any run is stored; far quicker than a snapshot. */
+    public static boolean anyRun(Database database) throws SQLException {
+        return database.holds("SELECT EXISTS (SELECT FROM pg_catalog.pg_class WHERE relname ~ '^" + StoredState.PREPARED
+                + "' OR relname ~ '^" + StoredState.ONLINE + "')");
+    }
+
+    private Schema read(List<TableRequest> requests, String namespace, Set<String> schemas) throws SQLException {
         String userPath = database.text("SHOW search_path");
         String[] path = database.texts("SELECT pg_catalog.unnest(pg_catalog.current_schemas(false))")
                 .toArray(String[]::new);
+        // Part of a catalog is read through indexes, and takes longer to plan than to read, so its plans are kept.
         database.execute(
-                "SET LOCAL search_path = pg_catalog; SET LOCAL jit = off; SET LOCAL timezone = 'UTC'; SET LOCAL enable_seqscan = on");
+                "SET LOCAL search_path = pg_catalog; SET LOCAL jit = off; SET LOCAL timezone = 'UTC'; SET LOCAL enable_seqscan = "
+                        + (schemas.isEmpty() ? "on" : "off; SET LOCAL plan_cache_mode = force_generic_plan"));
         Server server = rows.read(Server.class, "server", (Object) path).get(0);
-        List<Table> tables = rows.read(Table.class, "tables", path.length == 0 ? "" : path[0]);
-        Set<Long> known = tables.stream().map(Table::oid).collect(toSet());
+        // Each round adds a schema, or is the last.
+        while (true) {
+            Schema outline = outline(server, schemas);
+            if (schemas.isEmpty() || !schemas.addAll(needed(outline))) {
+                Set<Long> reach = oids(AffectedTables.of(outline, requests));
+                if (schemas.isEmpty()
+                        || reach.isEmpty()
+                        || !schemas.addAll(database.texts(CatalogQueries.script("tied-schemas"), array(reach)))) {
+                    return detailed(outline, reach, requests, namespace, userPath);
+                }
+            }
+        }
+    }
+
+    private Schema outline(Server server, Set<String> schemas) throws SQLException {
+        String first = server.searchPath().stream().findFirst().orElse("");
+        List<Table> tables;
+        List<Routine> routines;
+        if (schemas.isEmpty()) {
+            tables = rows.read(Table.class, "tables", first);
+            routines = rows.read(Routine.class, "routines");
+        } else {
+            Members members = rows.read(Members.class, "members", (Object) schemas.toArray(String[]::new))
+                    .get(0);
+            tables = rows.query(
+                    Table.class, CatalogQueries.script("tables", "c.oid = ANY (?::oid[])"), first, members.relations());
+            routines = rows.query(
+                    Routine.class, CatalogQueries.script("routines", "p.oid = ANY (?::oid[])"), members.routines());
+        }
+        Set<Long> known = oids(tables);
         // Each query sees the catalog of its own moment, so a table that is newer than the first is left out of all.
-        List<Column> plain = rows.read(Column.class, "columns", false, array(known));
+        List<Column> columns = rows.read(Column.class, "columns", false, array(known));
         List<Constraint> foreignKeys = rows.read(Constraint.class, "constraints", "{f}", array(known)).stream()
                 .filter(key -> known.contains(key.parent()))
                 .toList();
-        List<Routine> routines = rows.read(Routine.class, "routines");
-        StoredState stored = new StoredReader(database).read(tables, plain);
-        Schema outline =
-                new Schema(new Schema.Parts(server, tables, plain, foreignKeys, routines, stored, Schema.Details.NONE));
 
-        Set<Long> reach =
-                AffectedTables.of(outline, requests).stream().map(Table::oid).collect(toSet());
+        StoredState stored = new StoredReader(database).read(tables, columns);
+        return new Schema(
+                new Schema.Parts(server, tables, columns, foreignKeys, routines, stored, Schema.Details.NONE));
+    }
+
+    /** The schemas without which part of a catalog is not whole: those of its tables' parents, and of its runs' tables and copies. */
+    private List<String> needed(Schema part) throws SQLException {
+        List<String> schemas = new ArrayList<>(database.texts(
+                CatalogQueries.script("parent-schemas"), array(oids(part.parts().tables()))));
+        for (StoredState.StateRows state : part.parts().stored().states()) {
+            schemas.add(StoredState.COPIES + state.head("mark"));
+            state.tables().forEach(fields -> schemas.add(fields.getOrDefault("schema", "")));
+        }
+        part.parts().routines().stream()
+                .filter(routine -> routine.name().startsWith(StoredState.LOG_FUNCTION))
+                .forEach(routine -> schemas.add(routine.name().replace(StoredState.LOG_FUNCTION, StoredState.COPIES)));
+        return schemas;
+    }
+
+    private static Set<Long> oids(Collection<Table> tables) {
+        return tables.stream().map(Table::oid).collect(toSet());
+    }
+
+    private Schema detailed(
+            Schema outline, Set<Long> reach, List<TableRequest> requests, String namespace, String userPath)
+            throws SQLException {
+        Schema.Parts parts = outline.parts();
         if (reach.isEmpty()) {
             return outline;
         }
         List<Column> detailed = rows.read(Column.class, "columns", true, array(reach));
         List<Column> columns = concat(
                 detailed,
-                plain.stream().filter(column -> !reach.contains(column.table())).toList());
-        Schema.Details details =
-                details(outline, reach, detailed, layouts(stored, namespace), timeTypes(outline, requests, userPath));
-        return new Schema(new Schema.Parts(server, tables, columns, foreignKeys, routines, stored, details));
+                parts.columns().stream()
+                        .filter(column -> !reach.contains(column.table()))
+                        .toList());
+        Schema.Details details = details(
+                outline, reach, detailed, layouts(parts.stored(), namespace), timeTypes(outline, requests, userPath));
+        return new Schema(new Schema.Parts(
+                parts.server(),
+                parts.tables(),
+                columns,
+                parts.foreignKeys(),
+                parts.routines(),
+                parts.stored(),
+                details));
     }
 
     private Schema.Details details(
@@ -131,10 +205,17 @@ public final class SchemaReader {
                 checks,
                 triggers,
                 rows.read(Sequence.class, "sequences", (Object) sequences),
-                rows.read(Publication.class, "publications", tables),
+                database.holds("SELECT EXISTS (SELECT FROM pg_publication)")
+                        ? rows.read(Publication.class, "publications", tables)
+                        : List.of(),
                 definitions.dependencies(),
                 definitions.definitions(),
-                rows.read(Pair.class, "foreign-key-triggers").stream()
+                rows
+                        .read(
+                                Pair.class,
+                                "foreign-key-triggers",
+                                array(oids(outline.parts().tables())))
+                        .stream()
                         .collect(groupingBy(Pair::oid, mapping(Pair::text, toList()))),
                 Map.copyOf(signatures),
                 layouts,

@@ -6,7 +6,8 @@ import java.util.List;
  * The server, the session and the role.
  *
  * @param searchPath the schemas of the user's search path
- * @param lockCapacity the locks that the server sets room aside for
+ * @param locksPerProcess {@code max_locks_per_transaction}
+ * @param processes for how many the server sets that room aside, in one table that they all share
  * @param slots the logical replication slots of this database whose plug-in takes no publication
  * @param publishingSlots the other logical slots
  *
@@ -18,6 +19,7 @@ public record Server(
         boolean mayCreateTemporary,
         boolean mayCreateSchemas,
         boolean mayInstall,
-        long lockCapacity,
+        long locksPerProcess,
+        long processes,
         List<String> slots,
         List<String> publishingSlots) {}

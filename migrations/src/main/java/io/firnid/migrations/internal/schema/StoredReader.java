@@ -26,7 +26,15 @@ record StoredReader(Database database) {
     StoredState read(List<Table> tables, List<Column> columns) throws SQLException {
         CatalogQueries rows = new CatalogQueries(database);
         List<StoredState.Comment> records = new ArrayList<>();
-        for (List<Field> fields : rows.read(Field.class, "records").stream()
+        for (List<Field> fields : rows
+                .read(
+                        Field.class,
+                        "records",
+                        SchemaReader.array(tables.stream()
+                                .filter(Table::isTable)
+                                .map(Table::oid)
+                                .toList()))
+                .stream()
                 .collect(groupingBy(Field::table, LinkedHashMap::new, toList()))
                 .values()) {
             Field first = fields.get(0);
@@ -55,7 +63,7 @@ record StoredReader(Database database) {
     }
 
     /** An empty one is a subscriber's stand-in for its publisher's. One that is dropped meanwhile was just finished. */
-    private Optional<StoredState.StateRows> state(CatalogQueries rows, Table table) throws SQLException {
+    Optional<StoredState.StateRows> state(CatalogQueries rows, Table table) throws SQLException {
         if (!database.holds(
                 "SELECT has_schema_privilege(?, 'USAGE') AND has_table_privilege(?::oid, 'SELECT')",
                 table.schema(),

@@ -5,17 +5,23 @@ import io.firnid.migrations.internal.finding.Acceptance;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * All that is asked of a run besides its tables.
  *
  * @param chosen the settings that were not left to their defaults; a duration in milliseconds, a flag as 0 or 1
  */
-public record RunOptions(KeySpace space, Acceptance accepted, Map<Setting, Long> chosen) {
-    public static final RunOptions DEFAULT = new RunOptions(KeySpace.DEFAULT, Acceptance.NONE, Map.of());
+public record RunOptions(
+        KeySpace space,
+        Acceptance accepted,
+        Map<Setting, Long> chosen,
+        @Nullable Tenant tenant) {
+    public static final RunOptions DEFAULT = new RunOptions(KeySpace.DEFAULT, Acceptance.NONE, Map.of(), null);
     private static final Duration ATTEMPT = Duration.ofMillis(100);
     private static final Duration LOCK_WAIT = Duration.ofSeconds(30);
 
+    /** The names of those that a run stores never change. */
     public enum Setting {
         LOCK_TIMEOUT,
         ONLINE_LOCK_TIMEOUT,
@@ -28,6 +34,10 @@ public record RunOptions(KeySpace space, Acceptance accepted, Map<Setting, Long>
         DROP_PUBLIC_IDS,
         NARROW,
         PREPARE_IF_LARGE,
+        /** With the next two: that part of the key space was chosen, and so is not taken from a stored run. */
+        LAYOUT,
+        NAMESPACE,
+        DATACENTER,
         /** The run undoes an earlier one. */
         REVERT,
         /** The run only keeps a preparation up to date, and never begins one. */
@@ -43,17 +53,21 @@ public record RunOptions(KeySpace space, Acceptance accepted, Map<Setting, Long>
     }
 
     public RunOptions with(KeySpace other) {
-        return new RunOptions(other, accepted, chosen);
+        return new RunOptions(other, accepted, chosen, tenant);
     }
 
     public RunOptions with(Acceptance other) {
-        return new RunOptions(space, other, chosen);
+        return new RunOptions(space, other, chosen, tenant);
+    }
+
+    public RunOptions with(Tenant other) {
+        return new RunOptions(space, accepted, chosen, other);
     }
 
     public RunOptions with(Setting setting, long value) {
         Map<Setting, Long> more = new HashMap<>(chosen);
         more.put(setting, value);
-        return new RunOptions(space, accepted, more);
+        return new RunOptions(space, accepted, more, tenant);
     }
 
     public RunOptions with(Setting setting, boolean value) {

@@ -31,7 +31,8 @@ import java.util.stream.Stream;
 
 /**
  * The table that holds an online or a prepared run until it is over. It lies beside the first named table, so it needs
- * no right in the {@code firnid} schema, and it holds names and figures only, never SQL that is run.
+ * no right in the {@code firnid} schema, and it holds names and figures only. The one exception is a time expression in
+ * a {@link StoredRequest}.
  *
  * <p>Each row has a {@code kind}, a {@code name} and flat JSON {@code details}. The kinds are
  * {@code migration} (one row: format, mark, key space, direction, phase and progress) and the constants here.
@@ -42,6 +43,10 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     /** A table that was named, with what was asked of it. */
     public static final String TABLE = "table";
+    /** The options of a named table, as a {@link StoredRequest}. */
+    public static final String REQUEST = "request";
+    /** One row: the run's settings by their names, and whether it is {@code paused}. Any terminal may change it. */
+    public static final String SETTINGS = "settings";
     /** A key that changes, with its map and, under {@code record.}, the start of its {@link KeyRecord}. */
     public static final String KEY = "key";
     /** Online, a referencing column and the name of its new one. */
@@ -82,7 +87,7 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
     public static final String AUDIT = "audit";
 
     /** How the name of the function behind a preparation's triggers starts. */
-    public static final String LOG_FUNCTION = "firnid_log_sync_";
+    public static final String LOG_FUNCTION = StoredState.LOG_FUNCTION;
 
     /** The runs under way. One of a later format is refused, since it may name its tables in another way. */
     public static List<RunState> all(Schema schema) {
@@ -140,7 +145,7 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     /** The schema that holds the copies, if the run has one. */
     public String copySchema() {
-        return "firnid_copies_" + mark();
+        return StoredState.COPIES + mark();
     }
 
     /** The map of a key, if that is there. */
@@ -308,6 +313,15 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
     /** The statement that adds fields to the migration's own row. */
     public String note(Map<String, ?> fields) {
         return put("migration", "", fields);
+    }
+
+    /** The same, with the news that the run has just moved, and so waits for nothing. */
+    public String moved(Map<String, ?> fields) {
+        return putJson(
+                "migration",
+                "",
+                Text.json(fields)
+                        + " || jsonb_build_object('waiting', '', 'moved_at', (extract(epoch FROM clock_timestamp()) * 1000)::bigint)");
     }
 
     /** The statement that adds fields to a row, or makes the row. */

@@ -1,7 +1,9 @@
 -- Spelling a default locks its table for a moment, so that and the other details are read only where they are wanted.
 WITH RECURSIVE asked(detailed) AS (SELECT ?::boolean),
+relations(oid) AS (SELECT unnest(?::oid[])),
 domains(oid, base, plain) AS (
-  SELECT oid, oid, true FROM pg_type WHERE typtype = 'd'
+  SELECT oid, oid, true FROM pg_type
+  WHERE typtype = 'd' AND oid = ANY (ARRAY(SELECT DISTINCT atttypid FROM pg_attribute WHERE attrelid IN (TABLE relations)))
   UNION ALL
   SELECT d.oid, t.typbasetype,
          d.plain AND NOT t.typnotnull AND t.typdefault IS NULL AND NOT EXISTS (SELECT FROM pg_constraint WHERE contypid = t.oid)
@@ -10,7 +12,8 @@ SELECT a.attrelid, a.attname, a.attnum::int, format_type(a.atttypid, a.atttypmod
        CASE WHEN a.attcollation = 0 OR a.attcollation = (SELECT typcollation FROM pg_type WHERE oid = a.atttypid) THEN ''
          ELSE ' COLLATE ' || a.attcollation::regcollation END, format_type(coalesce(y.base, a.atttypid), NULL),
        y.oid IS NOT NULL, y.plain IS NOT FALSE,
-       a.attnotnull AND (a.attrelid, a.attnum) NOT IN (SELECT conrelid, conkey[1] FROM pg_constraint WHERE contype = 'n' AND NOT convalidated),
+       a.attnotnull AND (a.attrelid, a.attnum) NOT IN (
+         SELECT conrelid, conkey[1] FROM pg_constraint WHERE conrelid IN (TABLE relations) AND contype = 'n' AND NOT convalidated),
        a.atthasdef OR a.attidentity <> '',
        CASE WHEN detailed THEN pg_get_expr(d.adbin, d.adrelid) END,
        a.attidentity, a.attgenerated <> '', a.attinhcount > 0,
@@ -42,5 +45,5 @@ FROM asked, pg_class c
 JOIN pg_attribute a ON a.attrelid = c.oid
 LEFT JOIN pg_attrdef d ON d.adrelid = a.attrelid AND d.adnum = a.attnum
 LEFT JOIN (SELECT d.* FROM domains d JOIN pg_type b ON b.oid = d.base AND b.typtype <> 'd') y ON y.oid = a.atttypid
-WHERE c.oid IN (SELECT unnest(?::oid[])) AND c.relkind IN ('r', 'p', 'f', 'v', 'm') AND a.attnum > 0 AND NOT a.attisdropped
+WHERE c.oid IN (TABLE relations) AND c.relkind IN ('r', 'p', 'f', 'v', 'm') AND a.attnum > 0 AND NOT a.attisdropped
 ORDER BY a.attrelid, a.attnum

@@ -40,9 +40,9 @@ classified AS (
          CASE WHEN r.rulename = '_RETURN' THEN r.ev_class ELSE coalesce(a.adrelid, d.objid) END AS label_oid,
          CASE WHEN c.relkind IN ('v', 'm') THEN 0 ELSE coalesce(a.adnum, d.objsubid) END AS label_column
   FROM dependency d
-  LEFT JOIN pg_rewrite r ON d.classid = 'pg_rewrite'::regclass AND r.oid = d.objid
-  LEFT JOIN pg_class c ON d.classid = 'pg_class'::regclass AND c.oid = d.objid
-  LEFT JOIN pg_attrdef a ON d.classid = 'pg_attrdef'::regclass AND a.oid = d.objid
+  LEFT JOIN LATERAL (SELECT * FROM pg_rewrite WHERE d.classid = 'pg_rewrite'::regclass AND oid = d.objid OFFSET 0) r ON true
+  LEFT JOIN LATERAL (SELECT * FROM pg_class WHERE d.classid = 'pg_class'::regclass AND oid = d.objid OFFSET 0) c ON true
+  LEFT JOIN LATERAL (SELECT * FROM pg_attrdef WHERE d.classid = 'pg_attrdef'::regclass AND oid = d.objid OFFSET 0) a ON true
 )
 SELECT DISTINCT base, on_function, name, whole_row IS TRUE, kind, oid, pg_describe_object(label_class, label_oid, label_column) AS label
 FROM classified

@@ -3,7 +3,8 @@
 -- A key to a partitioned table has a hidden copy, with triggers, for each partition.
 WITH RECURSIVE up AS (
   SELECT t.oid AS trigger, k.oid, k.conrelid, k.conname, k.conparentid
-  FROM pg_trigger t JOIN pg_constraint k ON k.oid = t.tgconstraint WHERE t.tgenabled <> 'O' AND k.contype = 'f'
+  FROM pg_trigger t JOIN pg_constraint k ON k.oid = t.tgconstraint
+  WHERE t.tgrelid IN (SELECT unnest(?::oid[])) AND t.tgenabled <> 'O' AND k.contype = 'f'
   UNION ALL
   SELECT up.trigger, k.oid, k.conrelid, k.conname, k.conparentid
   FROM up JOIN pg_constraint k ON k.oid = up.conparentid AND k.conrelid = up.conrelid)

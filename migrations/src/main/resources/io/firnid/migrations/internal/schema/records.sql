@@ -3,7 +3,7 @@ WITH commented AS MATERIALIZED (
   FROM pg_constraint k
   JOIN pg_description d ON d.classoid = 'pg_constraint'::regclass AND d.objoid = k.oid
   JOIN pg_attribute a ON a.attrelid = k.conrelid AND a.attnum = k.conkey[1] AND a.attinhcount = 0
-  WHERE k.contype = 'c' AND d.description ~ '^[{].*"firnid": [0-9]+[,}]'
+  WHERE k.conrelid IN (SELECT unnest(?::oid[])) AND k.contype = 'c' AND d.description ~ '^[{].*"firnid": [0-9]+[,}]'
     AND EXISTS (SELECT FROM pg_constraint WHERE conrelid = k.conrelid AND contype = 'p')),
 -- LIKE ... INCLUDING COMMENTS copies a record to a table of another name. The check is named after the original, or else that is the older.
 original AS (

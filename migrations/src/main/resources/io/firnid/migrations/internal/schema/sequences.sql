@@ -11,4 +11,6 @@ LATERAL (SELECT jsonb_agg(jsonb_build_object('grantee', role, 'privilege', privi
                 array_agg(privilege_type || ' TO ' || role || CASE WHEN is_grantable THEN ' WITH GRANT OPTION' ELSE '' END)
          FROM aclexplode(nullif(c.relacl, '{}')), concat(CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END) role
          WHERE grantee <> c.relowner) g(objects, clauses)
-WHERE seqrelid::regclass::text IN (SELECT unnest(?::text[]))
+WHERE seqrelid = ANY (ARRAY(
+  SELECT (SELECT oid FROM pg_class WHERE relname = parts[2]::name AND relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = parts[1]::name))
+  FROM unnest(?::text[]) spelling, parse_ident(spelling) parts))

@@ -9,5 +9,5 @@ SELECT c.oid, n.nspname, c.relname, CASE WHEN n.nspname = ? THEN '' ELSE n.nspna
              WHERE c.relkind = 'p' AND k.classid = 'pg_class'::regclass AND k.objid = c.oid
                AND k.refclassid = k.classid AND k.refobjid = k.objid AND k.deptype = 'i' ORDER BY attnum)
 FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-WHERE <user_schema>
+WHERE <user_schema> AND <scope>
 ORDER BY n.nspname, c.relname
