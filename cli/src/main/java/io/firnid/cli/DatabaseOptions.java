@@ -49,6 +49,7 @@ final class DatabaseOptions {
     /** A new connection in autocommit mode. */
     Connection connect(Terminal terminal) {
         Connector connector = Connector.of(url, user, terminal.environment());
-        return connector.open(ASK.equals(password) ? ask() : password);
+        password = ASK.equals(password) ? ask() : password;
+        return connector.open(password);
     }
 }

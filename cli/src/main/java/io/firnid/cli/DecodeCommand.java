@@ -13,6 +13,7 @@ import java.io.IOException;
 import java.io.InputStreamReader;
 import java.io.LineNumberReader;
 import java.io.Reader;
+import java.io.UncheckedIOException;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -72,6 +73,7 @@ final class DecodeCommand extends Subcommand {
 
     private int seen;
     private int refused;
+    private @Nullable JsonWriter array;
 
     @Override
     public Integer call() throws IOException, SQLException {
@@ -79,19 +81,22 @@ final class DecodeCommand extends Subcommand {
         Decoder decoder = new Decoder(
                 layout.orFrom(database, terminal()),
                 type == null ? null : keyRing().forType(type));
-        JsonWriter json =
-                firnid.json ? Json.GSON.newJsonWriter(terminal().out()).beginArray() : null;
-        Consumer<String> show = id -> show(decoder.decode(id, chosen == null ? Form.of(id) : chosen), json);
+        Consumer<String> show = id -> show(decoder.decode(id, chosen == null ? Form.of(id) : chosen));
 
-        for (String argument : ids.isEmpty() ? List.of("-") : ids) {
-            if (argument.equals("-")) {
-                readLines(show);
-            } else {
-                attempt(show, argument, "");
+        try {
+            for (String argument : ids.isEmpty() ? List.of("-") : ids) {
+                if (argument.equals("-")) {
+                    readLines(show);
+                } else {
+                    attempt(show, argument, "");
+                }
             }
+        } catch (MalformedIdException e) {
+            seen++;
+            refuse("", String.valueOf(e.getMessage()));
         }
-        if (json != null) {
-            json.endArray();
+        if (array != null) {
+            array.endArray();
             terminal().out().println();
         }
         if (seen == 0) {
@@ -148,12 +153,25 @@ final class DecodeCommand extends Subcommand {
     private void refuse(String typed, String message) {
         refused++;
         terminal().out().flush();
-        new Failures(terminal(), typed).report(message);
+        String safe = new Failures(typed).safe(message);
+        terminal().warn("firnid: " + safe);
+        if (firnid.json) {
+            append(Map.of("error", new Failure("input", false, safe)));
+        }
     }
 
-    private void show(Map<String, Object> facts, @Nullable JsonWriter json) {
-        if (json != null) {
-            Json.GSON.toJson(facts, Map.class, json);
+    private void append(Map<String, Object> element) {
+        try {
+            array = array == null ? Json.GSON.newJsonWriter(terminal().out()).beginArray() : array;
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        Json.GSON.toJson(element, Map.class, array);
+    }
+
+    private void show(Map<String, Object> facts) {
+        if (firnid.json) {
+            append(facts);
             return;
         }
         Object id = Objects.requireNonNull(facts.remove("id"));

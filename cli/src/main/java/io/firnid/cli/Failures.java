@@ -2,6 +2,7 @@ package io.firnid.cli;
 
 import io.firnid.FirnidException;
 import io.firnid.migrations.MigrationRefusedException;
+import io.firnid.migrations.internal.finding.Refusal;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -15,30 +16,31 @@ final class Failures {
             Pattern.compile("(?is)(?:pas+w\\w*|pass|pwd)\\s*=\\s*(.+?)(?:&\\w+=.*)?$"),
             Pattern.compile("(?s)//[^:/]*:(.+)@"));
 
-    private final Terminal terminal;
     private final List<String> arguments;
 
-    Failures(Terminal terminal, String... arguments) {
-        this.terminal = terminal;
+    Failures(String... arguments) {
         this.arguments = List.of(arguments);
     }
 
-    void report(Exception failure) {
-        if (failure instanceof MigrationRefusedException refusal) {
-            report("Refused, and nothing was changed.\n"
-                    + FindingReport.grouped(FindingReport.of(refusal.findings()), false));
-        } else if (failure instanceof FirnidException) {
-            report(String.valueOf(failure.getMessage()));
-        } else if (failure instanceof SQLException) {
-            report("PostgreSQL said: " + failure.getMessage());
-        } else if (failure instanceof IOException) {
-            report("Reading or writing failed: " + failure.getMessage());
-        } else {
-            report("This is a fault in Firnid; please report it: " + failure);
-        }
+    Failure describe(Exception failure) {
+        return Failure.of(failure, safe(message(failure)));
     }
 
-    void report(String message) {
+    private static String message(Exception failure) {
+        if (failure instanceof MigrationRefusedException || failure instanceof Refusal) {
+            return "Refused, and nothing was changed.\n"
+                    + FindingReport.grouped(FindingReport.of(Failure.findings(failure)), false);
+        } else if (failure instanceof FirnidException) {
+            return String.valueOf(failure.getMessage());
+        } else if (failure instanceof SQLException) {
+            return "PostgreSQL said: " + failure.getMessage();
+        } else if (failure instanceof IOException) {
+            return "Reading or writing failed: " + failure.getMessage();
+        }
+        return "This is a fault in Firnid; please report it: " + failure;
+    }
+
+    String safe(String message) {
         String safe = message;
         for (int i = 0; i < arguments.size(); i++) {
             String argument = arguments.get(i);
@@ -52,7 +54,7 @@ final class Failures {
                 }
             }
         }
-        terminal.warn("firnid: " + safe);
+        return safe;
     }
 
     /** A message may quote only part of an argument, so all is hidden from the password's start to the quotation's end. */

@@ -26,6 +26,12 @@ final class Figures {
         return count(count) + " " + noun + (count == 1 ? "" : "s");
     }
 
+    /** Names, with only the number of those after the twentieth. */
+    static String some(List<String> names) {
+        return String.join(", ", names.subList(0, Math.min(20, names.size())))
+                + (names.size() > 20 ? " and " + count(names.size() - 20) + " more" : "");
+    }
+
     static String seconds(long millis) {
         return String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
     }

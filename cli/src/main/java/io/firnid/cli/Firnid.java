@@ -1,10 +1,16 @@
 package io.firnid.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
 import io.firnid.FirnidException;
-import io.firnid.migrations.MigrationRefusedException;
-import java.util.Map;
+import io.firnid.migrations.report.Finding;
+import java.util.List;
 import java.util.Objects;
 import java.util.logging.LogManager;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.HelpCommand;
@@ -25,7 +31,9 @@ import picocli.CommandLine.UnmatchedArgumentException;
             VerifyCommand.class,
             RevertCommand.class,
             StatusCommand.class,
+            PaceCommand.class,
             RollbackCommand.class,
+            MapCommand.class,
             DecodeCommand.class,
             RangeCommand.class,
             LeasesCommand.class,
@@ -60,13 +68,23 @@ public final class Firnid {
             description = "Show the version.")
     boolean version;
 
-    @Option(names = "--json", order = 99, scope = ScopeType.INHERIT, description = "Print the result as JSON.")
+    @Option(
+            names = "--json",
+            order = 99,
+            scope = ScopeType.INHERIT,
+            description = "Print the result, or the failure, as JSON.")
     boolean json;
 
     final Terminal terminal;
 
-    private Firnid(Terminal terminal) {
+    final Failures failures;
+
+    /** Held back until the command ends, so that a failure joins it in one document. */
+    private @Nullable JsonElement result;
+
+    private Firnid(Terminal terminal, String... arguments) {
         this.terminal = terminal;
+        this.failures = new Failures(arguments);
     }
 
     /** Runs the command and exits. */
@@ -77,8 +95,7 @@ public final class Firnid {
     }
 
     static int run(Terminal terminal, String... arguments) {
-        Failures failures = new Failures(terminal, arguments);
-        Firnid firnid = new Firnid(terminal);
+        Firnid firnid = new Firnid(terminal, arguments);
         int status = new CommandLine(firnid)
                 .setOut(terminal.out())
                 .setErr(terminal.err())
@@ -86,16 +103,18 @@ public final class Firnid {
                 .setOverwrittenOptionsAllowed(true)
                 .setUsageHelpWidth(110)
                 .setUsageHelpLongOptionsMaxWidth(34)
-                .setParameterExceptionHandler((e, all) -> misused(e, failures))
-                .setExecutionExceptionHandler((e, command, parsed) -> {
-                    if (e instanceof MigrationRefusedException refusal) {
-                        firnid.print(Map.of("findings", FindingReport.of(refusal.findings())), () -> {});
-                    }
-                    terminal.out().flush();
-                    failures.report(e);
-                    return FAILED;
+                .setParameterExceptionHandler((e, all) -> {
+                    // The parser may have given up before it came to the flag.
+                    firnid.json |= List.of(all).contains("--json");
+                    firnid.fail(new Failure("usage", false, firnid.failures.safe(misuse(e))), List.of());
+                    return MISUSED;
                 })
+                .setExecutionExceptionHandler(
+                        (e, command, parsed) -> firnid.fail(firnid.failures.describe(e), Failure.findings(e)))
                 .execute(arguments.length == 0 ? new String[] {"--help"} : arguments);
+        if (firnid.result != null) {
+            terminal.out().println(Json.GSON.toJson(firnid.result));
+        }
         if (terminal.out().checkError() && status == OK) {
             terminal.warn("firnid: The output could not be written whole.");
             return FAILED;
@@ -103,25 +122,46 @@ public final class Firnid {
         return status;
     }
 
-    private static int misused(ParameterException e, Failures failures) {
+    private static String misuse(ParameterException e) {
         String hint = e instanceof UnmatchedArgumentException unmatched
                         && !unmatched.getSuggestions().isEmpty()
                 ? " Did you mean " + unmatched.getSuggestions().get(0) + "?"
                 : "";
         String cause =
                 String.valueOf(e.getCause() instanceof FirnidException ours ? ours.getMessage() : e.getMessage());
-        failures.report(cause + (cause.endsWith(".") ? "" : ".") + hint + " See `"
-                + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.");
-        return MISUSED;
+        return cause + (cause.endsWith(".") ? "" : ".") + hint + " See `"
+                + e.getCommandLine().getCommandSpec().qualifiedName() + " --help`.";
     }
 
     /** Prints a command's result: the value as JSON if that was asked for, and otherwise whatever the text prints. */
     void print(Object value, Runnable text) {
         if (json) {
-            terminal.out().println(Json.GSON.toJson(value));
+            result = Json.GSON.toJsonTree(value);
         } else {
             text.run();
         }
+    }
+
+    /** Says why the command fails, and returns its exit status. */
+    int fail(Failure failure, List<Finding> findings) {
+        terminal.out().flush();
+        terminal.warn("firnid: " + failure.message());
+        return failQuietly(failure, findings);
+    }
+
+    /** The same, where the text of the result has said it. */
+    int failQuietly(Failure failure, List<Finding> findings) {
+        if (json) {
+            JsonObject document = result instanceof JsonObject object ? object : new JsonObject();
+            document.add("error", Json.GSON.toJsonTree(failure));
+            if (!findings.isEmpty()) {
+                JsonArray all = Json.GSON.toJsonTree(FindingReport.of(findings)).getAsJsonArray();
+                all.addAll(requireNonNullElse(document.getAsJsonArray("findings"), new JsonArray()));
+                document.add("findings", all);
+            }
+            result = document;
+        }
+        return FAILED;
     }
 
     static final class Version implements IVersionProvider {

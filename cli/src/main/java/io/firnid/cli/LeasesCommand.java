@@ -92,7 +92,9 @@ final class LeasesCommand extends Subcommand {
             }
             terminal().list("Trouble", report.troubles());
         });
-        return report.troubles().isEmpty() ? Firnid.OK : Firnid.FAILED;
+        return report.troubles().isEmpty()
+                ? Firnid.OK
+                : firnid.failQuietly(Failure.trouble(String.join(" ", report.troubles())), List.of());
     }
 
     private List<Fleet> chosen(List<Fleet> fleets) {

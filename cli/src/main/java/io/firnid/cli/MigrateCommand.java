@@ -6,8 +6,8 @@ import io.firnid.migrations.Migrator;
 import io.firnid.migrations.OnlineMigrator;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.Rekey;
-import io.firnid.migrations.report.OnlineStatus;
 import java.util.List;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -23,6 +23,7 @@ import picocli.CommandLine.Option;
             "  firnid migrate --table invoice --created-at issued_at \\",
             "                 --table invoice_line --created-at-of-parent invoice_id --print-sql > V2__keys.sql",
             "  firnid migrate --spec keys.yaml --accept key-literal",
+            "  firnid migrate --all --widen-only --each-schema 'tenant_*'",
             "  firnid migrate --online --table orders --created-at created_at --rows-per-second 20000",
             "  firnid migrate --online --table orders --through switch"
         })
@@ -50,7 +51,9 @@ final class MigrateCommand extends MigrationCommand {
 
     @Override
     void check() {
-        if (online) {
+        if (online && all) {
+            throw new ConfigurationException("A widening needs no restart, and so no --online. Leave that out.");
+        } else if (online) {
             run.refuseScript("The online mode");
         } else if (through != null || pace.fireTriggers) {
             throw new ConfigurationException(
@@ -64,34 +67,33 @@ final class MigrateCommand extends MigrationCommand {
     }
 
     @Override
-    void perform(Migrator migrator, List<Rekey> tables) {
-        if (online) {
-            performOnline(migrator.online(), tables);
-            return;
-        }
-        if (inPlace && migrator.status(tables.get(0)).stream().anyMatch(OnlineStatus::prepared)) {
-            throw new ConfigurationException(
-                    "These tables are prepared. Leave out --in-place to cut over, or run `firnid rollback` first.");
-        }
+    Migrator directed(Migrator migrator) {
         // A script is one transaction, so it is that of a rewrite or of a cutover.
-        Migrator chosen = migrator.prepareIfLarge(!inPlace && !run.printSql);
-        run.perform(
-                firnid,
-                Way.IN_PLACE,
-                () -> chosen.plan(tables),
-                progress -> chosen.migrate(tables, progress),
-                List.of());
+        return migrator.prepareIfLarge(!inPlace && !run.printSql);
     }
 
-    private void performOnline(OnlineMigrator plain, List<Rekey> tables) {
+    @Override
+    GroupLoop.Work work(Function<Migrator, List<Rekey>> tables) {
+        if (!online) {
+            return new GroupLoop.Work(
+                    Way.IN_PLACE,
+                    migrator -> run.groups(migrator, tables.apply(migrator), inPlace),
+                    Migrator::plan,
+                    Migrator::migrate,
+                    List.of());
+        }
+        // One release is written against all the tables, so they go through each phase together.
         Phase last = through == null ? Phase.CONSTRAIN : Typed.choice("--through", through, Phase.class);
-        OnlineMigrator migrator = run.lockTimeout().map(plain::lockTimeout).orElse(plain);
-        run.perform(
-                firnid,
+        return new GroupLoop.Work(
                 Way.ONLINE,
-                () -> migrator.plan(tables, last),
-                progress -> migrator.migrate(tables, last, progress),
+                migrator -> List.of(tables.apply(migrator)),
+                (migrator, group) -> online(migrator).plan(group, last),
+                (migrator, group, progress) -> online(migrator).migrate(group, last, progress),
                 List.of(next(last)));
+    }
+
+    private OnlineMigrator online(Migrator migrator) {
+        return run.lockTimeout().map(migrator.online()::lockTimeout).orElse(migrator.online());
     }
 
     private static String next(Phase done) {

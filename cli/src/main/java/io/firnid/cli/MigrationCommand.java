@@ -1,12 +1,17 @@
 package io.firnid.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.firnid.ConfigurationException;
+import io.firnid.Layout;
 import io.firnid.internal.Typed;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Rekey;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
@@ -22,6 +27,16 @@ abstract class MigrationCommand extends Subcommand {
     final TableOptions tableOptions = new TableOptions();
 
     @Mixin
+    final TenantOption tenants = new TenantOption();
+
+    @Option(
+            names = "--all",
+            order = 0,
+            description =
+                    "With --widen-only: every table whose key or references are narrower than bigint, the fullest first.")
+    boolean all;
+
+    @Mixin
     final RunOptions run = new RunOptions();
 
     @Mixin
@@ -35,7 +50,8 @@ abstract class MigrationCommand extends Subcommand {
             order = 33,
             paramLabel = "NUMBER",
             description = "The datacenter of backfilled keys and of the column default; 0 by default.")
-    String datacenter = "0";
+    @Nullable
+    String datacenter;
 
     @Option(
             names = "--print-subscriber-sql",
@@ -53,31 +69,69 @@ abstract class MigrationCommand extends Subcommand {
         return migrator;
     }
 
-    abstract void perform(Migrator migrator, List<Rekey> tables);
+    /** @param tables gives those of one schema */
+    abstract GroupLoop.Work work(Function<Migrator, List<Rekey>> tables);
+
+    /** What follows a run that has succeeded. */
+    void afterwards(Migrator migrator, Function<Migrator, List<Rekey>> tables) {}
 
     @Override
     public final Integer call() throws SQLException {
-        List<Rekey> tables = spec.tables(tableOptions.given()).orElseGet(tableOptions::tables);
-        if (tables.isEmpty()) {
-            throw spec.missing();
-        }
+        Function<Migrator, List<Rekey>> tables = tables();
         if (printSubscriberSql && run.printSql) {
             throw new ConfigurationException(
                     "--print-sql and --print-subscriber-sql print scripts for different servers. Choose one.");
         }
+        if (tenants.pattern != null) {
+            run.refuseScript("With --each-schema, a run");
+        }
         check();
         try (Connection connection = database.connect(terminal())) {
-            Migrator migrator = pace.applyTo(directed(run.migrator(connection)))
-                    .layout(layout.in(connection))
-                    .namespace(layout.namespace())
-                    .datacenter(Typed.number("--datacenter", datacenter))
+            Migrator migrator = inKeySpace(pace.applyTo(directed(run.migrator(connection))), connection)
                     .subscribersReady(subscribersReady);
             if (printSubscriberSql) {
-                RunOptions.printScript(firnid, migrator.subscriberSql(tables));
-            } else {
-                perform(migrator, tables);
+                // Each group has working tables of its own, which a subscriber may need.
+                RunOptions.printScript(
+                        firnid,
+                        tenants.migrators(migrator.accept("all")).values().stream()
+                                .flatMap(each -> work(tables).groups().apply(each).stream()
+                                        .map(each::subscriberSql))
+                                .distinct()
+                                .collect(joining("\n")));
+                return Firnid.OK;
             }
+            int status =
+                    new GroupLoop(firnid, database, connection, run).perform(tenants.migrators(migrator), work(tables));
+            if (status == Firnid.OK) {
+                afterwards(migrator, tables);
+            }
+            return status;
         }
-        return Firnid.OK;
+    }
+
+    private Function<Migrator, List<Rekey>> tables() {
+        if (all) {
+            if (spec.file != null || !tableOptions.onlyWidens()) {
+                throw new ConfigurationException(
+                        "--all goes with --widen-only, and with no --table, --spec or other table option. For new keys, write a spec file with `firnid inspect --write-spec`.");
+            }
+            run.fullestFirst = true;
+            return Migrator::narrowTables;
+        }
+        List<Rekey> tables = spec.tables(tableOptions.given()).orElseGet(tableOptions::tables);
+        if (tables.isEmpty()) {
+            throw spec.missing();
+        }
+        return migrator -> tables;
+    }
+
+    /** What is not typed is left to a stored run. */
+    private Migrator inKeySpace(Migrator plain, Connection connection) throws SQLException {
+        Layout found = layout.in(connection);
+        Migrator migrator = layout.layout == null && layout.epoch == null && found.equals(Layout.DEFAULT)
+                ? plain
+                : plain.layout(found);
+        migrator = layout.namespace == null ? migrator : migrator.namespace(layout.namespace());
+        return datacenter == null ? migrator : migrator.datacenter(Typed.number("--datacenter", datacenter));
     }
 }

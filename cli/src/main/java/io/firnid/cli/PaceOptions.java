@@ -1,5 +1,6 @@
 package io.firnid.cli;
 
+import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
 import io.firnid.migrations.Migrator;
 import org.jspecify.annotations.Nullable;
@@ -11,7 +12,7 @@ final class PaceOptions {
             names = "--rows-per-second",
             paramLabel = "NUMBER",
             order = 43,
-            description = "The most rows to copy in a second; none by default.")
+            description = "The most rows to copy in a second, or none. A run that is continued keeps its limit.")
     @Nullable
     String rate;
 
@@ -38,6 +39,15 @@ final class PaceOptions {
     @Nullable
     String patience;
 
+    static long rate(String text) {
+        long rows = Typed.word(text).equals("none") ? Long.MAX_VALUE : Typed.number("--rows-per-second", text);
+        if (rows < 1) {
+            throw new ConfigurationException(
+                    "The rate limit is " + rows + " rows a second. Choose 1 or more, or none.");
+        }
+        return rows;
+    }
+
     boolean paces() {
         return rate != null || maxLag != null || patience != null;
     }
@@ -45,7 +55,7 @@ final class PaceOptions {
     Migrator applyTo(Migrator plain) {
         Migrator migrator = plain.fireTriggers(fireTriggers);
         if (rate != null) {
-            migrator = migrator.rowsPerSecond(Typed.number("--rows-per-second", rate));
+            migrator = migrator.rowsPerSecond(rate(rate));
         }
         if (maxLag != null) {
             migrator = migrator.maxReplicaLag(Typed.duration("--max-replica-lag", maxLag));

@@ -1,11 +1,23 @@
 package io.firnid.cli;
 
 import static java.util.Comparator.comparingLong;
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
+import java.time.Duration;
 import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A plan as an operator reads it, before or after its run: a summary, the findings, and then the details. */
 record PlanReport(
@@ -17,6 +29,8 @@ record PlanReport(
         List<String> locks,
         long extraDiskBytes,
         long walBytes,
+        @Nullable Double estimatedSeconds,
+        List<Outcomes.Outcome> groups,
         List<String> steps,
         List<String> notes,
         List<String> warnings,
@@ -36,37 +50,96 @@ record PlanReport(
         }
     }
 
-    static PlanReport of(Plan plan, Way way, boolean dryRun, List<String> notes) {
+    static PlanReport of(String schema, Plan plan, Way way, boolean dryRun) {
+        UnaryOperator<String> label = table -> TenantOption.label(schema, table);
         return new PlanReport(
                 dryRun,
                 !dryRun && !plan.nothingToDo(),
-                way,
+                plan.cutover() ? Way.CUTOVER : way,
                 plan.tables().stream()
-                        .map(table -> new Table(table.table(), table.rows(), table.bytes(), table.changes()))
+                        .map(table ->
+                                new Table(label.apply(table.table()), table.rows(), table.bytes(), table.changes()))
                         .toList(),
                 plan.references().stream()
-                        .map(link -> new Reference(link.table(), link.column(), link.parent(), link.declared()))
+                        .map(link -> new Reference(
+                                label.apply(link.table()), link.column(), label.apply(link.parent()), link.declared()))
                         .toList(),
-                plan.locks(),
+                TenantOption.labels(schema, plan.locks()),
                 plan.extraDiskBytes(),
                 plan.walBytes(),
+                plan.estimatedTime().map(time -> time.toMillis() / 1000.0).orElse(null),
+                List.of(),
                 plan.steps().stream().map(Step::description).toList(),
-                notes,
+                List.of(),
                 plan.warnings(),
                 FindingReport.of(plan.findings()));
     }
 
-    void print(Terminal terminal, boolean verbose) {
-        terminal.say(
-                steps.isEmpty()
-                        ? (findings.isEmpty() ? "Nothing to do: the database is already as asked." : "Nothing to do.")
-                        : summary());
+    /** The reports of a command's runs as one. A preparation keeps its copies, and any other run gives its disk back before the next. */
+    static PlanReport of(
+            List<PlanReport> runs, Way way, boolean dryRun, List<String> notes, List<Outcomes.Outcome> groups) {
+        LongSummaryStatistics disk =
+                runs.stream().mapToLong(PlanReport::extraDiskBytes).summaryStatistics();
+        return new PlanReport(
+                dryRun,
+                runs.stream().anyMatch(PlanReport::changed),
+                runs.stream().anyMatch(run -> run.way() == Way.CUTOVER) ? Way.CUTOVER : way,
+                all(runs, PlanReport::tables).toList(),
+                all(runs, PlanReport::references).toList(),
+                all(runs, PlanReport::locks).toList(),
+                way.gradual ? disk.getSum() : Math.max(0, disk.getMax()),
+                runs.stream().mapToLong(PlanReport::walBytes).sum(),
+                dryRun && runs.stream().allMatch(run -> run.estimatedSeconds() != null)
+                        ? Double.valueOf(runs.stream()
+                                .mapToDouble(run -> requireNonNull(run.estimatedSeconds()))
+                                .sum())
+                        : null,
+                groups,
+                all(runs, PlanReport::steps).toList(),
+                notes,
+                all(runs, PlanReport::warnings).distinct().toList(),
+                all(runs, PlanReport::findings).distinct().toList());
+    }
+
+    private static <T> Stream<T> all(List<PlanReport> runs, Function<PlanReport, List<T>> part) {
+        return runs.stream().flatMap(run -> part.apply(run).stream());
+    }
+
+    void print(Terminal terminal, boolean verbose, boolean keepOrder) {
+        if (!steps.isEmpty()) {
+            terminal.say(summary());
+        } else if (!failed()) {
+            terminal.say(findings.isEmpty() ? "Nothing to do: the database is already as asked." : "Nothing to do.");
+        }
+        int limit = verbose ? Integer.MAX_VALUE : SHORT_LIST;
+        long schemas = groups.stream()
+                .map(Outcomes.Outcome::schema)
+                .filter(Objects::nonNull)
+                .distinct()
+                .count();
+        if (groups.size() > 1 || schemas > 0) {
+            Map<String, Long> counts =
+                    groups.stream().collect(groupingBy(Outcomes.Outcome::outcome, TreeMap::new, counting()));
+            terminal.say(Figures.count(groups.size(), "group")
+                    + (schemas > 0 ? " in " + Figures.count(schemas, "schema") : "") + ": "
+                    + counts.entrySet().stream()
+                            .map(count -> Figures.count(count.getValue()) + " " + count.getKey())
+                            .collect(joining(", "))
+                    + ".");
+            terminal.list(
+                    "Groups, in order",
+                    dryRun || verbose
+                            ? groups.stream()
+                                    .map(group -> group.name() + ": " + group.outcome())
+                                    .toList()
+                            : List.of(),
+                    limit);
+        }
         if (!findings.isEmpty()) {
             terminal.say(FindingReport.grouped(findings, verbose));
         }
-        int limit = verbose ? Integer.MAX_VALUE : SHORT_LIST;
-        if (!steps.isEmpty()) {
-            boolean many = tables.size() > limit;
+        if (!steps.isEmpty() && (schemas == 0 || dryRun || verbose)) {
+            boolean many = tables.size() > limit && !keepOrder;
             Stream<Table> order =
                     many ? tables.stream().sorted(comparingLong(Table::bytes).reversed()) : tables.stream();
             terminal.list(
@@ -83,6 +156,10 @@ record PlanReport(
         terminal.list("Notes", notes, limit);
     }
 
+    private boolean failed() {
+        return groups.stream().anyMatch(group -> group.error() != null);
+    }
+
     private String summary() {
         String size = "Plan: " + way.label + "; " + Figures.count(tables.size(), "table") + " with "
                 + Figures.count(tables.stream().mapToLong(Table::rows).sum(), "row") + " in "
@@ -91,7 +168,11 @@ record PlanReport(
                 + ".";
         return dryRun
                 ? "Dry run: nothing was changed.\n" + size + "\nExtra disk: about " + Figures.bytes(extraDiskBytes)
-                        + ". Write-ahead log (WAL): about " + Figures.bytes(walBytes) + "."
-                : "Done and committed.\n" + size;
+                        + ". Write-ahead log (WAL): about " + Figures.bytes(walBytes) + ".\nTime: "
+                        + (estimatedSeconds == null
+                                ? "not estimated, since this session may not read the rows or make temporary tables."
+                                : "about " + Figures.span(Duration.ofSeconds((long) Math.ceil(estimatedSeconds)))
+                                        + ", if nothing holds it up.")
+                : (failed() ? "Done in part.\n" : "Done and committed.\n") + size;
     }
 }

@@ -5,54 +5,121 @@ import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.regex.Pattern;
 
-/** A run's progress on standard error. A backfill gets a bar on a terminal, and elsewhere a line now and then. */
+/**
+ * A run's progress on standard error. What changes quickly gets one line that is rewritten on a terminal, and elsewhere a line
+ * now and then. Threads may share it.
+ */
 final class ProgressLines implements Progress, AutoCloseable {
     private static final int BAR = 20;
+    private static final int WIDTH = 79;
     private static final long LINE_NANOS = TimeUnit.SECONDS.toNanos(10);
+    private static final Pattern WAIT = Pattern.compile("Waiting|Paused|Going on|Another runner");
 
     private final Terminal terminal;
     private final List<String> notes = new ArrayList<>();
+    private final Set<FindingReport> warned = new HashSet<>();
     private final long start = System.nanoTime();
     private long lastLine = start - LINE_NANOS;
     private boolean barShown;
     private boolean notesAtOnce;
+    private String step = "";
 
-    /** The notes of a run that waits or takes long are shown at once. Those of any other are kept for its report. */
+    /** Among many schemas: the one that has its turn, and what leads its line. */
+    private String schema = "";
+
+    private String place = "";
+
+    /** The notes of a run that takes long are shown at once, and so is any wait. The others are kept for its report. */
     ProgressLines(Terminal terminal, boolean notesAtOnce) {
         this.terminal = terminal;
         this.notesAtOnce = notesAtOnce;
     }
 
-    List<String> notes() {
-        return notes;
+    synchronized List<String> notes() {
+        return List.copyOf(notes);
+    }
+
+    /** From now on the steps share one line. */
+    synchronized void inSchema(String name, int number, int total) {
+        schema = name;
+        place = bar(number - 1, total) + "schema " + number + " of " + total + ", " + name;
+        passing(place);
     }
 
     @Override
-    public void planned(Plan plan) {
+    public synchronized void planned(Plan plan) {
         notesAtOnce |= plan.cutover();
         List<FindingReport> overridden = FindingReport.of(plan.findings()).stream()
-                .filter(FindingReport::overridden)
+                .filter(finding -> finding.overridden() && warned.add(finding))
                 .toList();
         if (!overridden.isEmpty()) {
+            close();
             terminal.warn(FindingReport.grouped(overridden, true).strip() + "\n");
         }
     }
 
     @Override
-    public void starting(int number, int total, Step step) {
-        line("[" + number + "/" + total + "] " + step.description());
+    public synchronized void starting(int number, int total, Step next) {
+        step = next.description();
+        if (schema.isEmpty()) {
+            line("[" + number + "/" + total + "] " + step);
+        } else {
+            passing(place + ": " + step);
+        }
     }
 
     @Override
-    public void note(String text) {
-        if (notesAtOnce) {
-            line(text);
+    public synchronized void note(String text) {
+        if (notesAtOnce || WAIT.matcher(text).lookingAt()) {
+            say(text);
         } else {
-            notes.add(text);
+            notes.add(schema.isEmpty() ? text : schema + ": " + text);
+        }
+    }
+
+    /** A line that stays. */
+    synchronized void say(String text) {
+        line(schema.isEmpty() ? text : schema + ": " + text);
+    }
+
+    /** How far the step's statement has come. */
+    synchronized void working(String progress) {
+        passing((schema.isEmpty() ? step : place) + ": " + progress);
+    }
+
+    @Override
+    public synchronized void filled(long rows, long total, double rowsPerSecond) {
+        String figures = Figures.count(rows) + " of " + Figures.count(total) + " rows, "
+                + Figures.count(Math.round(rowsPerSecond)) + "/s"
+                + (rowsPerSecond > 0
+                        ? ", " + Figures.span(Duration.ofSeconds((long) ((double) (total - rows) / rowsPerSecond)))
+                                + " left"
+                        : "");
+        passing((schema.isEmpty() ? bar(rows, total) : place + ": ") + figures);
+    }
+
+    private String bar(long done, long total) {
+        int full = (int) (BAR * done / Math.max(1, total));
+        return terminal.interactive() ? "[" + "#".repeat(full) + "-".repeat(BAR - full) + "] " : "";
+    }
+
+    private void passing(String text) {
+        if (terminal.interactive()) {
+            // A line that wraps cannot be rewritten.
+            String shown = Terminal.printable(text).replace('\n', '?');
+            terminal.err().print("\r" + shown.substring(0, Math.min(WIDTH, shown.length())) + "\033[K");
+            terminal.err().flush();
+            barShown = true;
+        } else if (System.nanoTime() - lastLine >= LINE_NANOS) {
+            lastLine = System.nanoTime();
+            line(text);
         }
     }
 
@@ -62,28 +129,9 @@ final class ProgressLines implements Progress, AutoCloseable {
                 String.format(Locale.ROOT, "%8s  %s", Figures.seconds((System.nanoTime() - start) / 1_000_000), text));
     }
 
+    /** Ends the line that is rewritten. */
     @Override
-    public void filled(long rows, long total, double rowsPerSecond) {
-        String figures = Figures.count(rows) + " of " + Figures.count(total) + " rows, "
-                + Figures.count(Math.round(rowsPerSecond)) + "/s"
-                + (rowsPerSecond > 0
-                        ? ", " + Figures.span(Duration.ofSeconds((long) ((double) (total - rows) / rowsPerSecond)))
-                                + " left"
-                        : "");
-        if (terminal.interactive()) {
-            int full = (int) (BAR * rows / Math.max(1, total));
-            terminal.err().print("\r[" + "#".repeat(full) + "-".repeat(BAR - full) + "] " + figures + "\033[K");
-            terminal.err().flush();
-            barShown = true;
-        } else if (System.nanoTime() - lastLine >= LINE_NANOS) {
-            lastLine = System.nanoTime();
-            line(figures);
-        }
-    }
-
-    /** Ends the bar's line. */
-    @Override
-    public void close() {
+    public synchronized void close() {
         if (barShown) {
             terminal.warn("");
             barShown = false;

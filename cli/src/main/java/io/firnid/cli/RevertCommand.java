@@ -3,12 +3,12 @@ package io.firnid.cli;
 import io.firnid.ConfigurationException;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Rekey;
-import io.firnid.migrations.report.OnlineStatus;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
@@ -70,6 +70,9 @@ final class RevertCommand extends Subcommand {
     boolean subscribersReady;
 
     @Mixin
+    final TenantOption tenants = new TenantOption();
+
+    @Mixin
     final SpecOption spec = new SpecOption();
 
     @Mixin
@@ -85,6 +88,9 @@ final class RevertCommand extends Subcommand {
             throw new ConfigurationException("Say what to revert: --table, once for each, --spec or --all.");
         }
         references.requireOneTable(names);
+        if (tenants.pattern != null) {
+            run.refuseScript("With --each-schema, a run");
+        }
         if (nullOrphans && keepOrphans) {
             throw new ConfigurationException("Choose either --keep-orphans or --null-orphans.");
         }
@@ -102,25 +108,22 @@ final class RevertCommand extends Subcommand {
                     .narrow(widenOnly)
                     .subscribersReady(subscribersReady)
                     .prepareIfLarge(!inPlace && !run.printSql);
-            List<Rekey> tables = inFile.orElseGet(() -> VerifyCommand.namedOrMigrated(names, migrator)).stream()
-                    .map(this::withOrphans)
-                    .map(table -> widenOnly && inFile.isEmpty() ? table.widenOnly() : table)
-                    .map(references::applyTo)
-                    .toList();
-            if (inPlace
-                    && !tables.isEmpty()
-                    && migrator.status(tables.get(0)).stream().anyMatch(OnlineStatus::prepared)) {
-                throw new ConfigurationException(
-                        "These tables are prepared. Leave out --in-place to cut over, or run `firnid rollback` first.");
-            }
-            run.perform(
-                    firnid,
-                    Way.REVERT,
-                    () -> migrator.planRevert(tables),
-                    progress -> migrator.revert(tables, progress),
-                    List.of());
+            Function<Migrator, List<Rekey>> tables =
+                    each -> inFile.orElseGet(() -> VerifyCommand.namedOrMigrated(names, each)).stream()
+                            .map(this::withOrphans)
+                            .map(table -> widenOnly && inFile.isEmpty() ? table.widenOnly() : table)
+                            .map(references::applyTo)
+                            .toList();
+            return new GroupLoop(firnid, database, connection, run)
+                    .perform(
+                            tenants.migrators(migrator.reverting()),
+                            new GroupLoop.Work(
+                                    Way.REVERT,
+                                    each -> run.groups(each, tables.apply(each), inPlace),
+                                    Migrator::planRevert,
+                                    Migrator::revert,
+                                    List.of()));
         }
-        return Firnid.OK;
     }
 
     /** The flag overrules a spec file, whose choice was made for the way there. The record knows the rest. */

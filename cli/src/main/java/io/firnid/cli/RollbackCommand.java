@@ -1,12 +1,16 @@
 package io.firnid.cli;
 
+import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
 import io.firnid.migrations.Migrator;
+import io.firnid.migrations.Phase;
 import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.report.RunStatus;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -54,6 +58,12 @@ final class RollbackCommand extends Subcommand {
     @Nullable
     String patience;
 
+    @Option(names = "--all", order = 1, description = "Undo every preparation that is not cut over.")
+    boolean all;
+
+    @Mixin
+    final TenantOption tenants = new TenantOption();
+
     @Mixin
     final SpecOption spec = new SpecOption();
 
@@ -61,15 +71,20 @@ final class RollbackCommand extends Subcommand {
     final DatabaseOptions database = new DatabaseOptions();
 
     @Override
+    @SuppressWarnings("try") // the watch only runs
     public Integer call() throws SQLException {
-        List<Rekey> tables = spec.tables(!names.isEmpty())
+        List<Rekey> tables = spec.tables(all || !names.isEmpty())
                 .orElseGet(() -> names.stream().map(Rekey::table).toList());
-        if (tables.isEmpty()) {
+        if (all && !tables.isEmpty()) {
+            throw new ConfigurationException("Say what to roll back with --table or with --all, not both.");
+        } else if (!all && tables.isEmpty()) {
             throw spec.missing();
         }
-        List<String> undone;
+        List<String> undone = new ArrayList<>();
+        Outcomes outcomes;
         try (Connection connection = database.connect(terminal());
-                ProgressLines progress = new ProgressLines(terminal(), true)) {
+                ProgressLines progress = new ProgressLines(terminal(), true);
+                BackendWatch unused = new BackendWatch(connection, () -> database.connect(terminal()), progress)) {
             Migrator migrator = Migrator.on(connection).dropPublicIds(dropPublicIds);
             if (lockTimeout != null) {
                 migrator = migrator.lockTimeout(Typed.duration("--lock-timeout", lockTimeout));
@@ -77,14 +92,49 @@ final class RollbackCommand extends Subcommand {
             if (patience != null) {
                 migrator = migrator.patience(Typed.duration("--patience", patience));
             }
-            undone = migrator.rollback(tables, progress);
+            outcomes = new Outcomes(firnid, connection, progress::say);
+            Map<String, Migrator> migrators = tenants.migrators(migrator);
+            int number = 0;
+            for (Map.Entry<String, Migrator> tenant : migrators.entrySet()) {
+                if (tenants.pattern != null) {
+                    progress.inSchema(tenant.getKey(), ++number, migrators.size());
+                }
+                outcomes.attempt(tenant.getKey(), List.of(), () -> {
+                            List<Rekey> named = all ? prepared(tenant.getValue()) : tables;
+                            return named.isEmpty()
+                                    ? List.<String>of()
+                                    : tenant.getValue().rollback(named, progress);
+                        })
+                        .ifPresent(done -> undone.addAll(TenantOption.labels(tenant.getKey(), done)));
+            }
         }
         String outcome = undone.isEmpty()
-                ? "Nothing to do: no online migration or preparation of "
-                        + String.join(
-                                ", ", tables.stream().map(Rekey::tableName).toList()) + " is under way."
-                : "Rolled back the migration of " + String.join(", ", undone) + ".";
-        firnid.print(new Report(undone), () -> terminal().say(outcome));
-        return Firnid.OK;
+                ? "Nothing to do: no online migration or preparation"
+                        + (all
+                                ? ""
+                                : " of "
+                                        + String.join(
+                                                ", ",
+                                                tables.stream()
+                                                        .map(Rekey::tableName)
+                                                        .toList()))
+                        + " is under way."
+                : "Rolled back the migration of " + Figures.some(undone) + ".";
+        firnid.print(new Report(undone), () -> {
+            if (!undone.isEmpty() || outcomes.all().isEmpty()) {
+                terminal().say(outcome);
+            }
+        });
+        return outcomes.finish();
+    }
+
+    private static List<Rekey> prepared(Migrator migrator) {
+        return migrator.status().stream()
+                .filter(run -> run.prepared()
+                        && run.phaseDone()
+                                .filter(done -> done.compareTo(Phase.SWITCH) >= 0)
+                                .isEmpty())
+                .flatMap(run -> ((RunStatus) run).detail().names().stream().map(Rekey::table))
+                .toList();
     }
 }

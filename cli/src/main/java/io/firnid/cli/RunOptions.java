@@ -3,27 +3,24 @@ package io.firnid.cli;
 import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
 import io.firnid.migrations.Migrator;
-import io.firnid.migrations.Progress;
-import io.firnid.migrations.report.Plan;
+import io.firnid.migrations.Rekey;
+import io.firnid.migrations.report.OnlineStatus;
 import java.sql.Connection;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-/** The options that say whether a plan is run or only shown, and the showing and running themselves. */
+/** The options that say whether a plan is run or only shown. */
 final class RunOptions {
     @Option(
             names = "--dry-run",
             order = 21,
             description =
-                    "Check the data and show findings, tables, references, locks, and the disk and write-ahead log needed. Changes nothing.")
+                    "Check the data and show findings, tables, references, locks, and the time, disk and write-ahead log needed. Changes nothing.")
     boolean dryRun;
 
     @Option(names = "--print-sql", order = 22, description = "Print the plan as an SQL script. Changes nothing.")
@@ -44,6 +41,9 @@ final class RunOptions {
     @Mixin
     final AcceptOption accept = new AcceptOption();
 
+    /** Whether the tables come in an order of urgency, which a report keeps. */
+    boolean fullestFirst;
+
     Optional<Duration> lockTimeout() {
         return Optional.ofNullable(lockTimeout).map(text -> Typed.duration("--lock-timeout", text));
     }
@@ -61,31 +61,20 @@ final class RunOptions {
         }
     }
 
-    /**
-     * Shows the plan, or runs it with progress on standard error.
-     *
-     * @param advice what to do next, once a run has changed something
-     */
-    void perform(Firnid firnid, Way way, Supplier<Plan> plan, Function<Progress, Plan> run, List<String> advice) {
-        if (printSql) {
-            printScript(firnid, plan.get().sql());
-            return;
+    /** A script and a rewrite under one lock take all the tables together. */
+    List<List<Rekey>> groups(Migrator migrator, List<Rekey> tables, boolean inPlace) {
+        if (tables.isEmpty()) {
+            return List.of();
         }
-        Plan result;
-        List<String> notes = new ArrayList<>();
-        try (ProgressLines progress = new ProgressLines(firnid.terminal, way.gradual)) {
-            result = dryRun ? plan.get() : run.apply(progress);
-            notes.addAll(progress.notes());
+        if (inPlace
+                && migrator.status().stream().anyMatch(OnlineStatus::prepared)
+                && tables.stream()
+                        .flatMap(table -> migrator.status(table).stream())
+                        .anyMatch(OnlineStatus::prepared)) {
+            throw new ConfigurationException(
+                    "These tables are prepared. Leave out --in-place to cut over, or run `firnid rollback` first.");
         }
-        if (!dryRun && !result.nothingToDo()) {
-            notes.addAll(advice);
-        }
-        if (!dryRun && result.cutover()) {
-            notes.add(
-                    "Behind PgBouncer with max_prepared_statements, run RECONNECT on its console now. Until then, statements whose results have changed their type fail.");
-        }
-        PlanReport report = PlanReport.of(result, result.cutover() ? Way.CUTOVER : way, dryRun, notes);
-        firnid.print(report, () -> report.print(firnid.terminal, verbose));
+        return inPlace || printSql ? List.of(tables) : migrator.groups(tables);
     }
 
     static void printScript(Firnid firnid, String sql) {

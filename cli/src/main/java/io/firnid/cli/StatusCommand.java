@@ -1,14 +1,25 @@
 package io.firnid.cli;
 
+import static java.util.stream.Collectors.counting;
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.report.RunStatus;
+import io.firnid.migrations.internal.run.StatusReader;
+import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.report.OnlineStatus;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -19,30 +30,52 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "status",
-        description = "Show where each preparation and online migration stands, whichever machine runs it.",
+        description =
+                "Show where each preparation and online migration stands, whichever machine runs it, and exit with 1 if one is dead or has failed.",
         footer = {
             "%nExamples:",
             "  firnid status --url postgres://app@localhost/shop",
             "  firnid status --table orders --json"
         })
 final class StatusCommand extends Subcommand {
+    /** Up to this many runs are told in full even if they only wait for their next command. */
+    private static final int FEW = 5;
+
+    private static final int SHORT_LIST = 40;
+
     record Migration(
             List<String> tables,
+            String state,
+            boolean trouble,
             boolean prepared,
             @Nullable String phaseDone,
             boolean running,
             String activity,
+            String step,
+            String stepProgress,
             long rowsDone,
             long rowsTotal,
             long rowsPerSecond,
+            @Nullable Long rateLimit,
             @Nullable Long secondsLeft,
-            long logBytes) {}
+            long logBytes,
+            @Nullable Instant movedAt,
+            long secondsSinceMove,
+            String runner,
+            @Nullable Long backendPid,
+            String waitsFor,
+            boolean paused,
+            String lastError,
+            String command) {}
 
     record Report(List<Migration> migrations) {}
 
     @Option(names = "--table", paramLabel = "TABLE", description = "Only the migration of this table.")
     @Nullable
     String table;
+
+    @Mixin
+    final TenantOption tenants = new TenantOption();
 
     @Mixin
     final SpecOption spec = new SpecOption();
@@ -54,26 +87,100 @@ final class StatusCommand extends Subcommand {
     public Integer call() throws SQLException {
         Optional<List<Rekey>> tables =
                 spec.tables(table != null).or(() -> Optional.ofNullable(table).map(name -> List.of(Rekey.table(name))));
-        List<OnlineStatus> statuses;
+        List<Migration> runs = new ArrayList<>();
+        Outcomes outcomes;
         try (Connection connection = database.connect(terminal())) {
-            Migrator migrator = Migrator.on(connection);
-            statuses = tables.map(named -> ofTables(migrator, named)).orElseGet(migrator::status);
-        }
-        Report report =
-                new Report(statuses.stream().map(StatusCommand::migration).toList());
-        firnid.print(report, () -> {
-            if (statuses.isEmpty()) {
-                terminal()
-                        .say("No online migration or preparation" + (table == null ? "" : " of " + table)
-                                + " has been started.");
-            } else {
-                terminal()
-                        .table(
-                                List.of("TABLES", "PHASE DONE", "ROWS", "RATE", "LEFT", "RUNNER", "WAY", "LOG"),
-                                report.migrations().stream().map(StatusCommand::row));
+            outcomes = new Outcomes(firnid, connection, failure -> {});
+            for (Map.Entry<String, Migrator> tenant :
+                    tenants.migrators(Migrator.on(connection)).entrySet()) {
+                Migrator migrator = tenant.getValue();
+                outcomes.attempt(
+                                tenant.getKey(),
+                                List.of(),
+                                () -> tables.map(named -> ofTables(migrator, named))
+                                        .orElseGet(migrator::status))
+                        .ifPresent(found ->
+                                found.forEach(status -> runs.add(migration(tenant.getKey(), (RunStatus) status))));
             }
-        });
-        return Firnid.OK;
+            StatusReader.inPlace(new Database(connection))
+                    .ifPresent(status -> runs.add(migration("", (RunStatus) status)));
+        }
+        runs.sort(Comparator.comparing(
+                run -> RunStatus.Condition.valueOf(run.state().toUpperCase(Locale.ROOT))));
+        firnid.print(new Report(runs), () -> print(runs));
+        long troubled = runs.stream().filter(Migration::trouble).count();
+        return troubled == 0 || !outcomes.all().isEmpty()
+                ? outcomes.finish()
+                : firnid.failQuietly(
+                        Failure.trouble(Figures.count(troubled, "run") + " will go no further unless someone acts."),
+                        List.of());
+    }
+
+    private void print(List<Migration> runs) {
+        if (runs.isEmpty()) {
+            terminal()
+                    .say("No online migration or preparation" + (table == null ? "" : " of " + table)
+                            + " is under way.");
+            return;
+        }
+        terminal()
+                .table(
+                        List.of("TABLES", "STATE", "PHASE DONE", "ROWS", "RATE", "LEFT", "WAY", "LOG"),
+                        runs.stream().limit(SHORT_LIST).map(StatusCommand::row));
+        if (runs.size() > FEW) {
+            terminal()
+                    .say(Figures.count(runs.size(), "run") + ": "
+                            + runs.stream()
+                                    .collect(groupingBy(Migration::state, LinkedHashMap::new, counting()))
+                                    .entrySet()
+                                    .stream()
+                                    .map(count -> Figures.count(count.getValue()) + " " + count.getKey())
+                                    .collect(joining(", "))
+                            + (runs.size() > SHORT_LIST ? ". --json lists all." : "."));
+        }
+        runs.stream()
+                .limit(SHORT_LIST)
+                .filter(run -> run.trouble()
+                        || run.running()
+                        || (runs.size() <= FEW && !run.command().isEmpty()))
+                .forEach(this::tell);
+    }
+
+    private void tell(Migration run) {
+        terminal().say("\n" + name(run) + ": " + run.state());
+        fact("Step", run.activity().isEmpty() ? "" : (run.step().isEmpty() ? "" : run.step() + ", ") + run.activity());
+        fact("Progress", run.stepProgress());
+        fact(
+                "Last moved",
+                run.movedAt() == null
+                        ? ""
+                        : Figures.time(run.movedAt()) + ", " + Figures.span(Duration.ofSeconds(run.secondsSinceMove()))
+                                + " ago");
+        fact(
+                "Runner",
+                (run.running() ? "alive, with the backend " + run.backendPid() : "none")
+                        + (run.runner().isEmpty() ? "" : (run.running() ? ": " : "; the last was ") + run.runner()));
+        fact("Waits", run.waitsFor().startsWith("the sessions") ? "for " + run.waitsFor() : run.waitsFor());
+        fact("Rate limit", run.rateLimit() == null ? "" : Figures.count(run.rateLimit()) + " rows a second");
+        fact(
+                "Paused",
+                !run.paused()
+                        ? ""
+                        : (run.state().equals("running") ? "after this step, " : "") + "until: firnid pace --continue"
+                                + run.command()
+                                        .substring(Math.max(0, run.command().indexOf(" --table "))));
+        fact("Last error", run.lastError());
+        fact(run.state().equals("ready") ? "Next" : run.trouble() ? "To resume" : "If it dies", run.command());
+    }
+
+    private void fact(String name, String text) {
+        if (!text.isEmpty()) {
+            terminal().say(String.format(Locale.ROOT, "  %-12s%s", name, text.replace('\n', ' ')));
+        }
+    }
+
+    private static String name(Migration run) {
+        return run.tables().isEmpty() ? "(a run in place)" : new Outcomes.Outcome(null, run.tables(), "", null).name();
     }
 
     /** Each migration once, however many of its tables are named. */
@@ -87,31 +194,50 @@ final class StatusCommand extends Subcommand {
         return List.copyOf(found.values());
     }
 
-    private static Migration migration(OnlineStatus status) {
+    private static Migration migration(String schema, RunStatus status) {
+        RunStatus.Detail detail = status.detail();
         return new Migration(
-                status.tables(),
+                TenantOption.labels(schema, status.tables()),
+                detail.condition().name().toLowerCase(Locale.ROOT),
+                detail.condition().isTrouble(),
                 status.prepared(),
                 status.phaseDone().map(Phase::toString).orElse(null),
                 status.running(),
                 status.activity(),
+                detail.step(),
+                detail.progress(),
                 status.rowsDone(),
                 status.rowsTotal(),
                 Math.round(status.rowsPerSecond()),
+                detail.rateLimit() == 0 ? null : Long.valueOf(detail.rateLimit()),
                 status.timeLeft().map(Duration::toSeconds).orElse(null),
-                status.logBytes());
+                status.logBytes(),
+                detail.movedAt(),
+                detail.secondsSinceMove(),
+                detail.runner(),
+                detail.backend(),
+                detail.waitsFor(),
+                detail.paused(),
+                detail.error(),
+                detail.names().isEmpty()
+                        ? ""
+                        : "firnid " + detail.command()
+                                + detail.names().stream()
+                                        .map(name -> " --table " + Terminal.argument(name))
+                                        .collect(joining()));
     }
 
-    private static List<String> row(Migration migration) {
-        String idle = migration.activity().isEmpty() ? "none" : "stopped in " + migration.activity();
-        Long left = migration.secondsLeft();
+    private static List<String> row(Migration run) {
+        Long left = run.secondsLeft();
+        boolean inPlace = run.tables().isEmpty();
         return List.of(
-                String.join(", ", migration.tables()),
-                Objects.requireNonNullElse(migration.phaseDone(), "none"),
-                Figures.count(migration.rowsDone()) + " of " + Figures.count(migration.rowsTotal()),
-                left == null ? "-" : Figures.count(migration.rowsPerSecond()) + "/s",
+                name(run),
+                run.state(),
+                Objects.requireNonNullElse(run.phaseDone(), "none"),
+                inPlace ? "-" : Figures.count(run.rowsDone()) + " of " + Figures.count(run.rowsTotal()),
+                left == null ? "-" : Figures.count(run.rowsPerSecond()) + "/s",
                 left == null ? "-" : Figures.span(Duration.ofSeconds(left)),
-                migration.running() ? "running " + migration.activity() : idle,
-                migration.prepared() ? "prepare" : "online",
-                migration.prepared() ? Figures.bytes(migration.logBytes()) : "-");
+                inPlace ? "in place" : run.prepared() ? "prepare" : "online",
+                run.prepared() ? Figures.bytes(run.logBytes()) : "-");
     }
 }

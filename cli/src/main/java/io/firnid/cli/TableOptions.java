@@ -246,6 +246,11 @@ final class TableOptions {
         return !groups.isEmpty() || !forAll.isEmpty();
     }
 
+    /** Whether {@code --widen-only} is all that was given. */
+    boolean onlyWidens() {
+        return groups.isEmpty() && forAll.equals(List.of(new Choice(TableOption.WIDEN_ONLY, "")));
+    }
+
     /** The tables, in the order named. */
     List<Rekey> tables() {
         List<Choice> shared = new ArrayList<>(forAll);

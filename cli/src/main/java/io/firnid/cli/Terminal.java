@@ -94,7 +94,7 @@ record Terminal(
     }
 
     /** Names from a database must not be able to steer the terminal. */
-    private static String printable(String text) {
+    static String printable(String text) {
         return CONTROL.matcher(text).replaceAll("?");
     }
 }

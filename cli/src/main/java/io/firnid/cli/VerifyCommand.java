@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -35,7 +36,8 @@ final class VerifyCommand extends Subcommand {
 
     @Option(
             names = "--widen-only",
-            description = "The tables were only widened. That leaves no record, so name each with --table.")
+            description =
+                    "The tables were only widened. That leaves no record, so name each with --table, or give --all.")
     boolean widenOnly;
 
     @Option(names = "--verbose", description = "Show every note. JSON always does.")
@@ -43,6 +45,14 @@ final class VerifyCommand extends Subcommand {
 
     @Mixin
     final ReferenceOptions references = new ReferenceOptions();
+
+    @Option(
+            names = "--all",
+            description = "With --widen-only: check that no key or foreign key is narrower than bigint.")
+    boolean all;
+
+    @Mixin
+    final TenantOption tenants = new TenantOption();
 
     @Mixin
     final SpecOption spec = new SpecOption();
@@ -55,26 +65,63 @@ final class VerifyCommand extends Subcommand {
 
     @Override
     public Integer call() throws SQLException {
-        Optional<List<Rekey>> inFile = spec.tables(widenOnly || !names.isEmpty());
-        if (widenOnly && names.isEmpty()) {
+        Optional<List<Rekey>> inFile = spec.tables(widenOnly || all || !names.isEmpty());
+        if (all && (!widenOnly || !names.isEmpty())) {
+            throw new ConfigurationException(
+                    "--all goes with --widen-only, and with no --table. Without any of them, every migrated table is examined.");
+        } else if (widenOnly && !all && names.isEmpty()) {
             throw spec.missing();
         }
         references.requireOneTable(names);
-        try (Connection connection = database.connect(terminal())) {
-            Migrator migrator = accept.applyTo(Migrator.on(connection));
-            Verification found = migrator.verify(inFile.orElseGet(() -> namedOrMigrated(names, migrator)).stream()
-                    .map(table -> widenOnly ? table.widenOnly() : table)
-                    .map(references::applyTo)
-                    .toList());
-            firnid.print(new Report(found.passed(), found.tables(), found.problems(), found.notes()), () -> {
+        List<String> tables = new ArrayList<>();
+        List<String> problems = new ArrayList<>();
+        List<String> notes = new ArrayList<>();
+        try (Connection connection = database.connect(terminal());
+                ProgressLines progress = new ProgressLines(terminal(), true)) {
+            Outcomes outcomes = new Outcomes(firnid, connection, progress::say);
+            Map<String, Migrator> migrators = tenants.migrators(accept.applyTo(Migrator.on(connection)));
+            int number = 0;
+            for (Map.Entry<String, Migrator> tenant : migrators.entrySet()) {
+                String schema = tenant.getKey();
+                String lead = schema.isEmpty() ? "" : schema + ": ";
+                if (!schema.isEmpty()) {
+                    progress.inSchema(schema, ++number, migrators.size());
+                }
+                outcomes.attempt(schema, List.of(), () -> verify(tenant.getValue(), inFile))
+                        .flatMap(found -> found)
+                        .ifPresent(found -> {
+                            tables.addAll(TenantOption.labels(schema, found.tables()));
+                            found.problems().forEach(problem -> problems.add(lead + problem));
+                            found.notes().forEach(note -> notes.add(lead + note));
+                        });
+            }
+            progress.close();
+            boolean passed = problems.isEmpty() && outcomes.all().isEmpty();
+            firnid.print(new Report(passed, tables, problems, notes), () -> {
                 terminal()
-                        .say((found.passed() ? "Verified: " : "Verification failed: ")
-                                + String.join(", ", found.tables()));
-                terminal().list("Notes", found.notes(), verbose ? Integer.MAX_VALUE : SHORT_LIST);
-                terminal().list("Problems", found.problems());
+                        .say((passed ? "Verified: " : "Verification failed: ")
+                                + (all && passed
+                                        ? "no key or foreign key is narrower than bigint."
+                                        : tenants.pattern == null ? String.join(", ", tables) : Figures.some(tables)));
+                terminal().list("Notes", notes, verbose ? Integer.MAX_VALUE : SHORT_LIST);
+                terminal().list("Problems", problems);
             });
-            return found.passed() ? Firnid.OK : Firnid.FAILED;
+            return problems.isEmpty() || !outcomes.all().isEmpty()
+                    ? outcomes.finish()
+                    : firnid.failQuietly(
+                            Failure.trouble("Verification found " + Figures.count(problems.size(), "problem") + "."),
+                            List.of());
         }
+    }
+
+    /** Empty if nothing is left to widen. */
+    private Optional<Verification> verify(Migrator migrator, Optional<List<Rekey>> inFile) {
+        List<Rekey> tables = (all ? migrator.narrowTables() : inFile.orElseGet(() -> namedOrMigrated(names, migrator)))
+                .stream()
+                        .map(table -> widenOnly ? table.widenOnly() : table)
+                        .map(references::applyTo)
+                        .toList();
+        return tables.isEmpty() ? Optional.empty() : Optional.of(migrator.verify(tables));
     }
 
     static List<Rekey> namedOrMigrated(List<String> names, Migrator migrator) {

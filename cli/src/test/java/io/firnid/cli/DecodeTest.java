@@ -75,7 +75,9 @@ class DecodeTest {
     void aBadLineIsNamedAndTheOthersAreStillValidJson() {
         Run run = Run.with(Map.of(), "738529527931269425\n\nid\n1\n", "decode", "--json");
         assertThat(run.refusal()).contains("Line 3: \"id\"").hasLineCount(1);
-        assertThat(run.json().getAsJsonArray()).hasSize(2);
+        assertThat(run.json().getAsJsonArray().asList())
+                .map(element -> element.getAsJsonObject().has("error"))
+                .containsExactly(false, true, false);
         assertThat(run.out()).contains("\"key\": \"738529527931269425\"");
     }
 

@@ -45,7 +45,7 @@ class OnlineTest {
     void theDefaultRunEndsAtConstrainAndLaterPhasesNeedOnlyTheTable() {
         Run run = firnid(MIGRATE + " --new-key key --new-reference lines.order_id=order_key --rows-per-second 1000");
         assertThat(run.ok()).contains("Done through constrain");
-        assertThat(run.err()).contains("fill: Fill orders", "2 of 5 rows").doesNotContain("\r");
+        assertThat(run.err()).contains("fill: Copy orders", "2 of 5 rows").doesNotContain("\r");
         assertThat(firnid("status").ok()).contains("orders", "constrain", "5 of 5");
         firnid("verify").ok();
 

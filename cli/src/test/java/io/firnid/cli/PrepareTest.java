@@ -117,7 +117,7 @@ class PrepareTest {
         assertThat(database.text("SELECT count(*), min(pg_typeof(id)::text) FROM orders"))
                 .isEqualTo("20002|bigint");
         assertThat(firnid("revert --table orders").ok())
-                .contains("TYPE integer")
+                .contains("firnid revert --widen-only")
                 .doesNotContain("already as asked");
     }
 

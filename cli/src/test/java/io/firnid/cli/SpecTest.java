@@ -55,7 +55,7 @@ class SpecTest {
                         "  posts:\n    created-at: created_at\n    zone: UTC\n",
                         "  favorites:\n    widen-only: true\n");
         firnid("prepare --spec FILE").ok();
-        assertThat(firnid("status --spec FILE").ok().lines()).hasSize(2);
+        assertThat(firnid("status --spec FILE").ok()).containsOnlyOnce("3 of 3");
         assertThat(firnid("rollback --spec FILE --drop-public-ids").ok()).contains("Rolled back");
 
         firnid("migrate --spec FILE").ok();

@@ -1,0 +1,116 @@
+package io.firnid.cli;
+
+import static java.util.stream.Collectors.joining;
+
+import io.firnid.migrations.Migrator;
+import io.firnid.migrations.Progress;
+import io.firnid.migrations.Rekey;
+import io.firnid.migrations.report.Plan;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+
+/** Shows or runs the plan of each group in each schema, one after another, with progress on standard error and one report. */
+record GroupLoop(Firnid firnid, DatabaseOptions database, Connection connection, RunOptions options) {
+    /** A run of one group. */
+    interface Run {
+        Plan of(Migrator migrator, List<Rekey> tables, Progress progress);
+    }
+
+    /**
+     * What a command does.
+     *
+     * @param groups gives those of one schema
+     * @param advice what to do next, once a run has changed something
+     */
+    record Work(
+            Way way,
+            Function<Migrator, List<List<Rekey>>> groups,
+            BiFunction<Migrator, List<Rekey>, Plan> plan,
+            Run run,
+            List<String> advice) {}
+
+    /** Returns the exit status. */
+    @SuppressWarnings("try") // the watch only runs
+    int perform(Map<String, Migrator> migrators, Work work) throws SQLException {
+        if (options.printSql) {
+            Migrator migrator = migrators.values().iterator().next();
+            RunOptions.printScript(
+                    firnid,
+                    work.groups().apply(migrator).stream()
+                            .map(group -> work.plan().apply(migrator, group).sql())
+                            .collect(joining()));
+            return Firnid.OK;
+        }
+        List<PlanReport> reports = new ArrayList<>();
+        ProgressLines progress = new ProgressLines(firnid.terminal, work.way().gradual);
+        Outcomes outcomes = new Outcomes(firnid, connection, progress::say);
+        try (progress;
+                BackendWatch unused = new BackendWatch(connection, () -> database.connect(firnid.terminal), progress)) {
+            int number = 0;
+            for (Map.Entry<String, Migrator> tenant : migrators.entrySet()) {
+                if (!tenant.getKey().isEmpty()) {
+                    progress.inSchema(tenant.getKey(), ++number, migrators.size());
+                }
+                reports.addAll(inSchema(tenant.getKey(), tenant.getValue(), work, outcomes, progress));
+            }
+        }
+        List<String> notes = new ArrayList<>(progress.notes());
+        if (reports.stream().anyMatch(PlanReport::changed)) {
+            notes.addAll(work.advice());
+        }
+        if (!options.dryRun && reports.stream().anyMatch(report -> report.way() == Way.CUTOVER)) {
+            notes.add(
+                    "Behind PgBouncer with max_prepared_statements, run RECONNECT on its console now. Until then, statements whose results have changed their type fail.");
+        }
+        PlanReport report = PlanReport.of(reports, work.way(), options.dryRun, notes, outcomes.all());
+        firnid.print(report, () -> report.print(firnid.terminal, options.verbose, options.fullestFirst));
+        return outcomes.finish();
+    }
+
+    private List<PlanReport> inSchema(
+            String schema, Migrator migrator, Work work, Outcomes outcomes, ProgressLines progress)
+            throws SQLException {
+        Optional<List<List<Rekey>>> found =
+                outcomes.attempt(schema, List.of(), () -> work.groups().apply(migrator));
+        found.filter(none -> none.isEmpty() && !schema.isEmpty())
+                .ifPresent(none -> outcomes.add(schema, List.of(), "nothing to do"));
+        List<List<Rekey>> groups = found.orElse(List.of());
+        List<PlanReport> reports = new ArrayList<>();
+        for (List<Rekey> group : groups) {
+            List<String> names = group.stream()
+                    .map(table -> plain(schema, table.tableName()))
+                    .toList();
+            boolean several = groups.size() > 1;
+            if (several && schema.isEmpty() && !options.dryRun) {
+                progress.say("Group " + (groups.indexOf(group) + 1) + " of " + groups.size() + ": "
+                        + new Outcomes.Outcome(null, names, "", null).name());
+            }
+            outcomes.attempt(
+                            schema,
+                            several ? names : List.of(),
+                            () -> options.dryRun
+                                    ? work.plan().apply(migrator, group)
+                                    : work.run().of(migrator, group, progress))
+                    .ifPresent(plan -> {
+                        reports.add(PlanReport.of(schema, plan, work.way(), options.dryRun));
+                        outcomes.add(
+                                schema,
+                                names,
+                                plan.nothingToDo() ? "nothing to do" : options.dryRun ? "planned" : "done");
+                    });
+        }
+        return reports;
+    }
+
+    /** Firnid names the tables that it finds itself in full, and in quotes. */
+    private static String plain(String schema, String table) {
+        String name = table.replaceAll("\"([a-z_][a-z_0-9]*)\"", "$1");
+        return !schema.isEmpty() && name.startsWith(schema + ".") ? name.substring(schema.length() + 1) : name;
+    }
+}
