@@ -33,6 +33,11 @@
     </dependency>
     <dependency>
       <groupId>io.firnid</groupId>
+      <artifactId>firnid-cli</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>io.firnid</groupId>
       <artifactId>firnid-testkit</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -11,6 +11,9 @@ import io.firnid.benchmarks.database.UndeclaredReferences;
 import io.firnid.benchmarks.online.Preparation;
 import io.firnid.benchmarks.online.Stalls;
 import io.firnid.benchmarks.online.WriteRate;
+import io.firnid.benchmarks.operations.Estimates;
+import io.firnid.benchmarks.operations.KeyMapExport;
+import io.firnid.benchmarks.operations.ManyTenants;
 import io.firnid.benchmarks.process.Microbenchmarks;
 import io.firnid.benchmarks.process.Saturation;
 import io.firnid.testkit.TestDatabase;
@@ -48,6 +51,10 @@ public final class Benchmarks {
         parts.put("planning", Planning::run);
         parts.put("references", UndeclaredReferences::run);
         parts.put("key-types", KeyTypes::run);
+        parts.put("tenants", ManyTenants::run);
+        parts.put("estimate", Estimates::small);
+        parts.put("large-estimate", Estimates::large);
+        parts.put("map", KeyMapExport::run);
 
         List<String> chosen = arguments.length == 0
                 ? List.copyOf(parts.keySet())
