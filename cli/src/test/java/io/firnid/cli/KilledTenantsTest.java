@@ -23,6 +23,9 @@ class KilledTenantsTest {
     private static final long SEED = Long.getLong("firnid-test.seed", 1);
     private static final int KILLS = Math.max(2, TENANTS / 40);
 
+    /** The others come after the preparation, and so are rewritten in place. */
+    private static final int PREPARED = Math.max(2, TENANTS / 30);
+
     private static final String CATALOG = """
             SELECT concat_ws(' ', attrelid::regclass, attnum, attname, atttypid::regtype, attnotnull, pg_get_expr(adbin, adrelid))
             FROM pg_attribute LEFT JOIN pg_attrdef ON (adrelid, adnum) = (attrelid, attnum)
@@ -44,31 +47,22 @@ class KilledTenantsTest {
 
     private final Random random = new Random(SEED);
     private int kills;
+    private volatile int tenants;
 
-    /** Up to ten are prepared, and the others are rewritten in place. */
     private static String schema(int tenant) {
-        return "tenant_" + tenant + (tenant % Math.max(3, TENANTS / 10) == 0 ? "_prepared" : "");
+        return "tenant_" + tenant;
     }
 
     @Test
     void everyTenantEndsAsAPlainAlterTableLeavesIt() throws Exception {
-        for (TestDatabase each : List.of(database, control)) {
-            inEachSchema(each, """
-                    CREATE SCHEMA %1$s; SET search_path = %1$s;
-                    CREATE TABLE customers (id serial PRIMARY KEY, name text);
-                    CREATE TABLE orders (id serial PRIMARY KEY, customer_id integer NOT NULL REFERENCES customers, total numeric);
-                    CREATE TABLE lines (id serial PRIMARY KEY, order_id integer REFERENCES orders ON DELETE CASCADE);
-                    CREATE INDEX ON lines (order_id);
-                    INSERT INTO customers (name) SELECT 'c' || n FROM generate_series(1, 20) n;
-                    INSERT INTO orders (customer_id, total) SELECT n, n FROM generate_series(1, 20) n;
-                    INSERT INTO lines (order_id) SELECT generate_series(1, 20)""");
-        }
+        addTenants(PREPARED);
         AtomicBoolean over = new AtomicBoolean();
         FutureTask<Integer> writer = new FutureTask<>(() -> write(over));
         new Thread(writer).start();
         try {
-            runKilled("prepare", "*_prepared", KILLS / 2);
-            runKilled("migrate", "tenant_*", KILLS);
+            runKilled("prepare", KILLS / 2);
+            addTenants(TENANTS);
+            runKilled("migrate", KILLS);
         } finally {
             over.set(true);
         }
@@ -77,7 +71,7 @@ class KilledTenantsTest {
         assertThat(kills).isPositive();
         assertThat(writes).isPositive();
 
-        inEachSchema(control, """
+        inEachSchema(control, 0, TENANTS, """
                 SET search_path = %s;
                 ALTER TABLE customers ALTER id TYPE bigint; ALTER SEQUENCE customers_id_seq AS bigint;
                 ALTER TABLE orders ALTER id TYPE bigint, ALTER customer_id TYPE bigint; ALTER SEQUENCE orders_id_seq AS bigint;
@@ -91,9 +85,24 @@ class KilledTenantsTest {
         }
     }
 
-    private static void inEachSchema(TestDatabase each, String sql) throws SQLException {
+    private void addTenants(int until) throws SQLException {
+        for (TestDatabase each : List.of(database, control)) {
+            inEachSchema(each, tenants, until, """
+                    CREATE SCHEMA %1$s; SET search_path = %1$s;
+                    CREATE TABLE customers (id serial PRIMARY KEY, name text);
+                    CREATE TABLE orders (id serial PRIMARY KEY, customer_id integer NOT NULL REFERENCES customers, total numeric);
+                    CREATE TABLE lines (id serial PRIMARY KEY, order_id integer REFERENCES orders ON DELETE CASCADE);
+                    CREATE INDEX ON lines (order_id);
+                    INSERT INTO customers (name) SELECT 'c' || n FROM generate_series(1, 20) n;
+                    INSERT INTO orders (customer_id, total) SELECT n, n FROM generate_series(1, 20) n;
+                    INSERT INTO lines (order_id) SELECT generate_series(1, 20)""");
+        }
+        tenants = until;
+    }
+
+    private static void inEachSchema(TestDatabase each, int from, int until, String sql) throws SQLException {
         try (Connection connection = each.connect()) {
-            for (int tenant = 0; tenant < TENANTS; tenant++) {
+            for (int tenant = from; tenant < until; tenant++) {
                 new Database(connection)
                         .execute(sql.replace("%1$s", schema(tenant)).replace("%s", schema(tenant)));
             }
@@ -101,7 +110,7 @@ class KilledTenantsTest {
     }
 
     /** Each kill comes at a random moment after the process has finished one more group or begun a new one. */
-    private void runKilled(String command, String pattern, int rounds) throws Exception {
+    private void runKilled(String command, int rounds) throws Exception {
         String work =
                 "SELECT count(*) FILTER (WHERE attname = 'details' OR attname = 'customer_id' AND atttypid = 'int8'::regtype)"
                         + " || ' ' || count(*) FROM pg_attribute WHERE attname IN ('details', 'customer_id')";
@@ -117,8 +126,8 @@ class KilledTenantsTest {
                             "--all",
                             "--widen-only",
                             "--each-schema",
-                            pattern,
-                            "--url",
+                            "tenant_*",
+ "--url",
                             database.url(),
                             "--user",
                             database.user())
@@ -160,7 +169,7 @@ class KilledTenantsTest {
                 String sql = """
                         INSERT INTO %1$s.orders VALUES (%2$d, 1, 0); INSERT INTO %1$s.lines VALUES (%2$d, %2$d);
                         UPDATE %1$s.customers SET name = 'c%2$d' WHERE id = %3$d; DELETE FROM %1$s.orders WHERE id = %4$d""".formatted(
-                                id % 4 == 0 ? schema(choices.nextInt(TENANTS)) : busy,
+                                id % 4 == 0 ? schema(choices.nextInt(tenants)) : busy,
                                 id,
                                 1 + choices.nextInt(20),
                                 id - 1 - choices.nextInt(20));

@@ -31,6 +31,8 @@ import java.util.stream.Stream;
 /** Takes a request to its plan and through it: as one transaction, or as a {@link PhasedRun}. */
 public final class Runner {
 
+    private static final int DEADLOCKS = 4;
+
     private final Session session;
     private final Database database;
     private final RunOptions options;
@@ -211,8 +213,21 @@ public final class Runner {
         }
     }
 
-    /** Runs a plan as one transaction, or inside the caller's. */
+    /** The application takes its locks in an order of its own. A deadlock has changed nothing, so the run tries again. */
     private Plan rewrite(Function<Schema, PlanDraft> planner) throws SQLException {
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return rewriteOnce(planner);
+            } catch (SQLException e) {
+                if (!"40P01".equals(e.getSQLState()) || attempt == DEADLOCKS || database.inTransaction()) {
+                    throw e;
+                }
+            }
+        }
+    }
+
+    /** Runs a plan as one transaction, or inside the caller's. */
+    private Plan rewriteOnce(Function<Schema, PlanDraft> planner) throws SQLException {
         if (!session.readCommitted() && mayEndTransaction()) {
             database.connection().commit();
             database.execute("SET TRANSACTION ISOLATION LEVEL READ COMMITTED");

@@ -15,11 +15,11 @@ import java.util.concurrent.TimeUnit;
 final class Commands {
     private Commands() {}
 
-    /** With a heap of 64 MB. */
+    /** The map, which must do with a heap of 64 MB, gets no more. */
     static double firnid(TestDatabase database, String... arguments) throws Exception {
         List<String> command = new ArrayList<>(List.of(
                 Programs.ofJdk("java"),
-                "-Xmx64m",
+                arguments[0].equals("map") ? "-Xmx64m" : "-Xmx1g",
                 "-cp",
                 System.getProperty("java.class.path"),
                 "io.firnid.cli.Firnid"));
