@@ -127,7 +127,7 @@ class KilledTenantsTest {
                             "--widen-only",
                             "--each-schema",
                             "tenant_*",
- "--url",
+                            "--url",
                             database.url(),
                             "--user",
                             database.user())
