@@ -103,7 +103,8 @@ class BusyTablesTest {
             assertThatThrownBy(() -> shop.online(online ->
                             online.patience(Duration.ofMillis(500)).migrate(Shop.TABLES, Phase.EXPAND, Progress.NONE)))
                     .hasMessageContainingAll("kept using customers", "run it again");
-            CompletableFuture<Plan> run = CompletableFuture.supplyAsync(() -> shop.migrate(Phase.EXPAND));
+            CompletableFuture<Plan> run = CompletableFuture.supplyAsync(() -> shop.online(online ->
+                    online.patience(Duration.ofMinutes(10)).migrate(Shop.TABLES, Phase.EXPAND, Progress.NONE)));
             while (!shop.status().running() && !run.isDone()) {
                 old.awaitWrites();
             }

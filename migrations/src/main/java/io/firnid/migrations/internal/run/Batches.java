@@ -123,6 +123,10 @@ final class Batches {
             if (step.counts()) {
                 done += rows;
                 double recent = (double) rows * 1e9 / (double) nanos;
+                if (rate == 0) {
+                    // Each window notes the rate of those before it, so the first has none.
+                    database.execute(state.note(Map.of("rate", Math.round(recent))));
+                }
                 rate = rate == 0 ? recent : 0.8 * rate + 0.2 * recent;
                 session.progress.filled(done, Math.max(done, position.get(3)), rate);
             }
