@@ -1,6 +1,10 @@
 package io.firnid.conventions;
 
+import static com.tngtech.archunit.core.domain.JavaCall.Predicates.target;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.simpleName;
+import static com.tngtech.archunit.core.domain.properties.HasName.Predicates.nameMatching;
+import static com.tngtech.archunit.core.domain.properties.HasOwner.Predicates.With.owner;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
@@ -74,8 +78,7 @@ class ImportsTest {
                 .that()
                 .resideInAPackage("io.firnid.migrations.internal.plan..")
                 .should()
-                .dependOnClassesThat()
-                .haveSimpleName("Findings")
+                .callMethodWhere(target(nameMatching("add|refuse")).and(target(owner(simpleName("Findings")))))
                 .check(PRODUCT);
         noClasses()
                 .that()

@@ -175,6 +175,9 @@ final class Executor {
                 if (!order.isEmpty()) {
                     database.execute(Locks.statement(order, "SHARE UPDATE EXCLUSIVE"));
                 }
+                if (planned.decisive()) {
+                    database.execute(planned.locks().clearOfAutovacuum());
+                }
                 Optional<PlanStep.Locked> step = planned.decisive() ? replanner.again() : Optional.of(planned);
                 if (step.isEmpty()
                         || !new HashSet<>(order).containsAll(step.get().locks().tables())) {

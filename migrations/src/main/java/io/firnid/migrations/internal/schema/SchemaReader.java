@@ -32,6 +32,9 @@ import java.util.stream.Stream;
  * every definition comes out fully qualified, and leaves neither that nor a lock behind.
  */
 public final class SchemaReader {
+    private static final int ATTEMPTS = 5;
+    private static final String UNDEFINED_TABLE = "42P01";
+
     private final Database database;
     private final CatalogQueries rows;
 
@@ -54,8 +57,18 @@ public final class SchemaReader {
     /** The same for some schemas, and any that is tied to what the requests reach; or for all, if none is given. */
     public static Schema read(Database database, List<TableRequest> requests, String namespace, List<String> schemas)
             throws SQLException {
-        return database.leavingNoTrace(
-                () -> new SchemaReader(database).read(requests, namespace, new HashSet<>(schemas)));
+        // Another runner's swap may drop a table between two of the queries.
+        for (int attempt = 1; ; attempt++) {
+            try {
+                return database.leavingNoTrace(
+                        () -> new SchemaReader(database).read(requests, namespace, new HashSet<>(schemas)));
+            } catch (SQLException e) {
+                if (attempt == ATTEMPTS
+                        || !List.of(UNDEFINED_TABLE, "XX000").contains(String.valueOf(e.getSQLState()))) {
+                    throw e;
+                }
+            }
+        }
     }
 
     /** What a run's table holds now; empty if the run is over. */
@@ -152,6 +165,9 @@ public final class SchemaReader {
                         .toList());
         Schema.Details details = details(
                 outline, reach, detailed, layouts(parts.stored(), namespace), timeTypes(outline, requests, userPath));
+        if (database.number("SELECT count(*) FROM pg_class WHERE oid = ANY (?::oid[])", array(reach)) < reach.size()) {
+            throw new SQLException("tables kept being dropped while the catalog was read", UNDEFINED_TABLE);
+        }
         return new Schema(new Schema.Parts(
                 parts.server(),
                 parts.tables(),

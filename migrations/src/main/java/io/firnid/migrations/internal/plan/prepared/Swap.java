@@ -60,7 +60,15 @@ record Swap(HelperObjects helpers, List<Copy> copies, Dependents dependents, Cop
                                 migration.isEmpty() ? migration.named() : List.<Table>of())
                         .stream()
                         .distinct()
-                        .toList());
+                        .toList())
+                .withWorking(concat(
+                        copies.stream()
+                                .flatMap(copy -> copy.existing().stream())
+                                .toList(),
+                        new ChangeLog(helpers).table().stream().toList(),
+                        migration.keys().stream()
+                                .flatMap(key -> helpers.state().map(helpers.schema(), key.table()).stream())
+                                .toList()));
     }
 
     PlanStep step() {
