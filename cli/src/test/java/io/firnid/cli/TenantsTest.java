@@ -156,4 +156,30 @@ class TenantsTest {
         assertThat(database.text("SELECT a.id <> b.id AND a.id > 2 FROM t_1.orders a, t_2.orders b"))
                 .isEqualTo("t");
     }
+
+    @Test
+    void aSchemaThatMatchesButLacksTheTableIsSearchedForItsKeys() {
+        database.execute("CREATE SCHEMA t_s; CREATE TABLE t_s.events AS SELECT 1 AS order_id");
+        Run run = firnid("migrate --table orders --created-at at --each-schema t_?");
+        assertThat(run.out() + run.err()).contains("t_s.events.order_id");
+        assertThat(narrow()).hasSize(4);
+    }
+
+    @Test
+    void aPartitionOfANarrowTableElsewhereIsNotPassedOver() {
+        database.execute("CREATE TABLE public.visits (id serial PRIMARY KEY) PARTITION BY HASH (id);"
+                + "CREATE TABLE t_1.visits PARTITION OF public.visits FOR VALUES WITH (MODULUS 1, REMAINDER 0)");
+        Run run = firnid("migrate --all --widen-only --each-schema t_1");
+        assertThat(run.out() + run.err()).contains("visits, which lies outside the schema");
+    }
+
+    @Test
+    void aReferenceThatWasPreparedCannotBeDisownedAtTheCutover() {
+        database.execute("CREATE TABLE t_1.notes AS SELECT 1 AS about");
+        firnid("prepare --table t_1.orders --created-at at --referenced-by t_1.notes.about")
+                .ok();
+        assertThat(firnid("migrate --table t_1.orders --not-referenced-by t_1.notes.about")
+                        .refusal())
+                .contains("was declared as a reference");
+    }
 }

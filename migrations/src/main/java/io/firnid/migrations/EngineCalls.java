@@ -76,9 +76,7 @@ final class EngineCalls {
         } catch (SQLException e) {
             if (OldSnapshots.OUTLASTED.equals(e.getSQLState())) {
                 throw new MigrationRefusedException(List.of(Code.OLD_SNAPSHOT.of(
-                        OldSnapshots.SUBJECT,
-                        Database.reason(e),
-                        "End them, allow a longer lock timeout, or use `firnid prepare`.")));
+                        OldSnapshots.SUBJECT, Database.reason(e), "End them, or allow a longer lock timeout.")));
             }
             if (Check.FAILED.equals(e.getSQLState()) && session.untouched()) {
                 throw new MigrationRefusedException(Database.reason(e)

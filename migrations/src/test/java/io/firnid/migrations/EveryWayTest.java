@@ -64,7 +64,7 @@ class EveryWayTest {
                         .containsOnly(joined);
                 if (schema.tables.stream().noneMatch(table -> table.treatment().equals("widen"))) {
                     inPlace.snapshot().assertSameAs(before);
-                    assertThat(prepared.snapshot().data()).isEqualTo(before.data());
+                    assertThat(prepared.snapshot().data()).containsExactlyInAnyOrderElementsOf(before.data());
                 }
             }
         }

@@ -6,6 +6,7 @@ import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.WideKeys;
 import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
@@ -49,9 +50,15 @@ public final class NarrowTables {
             }
         }
         List<TableRequest> candidates = outline.parts().tables().stream()
-                .filter(table -> asked.test(table)
-                        && !requests.containsKey(table)
-                        && key(outline, table).isPresent())
+                .filter(table -> !requests.containsKey(table)
+                        && key(outline, table)
+                                // A narrow table elsewhere that has a partition here is listed, so that its refusal is
+                                // seen.
+                                .filter(key -> asked.test(table)
+                                        || (!key.column().holds(WideKeys.TYPE)
+                                                && outline.family(table).stream()
+                                                        .anyMatch(asked)))
+                                .isPresent())
                 .map(NarrowTables::widening)
                 .toList();
         Schema schema = session.snapshot(candidates);

@@ -14,6 +14,7 @@ import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.rules.TenantRules;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
+import io.firnid.migrations.internal.schema.Tenants;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -121,16 +122,25 @@ public final class Session implements AutoCloseable {
 
     public Schema snapshot(List<TableRequest> requests) throws SQLException {
         Tenant tenant = options.tenant();
-        boolean whole = tenant == null
-                || (tenant.sharesKeys()
-                        && requests.stream()
-                                .anyMatch(request ->
-                                        !request.has(Option.WIDEN_ONLY) || options.is(RunOptions.Setting.REVERT)));
+        boolean changesValues = requests.stream()
+                .anyMatch(request -> !request.has(Option.WIDEN_ONLY) || options.is(RunOptions.Setting.REVERT));
+        boolean whole = tenant == null || (tenant.sharesKeys() && changesValues);
         List<String> schemas = tenant == null || whole ? List.of() : concat(List.of(tenant.schema()), tenant.shared());
         Schema schema = database.leavingNoTrace(() -> {
             database.set("lock_timeout", String.valueOf(lockWait.toMillis()));
             database.execute(SessionSettings.NO_IDLING);
-            return SchemaReader.read(database, requests, options.space().namespace(), schemas);
+            Schema part = SchemaReader.read(database, requests, options.space().namespace(), schemas);
+            // A schema that matches but lacks the tables is no tenant like the others, and may hold their keys.
+            List<String> odd = whole || !changesValues
+                    ? List.of()
+                    : Tenants.lacking(
+                            database,
+                            requests.stream()
+                                    .flatMap(request -> part.find(request.table()).stream())
+                                    .toList());
+            return schemas.containsAll(odd)
+                    ? part
+                    : SchemaReader.read(database, requests, options.space().namespace(), concat(schemas, odd));
         });
         if (tenant != null) {
             TenantRules.requireInside(schema, tenant, requests);

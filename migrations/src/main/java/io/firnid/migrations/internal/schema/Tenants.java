@@ -43,4 +43,15 @@ public final class Tenants {
                     .toList();
         });
     }
+
+    /** The schemas in which the name of one of these tables is missing. */
+    public static List<String> lacking(Database database, List<Table> tables) throws SQLException {
+        return database.texts(
+                "SELECT nspname FROM pg_catalog.pg_namespace n WHERE " + CatalogQueries.USER_SCHEMA
+                        + " AND NOT pg_catalog.starts_with(nspname::text, ?)"
+                        + " AND EXISTS (SELECT FROM pg_catalog.unnest(?::name[]) wanted"
+                        + " WHERE NOT EXISTS (SELECT FROM pg_catalog.pg_class WHERE relname = wanted AND relnamespace = n.oid))",
+                StoredState.COPIES,
+                tables.stream().map(Table::name).toArray(String[]::new));
+    }
 }

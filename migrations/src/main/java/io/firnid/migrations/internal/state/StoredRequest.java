@@ -55,6 +55,20 @@ public final class StoredRequest {
                 get(stored, "unrelated", StoredRequest::column, given.unrelated()),
                 get(stored, "unrelated_type", StoredRequest::typed, given.unrelatedTypes()),
                 given.form());
+        for (ColumnName disowned : given.unrelated()) {
+            if (request.references().contains(disowned)
+                    || request.audits().contains(disowned.toString())
+                    || request.polymorphic().stream()
+                            .anyMatch(typed -> typed.column().equals(disowned))) {
+                throw new ConfigurationException(given.table() + ": " + disowned + " was declared as a reference.");
+            }
+        }
+        for (PolymorphicColumn disowned : given.unrelatedTypes()) {
+            if (request.polymorphic().contains(disowned)) {
+                throw new ConfigurationException(given.table() + ": " + disowned.column()
+                        + " was declared as a reference for " + disowned.value() + ".");
+            }
+        }
         for (List<String> name : StoredRequest.<List<String>>get(stored, "new_reference", parts -> parts, List.of())) {
             request = request.withNewReference(ColumnName.parse(name.get(0)), name.get(1));
         }

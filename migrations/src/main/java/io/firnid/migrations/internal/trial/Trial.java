@@ -2,6 +2,7 @@ package io.firnid.migrations.internal.trial;
 
 import static java.util.stream.Collectors.joining;
 
+import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.RuleFinding;
@@ -44,6 +45,9 @@ public final class Trial {
 
     /** Whether what may go wrong stops the run, as what will go wrong does. */
     private boolean cautious;
+
+    /** In a revert, what was accepted on the way there. A doubt about the same object need not be accepted again. */
+    private Acceptance known = Acceptance.NONE;
 
     /** A point of the run at which functions are tried, and what follows if one breaks there. */
     private record Stage(String breaks, String remedy, boolean blocks, Set<Long> rebuilt, boolean online) {}
@@ -107,6 +111,9 @@ public final class Trial {
         // A session that may not write can only make a dry run. The run itself then has its own trial.
         cautious = migration.hasRows()
                 && bench.database.text("SHOW transaction_read_only").equals("off");
+        migration.keys().stream()
+                .flatMap(key -> key.restored().stream())
+                .forEach(old -> known = known.plus(old.record().accepted().choices()));
         Dependents all = Dependents.of(schema, migration.retyped());
         Dependents dependents = helpers == null
                 ? migration.withoutDropped(all)
@@ -230,6 +237,11 @@ public final class Trial {
                 + (distinct.size() > SHOWN ? " (and " + (distinct.size() - SHOWN) + " more)" : "");
     }
 
+    private boolean isKnown(String subject) {
+        return known.covers(Code.NOT_CHECKED, subject.substring("the ".length()))
+                || known.covers(Code.BROKEN_FUNCTION, subject.replaceFirst("^the function ", ""));
+    }
+
     private void doubt(String subject, String reason) {
         doubts.computeIfAbsent(reason, absent -> new LinkedHashSet<>()).add(subject);
     }
@@ -247,7 +259,7 @@ public final class Trial {
                                 "Firnid cannot tell whether the migration breaks " + String.join(", ", open) + ": "
                                         + reason + ".",
                                 "Test that on a migrated copy of the database.")
-                        .blockingIf(cautious));
+                        .blockingIf(cautious && !open.stream().allMatch(this::isKnown)));
             }
         });
         return findings.all().stream()
