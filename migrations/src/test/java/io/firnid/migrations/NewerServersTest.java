@@ -3,6 +3,7 @@ package io.firnid.migrations;
 import static io.firnid.migrations.Shops.SHOP;
 import static io.firnid.migrations.Shops.refused;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import io.firnid.migrations.internal.sql.Database;
@@ -61,18 +62,16 @@ class NewerServersTest {
 
     @ParameterizedTest
     @EnumSource
-    void aNullUnderAnUnvalidatedNotNullIsKeptOrRefusedFirst(Shops way) throws Exception {
+    void aNullUnderAnUnvalidatedNotNullIsKept(Shops way) throws Exception {
         try (Legacy legacy = since(18, """
                 CREATE TABLE note (shop_id int REFERENCES shop, topic text);
                 INSERT INTO note VALUES (3, NULL), (NULL, 'none');
                 ALTER TABLE note ADD NOT NULL shop_id NOT VALID, ADD NOT NULL topic NOT VALID""")) {
-            if (way != Shops.ONLINE) {
-                way.migrate(legacy.migrator(), SHOP);
-                assertThat(legacy.text("SELECT count(*), count(shop_id) FROM note"))
-                        .isEqualTo("2|1");
-            } else {
-                assertThat(refused(() -> way.begin(legacy.migrator(), SHOP))).containsOnly("blocks-backfill:note");
-            }
+            way.migrate(legacy.migrator(), SHOP);
+            assertThat(legacy.text("SELECT count(*), count(" + way.column("shop_id") + ") FROM note"))
+                    .isEqualTo("2|1");
+            assertThatThrownBy(() -> legacy.execute("INSERT INTO note (topic) VALUES ('late')"))
+                    .hasMessageContaining("not-null");
         }
     }
 
