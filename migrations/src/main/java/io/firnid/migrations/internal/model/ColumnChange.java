@@ -152,12 +152,14 @@ public record ColumnChange(
         return link.key()
                 .restored()
                 .filter(old -> !link.isKey() && !link.key().nullsOrphans(old, link.reference()))
-                .map(old -> old.refuses(
-                        orphan,
-                        canKeepOrphans(link)
-                                && (link.key().request().has(Option.KEEP_ORPHANS)
-                                        || old.keepsHistory(link.reference())),
-                        highest));
+                .map(old -> old.refuses(orphan, keepsOrphans(link), highest));
+    }
+
+    /** Whether a revert leaves its orphans as they are, by the user's choice or as history. */
+    public boolean keepsOrphans(Link link) {
+        return canKeepOrphans(link)
+                && (link.key().request().has(Option.KEEP_ORPHANS)
+                        || link.key().restored().orElseThrow().keepsHistory(link.reference()));
     }
 
     /** Whether it has room for a new key after a revert. */

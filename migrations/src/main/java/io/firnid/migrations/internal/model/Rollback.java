@@ -33,9 +33,7 @@ public record Rollback(Schema schema, RunState state, List<TableColumn> columns,
         boolean added = state.swapped() || state.hasHelperColumns();
         List<TableColumn> columns = new ArrayList<>(marked(schema, state));
         Map<TableColumn, String> oldNames = new HashMap<>();
-        for (Fields entry : concat(
-                state.entries(RunState.KEY).values(),
-                state.entries(RunState.REFERENCE).values())) {
+        for (Fields entry : state.columns()) {
             column(schema, state, entry).filter(column -> online && added).ifPresent(column -> {
                 columns.add(column);
                 oldNames.put(column, entry.text("old"));

@@ -13,7 +13,6 @@ import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.state.Fields;
 import java.util.ArrayList;
 import java.util.List;
@@ -112,10 +111,10 @@ final class RevertRules {
         for (ColumnChange.Link link : column.translated()) {
             OldKeys old = link.key().restored().orElseThrow();
             boolean keepable = column.canKeepOrphans(link);
-            boolean kept = link.key().request().has(Option.KEEP_ORPHANS) || old.keepsHistory(link.reference());
+
             String remedy =
                     (keepable ? "" : "They cannot be kept in the column's old type. ") + "Delete or correct those rows"
-                            + (keepable && !kept ? ", or choose keep-orphans" : "")
+                            + (keepable && !column.keepsOrphans(link) ? ", or choose keep-orphans" : "")
                             + (old.isNullable(link.reference()) ? ", or choose null-orphans." : ".");
             column.refuses(link, "orphans.orphan", old.last() + "::numeric + (SELECT count(*) " + old.added() + ")")
                     .ifPresent(refused ->

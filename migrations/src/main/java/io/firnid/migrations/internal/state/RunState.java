@@ -203,6 +203,11 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
         return entries;
     }
 
+    /** The rows of its keys, then those of its references. */
+    public List<Fields> columns() {
+        return Text.concat(entries(KEY).values(), entries(REFERENCE).values());
+    }
+
     /** The last phase that is complete. In a prepared run the switch is the cutover. */
     public Optional<Phase> done() {
         return head().find("phase").map(Phase::valueOf);

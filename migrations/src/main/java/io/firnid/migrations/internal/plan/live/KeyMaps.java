@@ -36,6 +36,11 @@ public record KeyMaps(HelperObjects helpers) {
                 key.format().columnType());
     }
 
+    /** The statement that lets a map be read by new key too, and keeps those keys apart. */
+    public static String indexNewKeys(String map) {
+        return "CREATE UNIQUE INDEX ON " + map + " (new_key)";
+    }
+
     /** The unlogged table into which the rows are numbered first. */
     public static String staging(String map) {
         return Text.name(map, "_%08x".formatted(Text.hash(map)));

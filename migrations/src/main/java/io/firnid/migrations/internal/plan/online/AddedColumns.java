@@ -57,7 +57,7 @@ record AddedColumns(HelperObjects helpers, OnlineTwins twins, RunOptions options
         for (KeyChange key : migration.keys()) {
             if (key.keepsKeys()) {
                 sql.addAll(new KeyMaps(helpers).create(key));
-                sql.add("CREATE UNIQUE INDEX ON " + helpers.map(key) + " (new_key)");
+                sql.add(KeyMaps.indexNewKeys(helpers.map(key)));
             }
         }
         for (Table table : migration.tables()) {

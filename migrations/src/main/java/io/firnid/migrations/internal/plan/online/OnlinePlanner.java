@@ -8,6 +8,7 @@ import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
+import io.firnid.migrations.internal.plan.live.KeyMaps;
 import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.plan.prepared.AfterSwap;
 import io.firnid.migrations.internal.plan.prepared.CopyPlanner;
@@ -70,9 +71,8 @@ public final class OnlinePlanner {
         for (KeyChange key : migration.keys()) {
             state.map(schema, key.table())
                     .filter(map -> !map.uniqueColumns().contains("new_key"))
-                    .ifPresent(map -> steps.add(PlanStep.of(
-                            "Index the key map of " + key.table(),
-                            "CREATE UNIQUE INDEX ON " + map.sql() + " (new_key)")));
+                    .ifPresent(map -> steps.add(
+                            PlanStep.of("Index the key map of " + key.table(), KeyMaps.indexNewKeys(map.sql()))));
         }
         for (Table table : migration.tables()) {
             TwoWayTriggers triggers = new TwoWayTriggers(helpers, table);

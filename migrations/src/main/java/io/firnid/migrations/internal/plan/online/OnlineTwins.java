@@ -184,21 +184,14 @@ final class OnlineTwins {
         RunState state = helpers.state();
         List<String> sql = new ArrayList<>();
         List<String> afterwards = new ArrayList<>();
-        for (Fields entry : concat(
-                state.entries(RunState.KEY).values(),
-                state.entries(RunState.REFERENCE).values())) {
+        for (Fields entry : state.columns()) {
             sql.add(SyncFunction.drop(identifier(entry.text("schema")) + "."
                     + identifier(state.nameFor(entry.text("table"), "firnid_" + entry.text("table"), "sync"))));
         }
         for (Table table : migration.tables()) {
             List<TableColumn> dropped = references(table);
             List<String> names = dropped.stream().map(TableColumn::name).toList();
-            sql.addAll(UserTriggers.restate(
-                    schema,
-                    table,
-                    columns -> columns.stream()
-                            .filter(column -> !names.contains(column))
-                            .toList()));
+            sql.addAll(UserTriggers.without(schema, table, names));
             dropped.stream()
                     .filter(tableColumn -> tableColumn.column().notNull())
                     .forEach(tableColumn -> sql.addAll(requireNotNull(table, helpers.name(tableColumn))));

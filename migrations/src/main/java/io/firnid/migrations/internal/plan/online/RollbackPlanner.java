@@ -115,7 +115,7 @@ public final class RollbackPlanner {
         Set<Table> tables = rollback.tables();
         List<String> sql = new ArrayList<>(first);
         Map<Table, String> storedNames = new LinkedHashMap<>();
-        for (Fields entry : state.way() == Way.ONLINE ? entries() : List.<Fields>of()) {
+        for (Fields entry : state.way() == Way.ONLINE ? state.columns() : List.<Fields>of()) {
             String table = entry.text("table");
             sql.add(SyncFunction.drop(beside(entry, state.function(table))));
             sql.add("DROP TABLE IF EXISTS " + beside(entry, vacant(state, table)));
@@ -128,12 +128,7 @@ public final class RollbackPlanner {
                     .filter(column -> column.table().equals(table))
                     .map(TableColumn::name)
                     .toList();
-            sql.addAll(UserTriggers.restate(
-                    schema,
-                    table,
-                    columns -> columns.stream()
-                            .filter(column -> !gone.contains(column))
-                            .toList()));
+            sql.addAll(UserTriggers.without(schema, table, gone));
         }
         for (Constraint key :
                 concat(schema.parts().foreignKeys(), schema.details().checks())) {
@@ -164,17 +159,11 @@ public final class RollbackPlanner {
         return new PlanDraft.Steps(Locks.of(tables), List.of(new PlanDraft.Stage(null, PlanStep.nonEmpty(steps))));
     }
 
-    private List<Fields> entries() {
-        return concat(
-                state.entries(RunState.KEY).values(),
-                state.entries(RunState.REFERENCE).values());
-    }
-
     /** Moves a primary key back to its spare index, which is built again if it is gone; or drops a spare that is unused. */
     private List<String> primaryKey(Table table, String storedName) {
         String spare = state.nameFor(storedName, storedName, "legacy");
         Map<String, String> back = new HashMap<>();
-        entries().stream()
+        state.columns().stream()
                 .filter(entry -> entry.text("table").equals(storedName))
                 .forEach(entry -> back.put(entry.text("new"), identifier(entry.text("old"))));
         Optional<Index> moved = schema.indexes(table).stream()

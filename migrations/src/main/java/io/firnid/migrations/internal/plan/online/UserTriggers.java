@@ -39,6 +39,16 @@ final class UserTriggers {
         return sql;
     }
 
+    /** The same, for columns that are about to be dropped. */
+    static List<String> without(Schema schema, Table table, List<String> gone) {
+        return restate(
+                schema,
+                table,
+                columns -> columns.stream()
+                        .filter(column -> !gone.contains(column))
+                        .toList());
+    }
+
     private static String unwrapped(String text) {
         Matcher parts = WRAPPED.matcher(Definitions.masked(text));
         if (!text.contains("current_setting('firnid.own_write'") || !parts.find()) {

@@ -28,14 +28,14 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
     }
 
     /** SQL for one of the figures that the state holds of a map, as text. */
-    public static String figure(HelperObjects helpers, KeyChange key, String name) {
+    static String figure(HelperObjects helpers, KeyChange key, String name) {
         return "(" + helpers.state().details(RunState.MAP, key.table().sql()) + " ->> '" + name + "')";
     }
 
     /** What follows the numbering: an index by which later rows find free keys, and the first figures. */
     List<String> begin() {
         return List.of(
-                "CREATE UNIQUE INDEX ON " + helpers.map(key) + " (new_key)",
+                KeyMaps.indexNewKeys(helpers.map(key)),
                 helpers.state()
                         .putJson(
                                 RunState.MAP,
