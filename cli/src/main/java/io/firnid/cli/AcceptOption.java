@@ -1,6 +1,6 @@
 package io.firnid.cli;
 
-import io.firnid.migrations.Migrator;
+import io.firnid.migrations.internal.spec.RunOptions;
 import java.util.ArrayList;
 import java.util.List;
 import picocli.CommandLine.Option;
@@ -15,7 +15,7 @@ final class AcceptOption {
                     "Go ahead despite the findings with this code, or only the one with this subject; all for every finding that can be accepted. Repeatable.")
     List<String> choices = new ArrayList<>();
 
-    Migrator applyTo(Migrator migrator) {
-        return migrator.accept(choices.toArray(String[]::new));
+    RunOptions applyTo(RunOptions options) {
+        return options.accepting(choices);
     }
 }

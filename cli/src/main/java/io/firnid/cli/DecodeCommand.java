@@ -77,11 +77,11 @@ final class DecodeCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException, SQLException {
-        Form chosen = form == null ? null : Typed.choice("--form", form, Form.class);
+        IdForm chosen = form == null ? null : Typed.choice("--form", form, IdForm.class);
         Decoder decoder = new Decoder(
                 layout.orFrom(database, terminal()),
                 type == null ? null : keyRing().forType(type));
-        Consumer<String> show = id -> show(decoder.decode(id, chosen == null ? Form.of(id) : chosen));
+        Consumer<String> show = id -> show(decoder.decode(id, chosen == null ? IdForm.of(id) : chosen));
 
         try {
             for (String argument : ids.isEmpty() ? List.of("-") : ids) {

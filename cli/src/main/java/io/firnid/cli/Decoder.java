@@ -23,8 +23,8 @@ import org.jspecify.annotations.Nullable;
  */
 record Decoder(Layout layout, @Nullable EncryptedKeys tokens) {
     /** The facts by name, in the order in which they are printed. */
-    Map<String, Object> decode(String text, Form form) {
-        if (!form.fits(text) && !(form == Form.ULID && Form.UUID.fits(text))) {
+    Map<String, Object> decode(String text, IdForm form) {
+        if (!form.fits(text) && !(form == IdForm.ULID && IdForm.UUID.fits(text))) {
             throw new MalformedIdException(Typed.quote(text) + " is not in the form " + form + ". Check --form.");
         }
         Map<String, Object> facts = new LinkedHashMap<>();
@@ -42,7 +42,7 @@ record Decoder(Layout layout, @Nullable EncryptedKeys tokens) {
                                         .uuid(),
                                 false);
                     case ULID ->
-                        wide(Form.UUID.fits(text) ? uuid(text) : Ulids.decode(text.toUpperCase(Locale.ROOT)), true);
+                        wide(IdForm.UUID.fits(text) ? uuid(text) : Ulids.decode(text.toUpperCase(Locale.ROOT)), true);
                     case UUID -> wide(uuid(text), false);
                 });
         if (text.contains("_")) {

@@ -2,24 +2,23 @@ package io.firnid.cli;
 
 import static java.util.stream.Collectors.joining;
 
-import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Progress;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.report.Plan;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Shows or runs the plan of each group in each schema, one after another, with progress on standard error and one report. */
-record GroupLoop(Firnid firnid, DatabaseOptions database, Connection connection, RunOptions options) {
+record GroupLoop(Firnid firnid, DatabaseOptions database, TenantOption tenants, PlanOptions options) {
     /** A run of one group. */
     interface Run {
-        Plan of(Migrator migrator, List<Rekey> tables, Progress progress);
+        Plan of(MigrationEngine engine, List<TableRequest> tables, Progress progress);
     }
 
     /**
@@ -30,35 +29,32 @@ record GroupLoop(Firnid firnid, DatabaseOptions database, Connection connection,
      */
     record Work(
             Way way,
-            Function<Migrator, List<List<Rekey>>> groups,
-            BiFunction<Migrator, List<Rekey>, Plan> plan,
+            Function<MigrationEngine, List<List<TableRequest>>> groups,
+            BiFunction<MigrationEngine, List<TableRequest>, Plan> plan,
             Run run,
             List<String> advice) {}
 
     /** Returns the exit status. */
     @SuppressWarnings("try") // the watch only runs
-    int perform(Map<String, Migrator> migrators, Work work) throws SQLException {
+    int perform(MigrationEngine engine, Work work) throws SQLException {
         if (options.printSql) {
-            Migrator migrator = migrators.values().iterator().next();
-            RunOptions.printScript(
+            PlanOptions.printScript(
                     firnid,
-                    work.groups().apply(migrator).stream()
-                            .map(group -> work.plan().apply(migrator, group).sql())
+                    work.groups().apply(engine).stream()
+                            .map(group -> work.plan().apply(engine, group).sql())
                             .collect(joining()));
             return Firnid.OK;
         }
+        Connection connection = engine.connection();
         List<PlanReport> reports = new ArrayList<>();
         ProgressLines progress = new ProgressLines(firnid.terminal, work.way().gradual);
         Outcomes outcomes = new Outcomes(firnid, connection, progress::say);
         try (progress;
                 BackendWatch unused = new BackendWatch(connection, () -> database.connect(firnid.terminal), progress)) {
-            int number = 0;
-            for (Map.Entry<String, Migrator> tenant : migrators.entrySet()) {
-                if (!tenant.getKey().isEmpty()) {
-                    progress.inSchema(tenant.getKey(), ++number, migrators.size());
-                }
-                reports.addAll(inSchema(tenant.getKey(), tenant.getValue(), work, outcomes, progress));
-            }
+            tenants.forEach(
+                    engine,
+                    progress,
+                    (schema, tenant) -> reports.addAll(inSchema(schema, tenant, work, outcomes, progress)));
         }
         List<String> notes = new ArrayList<>(progress.notes());
         if (reports.stream().anyMatch(PlanReport::changed)) {
@@ -74,18 +70,17 @@ record GroupLoop(Firnid firnid, DatabaseOptions database, Connection connection,
     }
 
     private List<PlanReport> inSchema(
-            String schema, Migrator migrator, Work work, Outcomes outcomes, ProgressLines progress)
+            String schema, MigrationEngine engine, Work work, Outcomes outcomes, ProgressLines progress)
             throws SQLException {
-        Optional<List<List<Rekey>>> found =
-                outcomes.attempt(schema, List.of(), () -> work.groups().apply(migrator));
+        Optional<List<List<TableRequest>>> found =
+                outcomes.attempt(schema, List.of(), () -> work.groups().apply(engine));
         found.filter(none -> none.isEmpty() && !schema.isEmpty())
                 .ifPresent(none -> outcomes.add(schema, List.of(), "nothing to do"));
-        List<List<Rekey>> groups = found.orElse(List.of());
+        List<List<TableRequest>> groups = found.orElse(List.of());
         List<PlanReport> reports = new ArrayList<>();
-        for (List<Rekey> group : groups) {
-            List<String> names = group.stream()
-                    .map(table -> plain(schema, table.tableName()))
-                    .toList();
+        for (List<TableRequest> group : groups) {
+            List<String> names =
+                    group.stream().map(table -> plain(schema, table.table())).toList();
             boolean several = groups.size() > 1;
             if (several && schema.isEmpty() && !options.dryRun) {
                 progress.say("Group " + (groups.indexOf(group) + 1) + " of " + groups.size() + ": "
@@ -95,8 +90,8 @@ record GroupLoop(Firnid firnid, DatabaseOptions database, Connection connection,
                             schema,
                             several ? names : List.of(),
                             () -> options.dryRun
-                                    ? work.plan().apply(migrator, group)
-                                    : work.run().of(migrator, group, progress))
+                                    ? work.plan().apply(engine, group)
+                                    : work.run().of(engine, group, progress))
                     .ifPresent(plan -> {
                         reports.add(PlanReport.of(schema, plan, work.way(), options.dryRun));
                         outcomes.add(

@@ -3,8 +3,10 @@ package io.firnid.cli;
 import static java.util.Comparator.comparingDouble;
 
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.ChosenKeySpace;
+import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.specfile.TableOption;
 import io.firnid.migrations.report.Candidate;
 import io.firnid.migrations.report.OnlineStatus;
@@ -86,19 +88,16 @@ final class InspectCommand extends Subcommand {
         }
         ZoneId zoneId = zone == null ? null : TableOption.zone("--zone", zone);
         try (Connection connection = database.connect(terminal())) {
-            Migrator migrator = Migrator.on(connection);
+            MigrationEngine engine = new MigrationEngine(connection, RunOptions.DEFAULT);
             if (spec == null) {
-                List<Candidate> tables = migrator.inspect();
-                migrator.status().stream()
+                List<Candidate> tables = engine.inspect();
+                engine.status().stream()
                         .filter(run -> run.prepared() || !run.phaseDone().equals(Optional.of(Phase.CONTRACT)))
                         .forEach(run -> run.tables().forEach(table -> underWay.put(table, run)));
                 firnid.print(tables.stream().map(this::json).toList(), () -> print(tables));
             } else {
-                write(
-                        spec,
-                        migrator.layout(layout.in(connection))
-                                .namespace(layout.namespace())
-                                .proposeSpec(zoneId));
+                ChosenKeySpace keySpace = new ChosenKeySpace(layout.in(connection), layout.namespace(), null);
+                write(spec, engine.with(RunOptions.DEFAULT.with(keySpace)).proposeSpec(zoneId));
             }
         }
         return Firnid.OK;

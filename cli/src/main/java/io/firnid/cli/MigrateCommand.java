@@ -2,10 +2,11 @@ package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
-import io.firnid.migrations.Migrator;
-import io.firnid.migrations.OnlineMigrator;
 import io.firnid.migrations.Phase;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
+import io.firnid.migrations.internal.spec.TableRequest;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -67,33 +68,34 @@ final class MigrateCommand extends MigrationCommand {
     }
 
     @Override
-    Migrator directed(Migrator migrator) {
+    RunOptions withOwnOptions(RunOptions options) {
         // A script is one transaction, so it is that of a rewrite or of a cutover.
-        return migrator.prepareIfLarge(!inPlace && !run.printSql);
+        RunOptions own = options.with(Flag.PREPARE_IF_LARGE, !inPlace && !run.printSql);
+        return run.lockTimeout()
+                .filter(timeout -> online)
+                .map(own.pace()::withOnlineLockTimeout)
+                .map(own::with)
+                .orElse(own);
     }
 
     @Override
-    GroupLoop.Work work(Function<Migrator, List<Rekey>> tables) {
+    GroupLoop.Work work(Function<MigrationEngine, List<TableRequest>> tables) {
         if (!online) {
             return new GroupLoop.Work(
                     Way.IN_PLACE,
-                    migrator -> run.groups(migrator, tables.apply(migrator), inPlace),
-                    Migrator::plan,
-                    Migrator::migrate,
+                    engine -> run.groups(engine, tables.apply(engine), inPlace),
+                    MigrationEngine::plan,
+                    MigrationEngine::migrate,
                     List.of());
         }
         // One release is written against all the tables, so they go through each phase together.
         Phase last = through == null ? Phase.CONSTRAIN : Typed.choice("--through", through, Phase.class);
         return new GroupLoop.Work(
                 Way.ONLINE,
-                migrator -> List.of(tables.apply(migrator)),
-                (migrator, group) -> online(migrator).plan(group, last),
-                (migrator, group, progress) -> online(migrator).migrate(group, last, progress),
+                engine -> List.of(tables.apply(engine)),
+                (engine, group) -> engine.planOnline(group, last),
+                (engine, group, progress) -> engine.migrateOnline(group, last, progress),
                 List.of(next(last)));
-    }
-
-    private OnlineMigrator online(Migrator migrator) {
-        return run.lockTimeout().map(migrator.online()::lockTimeout).orElse(migrator.online());
     }
 
     private static String next(Phase done) {

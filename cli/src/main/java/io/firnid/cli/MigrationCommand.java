@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.joining;
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
 import io.firnid.internal.Typed;
-import io.firnid.migrations.Migrator;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.ChosenKeySpace;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
@@ -37,7 +39,7 @@ abstract class MigrationCommand extends Subcommand {
     boolean all;
 
     @Mixin
-    final RunOptions run = new RunOptions();
+    final PlanOptions run = new PlanOptions();
 
     @Mixin
     final PaceOptions pace = new PaceOptions();
@@ -65,19 +67,18 @@ abstract class MigrationCommand extends Subcommand {
     /** Refuses options that do not go together, before any connection is made. */
     abstract void check();
 
-    Migrator directed(Migrator migrator) {
-        return migrator;
-    }
+    /** Adds the options that only this command has. */
+    abstract RunOptions withOwnOptions(RunOptions options);
 
     /** @param tables gives those of one schema */
-    abstract GroupLoop.Work work(Function<Migrator, List<Rekey>> tables);
+    abstract GroupLoop.Work work(Function<MigrationEngine, List<TableRequest>> tables);
 
     /** What follows a run that has succeeded. */
-    void afterwards(Migrator migrator, Function<Migrator, List<Rekey>> tables) {}
+    void afterwards(MigrationEngine engine, Function<MigrationEngine, List<TableRequest>> tables) {}
 
     @Override
     public final Integer call() throws SQLException {
-        Function<Migrator, List<Rekey>> tables = tables();
+        Function<MigrationEngine, List<TableRequest>> tables = tables();
         if (printSubscriberSql && run.printSql) {
             throw new ConfigurationException(
                     "--print-sql and --print-subscriber-sql print scripts for different servers. Choose one.");
@@ -87,51 +88,52 @@ abstract class MigrationCommand extends Subcommand {
         }
         check();
         try (Connection connection = database.connect(terminal())) {
-            Migrator migrator = inKeySpace(pace.applyTo(directed(run.migrator(connection))), connection)
-                    .subscribersReady(subscribersReady);
+            RunOptions options = pace.applyTo(withOwnOptions(run.runOptions()))
+                    .with(keySpace(connection))
+                    .withSubscribersReady(subscribersReady);
+            MigrationEngine engine = new MigrationEngine(connection, options);
             if (printSubscriberSql) {
                 // Each group has working tables of its own, which a subscriber may need.
-                RunOptions.printScript(
+                PlanOptions.printScript(
                         firnid,
-                        tenants.migrators(migrator.accept("all")).values().stream()
+                        tenants.engines(engine.with(options.accepting(List.of("all")))).values().stream()
                                 .flatMap(each -> work(tables).groups().apply(each).stream()
                                         .map(each::subscriberSql))
                                 .distinct()
                                 .collect(joining("\n")));
                 return Firnid.OK;
             }
-            int status =
-                    new GroupLoop(firnid, database, connection, run).perform(tenants.migrators(migrator), work(tables));
+            int status = new GroupLoop(firnid, database, tenants, run).perform(engine, work(tables));
             if (status == Firnid.OK) {
-                afterwards(migrator, tables);
+                afterwards(engine, tables);
             }
             return status;
         }
     }
 
-    private Function<Migrator, List<Rekey>> tables() {
+    private Function<MigrationEngine, List<TableRequest>> tables() {
         if (all) {
             if (spec.file != null || !tableOptions.onlyWidens()) {
                 throw new ConfigurationException(
                         "--all goes with --widen-only, and with no --table, --spec or other table option. For new keys, write a spec file with `firnid inspect --write-spec`.");
             }
             run.fullestFirst = true;
-            return Migrator::narrowTables;
+            return MigrationEngine::narrowTables;
         }
-        List<Rekey> tables = spec.tables(tableOptions.given()).orElseGet(tableOptions::tables);
+        List<TableRequest> tables = spec.tables(tableOptions.given()).orElseGet(tableOptions::tables);
         if (tables.isEmpty()) {
             throw spec.missing();
         }
-        return migrator -> tables;
+        return engine -> tables;
     }
 
     /** What is not typed is left to a stored run. */
-    private Migrator inKeySpace(Migrator plain, Connection connection) throws SQLException {
+    private ChosenKeySpace keySpace(Connection connection) throws SQLException {
         Layout found = layout.in(connection);
-        Migrator migrator = layout.layout == null && layout.epoch == null && found.equals(Layout.DEFAULT)
-                ? plain
-                : plain.layout(found);
-        migrator = layout.namespace == null ? migrator : migrator.namespace(layout.namespace());
-        return datacenter == null ? migrator : migrator.datacenter(Typed.number("--datacenter", datacenter));
+        boolean defaultLayout = layout.layout == null && layout.epoch == null && found.equals(Layout.DEFAULT);
+        return new ChosenKeySpace(
+                defaultLayout ? null : found,
+                layout.namespace == null ? null : layout.namespace(),
+                datacenter == null ? null : Integer.valueOf(Typed.number("--datacenter", datacenter)));
     }
 }

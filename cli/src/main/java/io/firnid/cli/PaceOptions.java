@@ -2,7 +2,9 @@ package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
-import io.firnid.migrations.Migrator;
+import io.firnid.migrations.internal.spec.ChosenPace;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
 
@@ -52,14 +54,17 @@ final class PaceOptions {
         return rate != null || maxLag != null || patience != null;
     }
 
-    Migrator applyTo(Migrator plain) {
-        Migrator migrator = plain.fireTriggers(fireTriggers);
+    RunOptions applyTo(RunOptions options) {
+        ChosenPace pace = options.pace();
         if (rate != null) {
-            migrator = migrator.rowsPerSecond(rate(rate));
+            pace = pace.withRowsPerSecond(rate(rate));
         }
         if (maxLag != null) {
-            migrator = migrator.maxReplicaLag(Typed.duration("--max-replica-lag", maxLag));
+            pace = pace.withMaxReplicaLag(Typed.duration("--max-replica-lag", maxLag));
         }
-        return patience == null ? migrator : migrator.patience(Typed.duration("--patience", patience));
+        if (patience != null) {
+            pace = pace.withPatience(Typed.duration("--patience", patience));
+        }
+        return options.with(pace).with(Flag.FIRE_TRIGGERS, fireTriggers);
     }
 }

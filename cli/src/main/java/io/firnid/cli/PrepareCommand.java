@@ -1,8 +1,10 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.Migrator;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
+import io.firnid.migrations.internal.spec.TableRequest;
 import java.util.List;
 import java.util.function.Function;
 import picocli.CommandLine.Command;
@@ -52,17 +54,17 @@ final class PrepareCommand extends MigrationCommand {
     }
 
     @Override
-    Migrator directed(Migrator migrator) {
-        return revert ? migrator.reverting().narrow(spec.file == null) : migrator;
+    RunOptions withOwnOptions(RunOptions options) {
+        return options.with(Flag.REVERT, revert).with(Flag.NARROW, revert && spec.file == null);
     }
 
     @Override
-    GroupLoop.Work work(Function<Migrator, List<Rekey>> tables) {
+    GroupLoop.Work work(Function<MigrationEngine, List<TableRequest>> tables) {
         return new GroupLoop.Work(
                 Way.PREPARE,
-                migrator -> run.groups(migrator, tables.apply(migrator), false),
-                Migrator::planPrepare,
-                Migrator::prepare,
+                engine -> run.groups(engine, tables.apply(engine), false),
+                MigrationEngine::planPrepare,
+                MigrationEngine::prepare,
                 List.of(
                         revert
                                 ? "To cut over, stop the new release and run `firnid revert` with the same tables. `firnid rollback` undoes the preparation."
@@ -71,13 +73,13 @@ final class PrepareCommand extends MigrationCommand {
     }
 
     @Override
-    void afterwards(Migrator migrator, Function<Migrator, List<Rekey>> tables) {
-        List<Rekey> prepared = follow ? tables.apply(migrator) : List.of();
+    void afterwards(MigrationEngine engine, Function<MigrationEngine, List<TableRequest>> tables) {
+        List<TableRequest> prepared = follow ? tables.apply(engine) : List.of();
         if (!prepared.isEmpty()) {
             terminal().out().flush();
             try (ProgressLines progress = new ProgressLines(terminal(), true)) {
                 progress.note("Following the changes until the cutover. It is safe to stop this at any time.");
-                migrator.follow(prepared, progress);
+                engine.follow(prepared, progress);
             }
         }
     }

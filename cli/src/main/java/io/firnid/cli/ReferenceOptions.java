@@ -1,7 +1,8 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.spec.ColumnName;
+import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.specfile.TableOption;
 import java.util.ArrayList;
 import java.util.List;
@@ -39,10 +40,10 @@ final class ReferenceOptions {
         }
     }
 
-    Rekey applyTo(Rekey named) {
-        Rekey table = named;
+    TableRequest applyTo(TableRequest named) {
+        TableRequest table = named;
         for (String column : references) {
-            table = table.referencedBy(column);
+            table = table.withReference(ColumnName.parse(column));
         }
         for (String reference : polymorphic) {
             table = TableOption.POLYMORPHIC_REFERENCE.apply(table, "--polymorphic-reference", reference);

@@ -1,8 +1,14 @@
 package io.firnid.cli;
 
+import static io.firnid.migrations.internal.spec.Option.KEEP_ORPHANS;
+import static io.firnid.migrations.internal.spec.Option.NULL_ORPHANS;
+import static io.firnid.migrations.internal.spec.Option.WIDEN_ONLY;
+
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.Migrator;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
+import io.firnid.migrations.internal.spec.TableRequest;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -76,14 +82,14 @@ final class RevertCommand extends Subcommand {
     final SpecOption spec = new SpecOption();
 
     @Mixin
-    final RunOptions run = new RunOptions();
+    final PlanOptions run = new PlanOptions();
 
     @Mixin
     final DatabaseOptions database = new DatabaseOptions();
 
     @Override
     public Integer call() throws SQLException {
-        Optional<List<Rekey>> inFile = spec.tables(all || !names.isEmpty());
+        Optional<List<TableRequest>> inFile = spec.tables(all || !names.isEmpty());
         if (inFile.isEmpty() && all != names.isEmpty()) {
             throw new ConfigurationException("Say what to revert: --table, once for each, --spec or --all.");
         }
@@ -103,32 +109,33 @@ final class RevertCommand extends Subcommand {
                     "A revert takes no --fire-triggers, and with --in-place no --rows-per-second, --max-replica-lag or --patience. Leave them out.");
         }
         try (Connection connection = database.connect(terminal())) {
-            Migrator migrator = pace.applyTo(run.migrator(connection))
-                    .dropPublicIds(dropPublicIds)
-                    .narrow(widenOnly)
-                    .subscribersReady(subscribersReady)
-                    .prepareIfLarge(!inPlace && !run.printSql);
-            Function<Migrator, List<Rekey>> tables =
+            RunOptions options = pace.applyTo(run.runOptions())
+                    .with(Flag.REVERT, true)
+                    .with(Flag.DROP_PUBLIC_IDS, dropPublicIds)
+                    .with(Flag.NARROW, widenOnly)
+                    .with(Flag.PREPARE_IF_LARGE, !inPlace && !run.printSql)
+                    .withSubscribersReady(subscribersReady);
+            Function<MigrationEngine, List<TableRequest>> tables =
                     each -> inFile.orElseGet(() -> VerifyCommand.namedOrMigrated(names, each)).stream()
                             .map(this::withOrphans)
-                            .map(table -> widenOnly && inFile.isEmpty() ? table.widenOnly() : table)
+                            .map(table -> widenOnly && inFile.isEmpty() ? table.with(WIDEN_ONLY, "") : table)
                             .map(references::applyTo)
                             .toList();
-            return new GroupLoop(firnid, database, connection, run)
+            return new GroupLoop(firnid, database, tenants, run)
                     .perform(
-                            tenants.migrators(migrator.reverting()),
+                            new MigrationEngine(connection, options),
                             new GroupLoop.Work(
                                     Way.REVERT,
                                     each -> run.groups(each, tables.apply(each), inPlace),
-                                    Migrator::planRevert,
-                                    Migrator::revert,
+                                    MigrationEngine::plan,
+                                    MigrationEngine::migrate,
                                     List.of()));
         }
     }
 
     /** The flag overrules a spec file, whose choice was made for the way there. The record knows the rest. */
-    private Rekey withOrphans(Rekey table) {
-        Rekey named = Rekey.fromCommandLine(table.tableName());
-        return nullOrphans ? named.nullOrphans() : keepOrphans ? named.keepOrphans() : table;
+    private TableRequest withOrphans(TableRequest table) {
+        TableRequest named = TableOptions.named(table.table());
+        return nullOrphans ? named.with(NULL_ORPHANS, "") : keepOrphans ? named.with(KEEP_ORPHANS, "") : table;
     }
 }

@@ -1,16 +1,21 @@
 package io.firnid.cli;
 
+import static java.util.stream.Collectors.joining;
+
 import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
-import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
 import io.firnid.migrations.internal.report.RunStatus;
+import io.firnid.migrations.internal.spec.ChosenPace;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.spec.UserInput;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -73,8 +78,8 @@ final class RollbackCommand extends Subcommand {
     @Override
     @SuppressWarnings("try") // the watch only runs
     public Integer call() throws SQLException {
-        List<Rekey> tables = spec.tables(all || !names.isEmpty())
-                .orElseGet(() -> names.stream().map(Rekey::table).toList());
+        List<TableRequest> tables = spec.tables(all || !names.isEmpty())
+                .orElseGet(() -> names.stream().map(UserInput::table).toList());
         if (all && !tables.isEmpty()) {
             throw new ConfigurationException("Say what to roll back with --table or with --all, not both.");
         } else if (!all && tables.isEmpty()) {
@@ -85,40 +90,17 @@ final class RollbackCommand extends Subcommand {
         try (Connection connection = database.connect(terminal());
                 ProgressLines progress = new ProgressLines(terminal(), true);
                 BackendWatch unused = new BackendWatch(connection, () -> database.connect(terminal()), progress)) {
-            Migrator migrator = Migrator.on(connection).dropPublicIds(dropPublicIds);
-            if (lockTimeout != null) {
-                migrator = migrator.lockTimeout(Typed.duration("--lock-timeout", lockTimeout));
-            }
-            if (patience != null) {
-                migrator = migrator.patience(Typed.duration("--patience", patience));
-            }
             outcomes = new Outcomes(firnid, connection, progress::say);
-            Map<String, Migrator> migrators = tenants.migrators(migrator);
-            int number = 0;
-            for (Map.Entry<String, Migrator> tenant : migrators.entrySet()) {
-                if (tenants.pattern != null) {
-                    progress.inSchema(tenant.getKey(), ++number, migrators.size());
-                }
-                outcomes.attempt(tenant.getKey(), List.of(), () -> {
-                            List<Rekey> named = all ? prepared(tenant.getValue()) : tables;
-                            return named.isEmpty()
-                                    ? List.<String>of()
-                                    : tenant.getValue().rollback(named, progress);
-                        })
-                        .ifPresent(done -> undone.addAll(TenantOption.labels(tenant.getKey(), done)));
-            }
+            tenants.forEach(
+                    new MigrationEngine(connection, runOptions()),
+                    progress,
+                    (schema, engine) -> outcomes.attempt(schema, List.of(), () -> rollBack(engine, tables, progress))
+                            .ifPresent(done -> undone.addAll(TenantOption.labels(schema, done))));
         }
+        String ofTables =
+                all ? "" : " of " + tables.stream().map(TableRequest::table).collect(joining(", "));
         String outcome = undone.isEmpty()
-                ? "Nothing to do: no online migration or preparation"
-                        + (all
-                                ? ""
-                                : " of "
-                                        + String.join(
-                                                ", ",
-                                                tables.stream()
-                                                        .map(Rekey::tableName)
-                                                        .toList()))
-                        + " is under way."
+                ? "Nothing to do: no online migration or preparation" + ofTables + " is under way."
                 : "Rolled back the migration of " + Figures.some(undone) + ".";
         firnid.print(new Report(undone), () -> {
             if (!undone.isEmpty() || outcomes.all().isEmpty()) {
@@ -128,13 +110,29 @@ final class RollbackCommand extends Subcommand {
         return outcomes.finish();
     }
 
-    private static List<Rekey> prepared(Migrator migrator) {
-        return migrator.status().stream()
+    private RunOptions runOptions() {
+        ChosenPace pace = ChosenPace.NONE;
+        if (lockTimeout != null) {
+            pace = pace.withLockTimeout(Typed.duration("--lock-timeout", lockTimeout));
+        }
+        if (patience != null) {
+            pace = pace.withPatience(Typed.duration("--patience", patience));
+        }
+        return RunOptions.DEFAULT.with(pace).with(Flag.DROP_PUBLIC_IDS, dropPublicIds);
+    }
+
+    private List<String> rollBack(MigrationEngine engine, List<TableRequest> named, ProgressLines progress) {
+        List<TableRequest> tables = all ? prepared(engine) : named;
+        return tables.isEmpty() ? List.of() : engine.rollback(tables, progress);
+    }
+
+    private static List<TableRequest> prepared(MigrationEngine engine) {
+        return engine.status().stream()
                 .filter(run -> run.prepared()
                         && run.phaseDone()
                                 .filter(done -> done.compareTo(Phase.SWITCH) >= 0)
                                 .isEmpty())
-                .flatMap(run -> ((RunStatus) run).detail().names().stream().map(Rekey::table))
+                .flatMap(run -> ((RunStatus) run).detail().names().stream().map(UserInput::table))
                 .toList();
     }
 }

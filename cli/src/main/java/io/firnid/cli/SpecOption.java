@@ -1,7 +1,8 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.specfile.SpecFiles;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
@@ -26,13 +27,13 @@ final class SpecOption {
     CommandSpec command;
 
     /** The file's tables, if one was given. Tables that were typed beside it are refused. */
-    Optional<List<Rekey>> tables(boolean alsoTyped) {
+    Optional<List<TableRequest>> tables(boolean alsoTyped) {
         if (file != null && alsoTyped) {
             throw new ConfigurationException(
                     "--spec names the tables and gives their options, so those cannot be typed too. Edit " + file
                             + " instead.");
         }
-        return Optional.ofNullable(file).map(Rekey::fromFile);
+        return Optional.ofNullable(file).map(SpecFiles::fromFile);
     }
 
     /** What to throw when a command needs tables and has none. */

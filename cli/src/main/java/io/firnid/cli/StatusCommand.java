@@ -4,11 +4,13 @@ import static java.util.stream.Collectors.counting;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Phase;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
 import io.firnid.migrations.internal.report.RunStatus;
 import io.firnid.migrations.internal.run.StatusReader;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.spec.UserInput;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.report.OnlineStatus;
 import java.sql.Connection;
@@ -85,23 +87,19 @@ final class StatusCommand extends Subcommand {
 
     @Override
     public Integer call() throws SQLException {
-        Optional<List<Rekey>> tables =
-                spec.tables(table != null).or(() -> Optional.ofNullable(table).map(name -> List.of(Rekey.table(name))));
+        Optional<List<TableRequest>> tables = spec.tables(table != null)
+                .or(() -> Optional.ofNullable(table).map(name -> List.of(UserInput.table(name))));
         List<Migration> runs = new ArrayList<>();
         Outcomes outcomes;
         try (Connection connection = database.connect(terminal())) {
             outcomes = new Outcomes(firnid, connection, failure -> {});
-            for (Map.Entry<String, Migrator> tenant :
-                    tenants.migrators(Migrator.on(connection)).entrySet()) {
-                Migrator migrator = tenant.getValue();
-                outcomes.attempt(
-                                tenant.getKey(),
-                                List.of(),
-                                () -> tables.map(named -> ofTables(migrator, named))
-                                        .orElseGet(migrator::status))
-                        .ifPresent(found ->
-                                found.forEach(status -> runs.add(migration(tenant.getKey(), (RunStatus) status))));
-            }
+            tenants.forEach(new MigrationEngine(connection, RunOptions.DEFAULT), null, (schema, engine) -> {
+                Optional<List<OnlineStatus>> found = outcomes.attempt(
+                        schema,
+                        List.of(),
+                        () -> tables.map(named -> ofTables(engine, named)).orElseGet(engine::status));
+                found.orElse(List.of()).forEach(status -> runs.add(migration(schema, (RunStatus) status)));
+            });
             StatusReader.inPlace(new Database(connection))
                     .ifPresent(status -> runs.add(migration("", (RunStatus) status)));
         }
@@ -184,11 +182,11 @@ final class StatusCommand extends Subcommand {
     }
 
     /** Each migration once, however many of its tables are named. */
-    private static List<OnlineStatus> ofTables(Migrator migrator, List<Rekey> tables) {
+    private static List<OnlineStatus> ofTables(MigrationEngine engine, List<TableRequest> tables) {
         Map<List<String>, OnlineStatus> found = new LinkedHashMap<>();
-        for (Rekey table : tables) {
-            if (found.keySet().stream().noneMatch(names -> names.contains(table.tableName()))) {
-                migrator.status(table).forEach(status -> found.putIfAbsent(status.tables(), status));
+        for (TableRequest table : tables) {
+            if (found.keySet().stream().noneMatch(names -> names.contains(table.table()))) {
+                engine.status(table).forEach(status -> found.putIfAbsent(status.tables(), status));
             }
         }
         return List.copyOf(found.values());

@@ -1,7 +1,9 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.spec.Form;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.spec.UserInput;
 import io.firnid.migrations.internal.specfile.TableOption;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -242,6 +244,11 @@ final class TableOptions {
         choose(TableOption.NEW_REFERENCE, choice);
     }
 
+    /** A table that was named on the command line. A refusal then gives its remedy as a flag. */
+    static TableRequest named(String name) {
+        return UserInput.table(name).in(Form.COMMAND_LINE);
+    }
+
     boolean given() {
         return !groups.isEmpty() || !forAll.isEmpty();
     }
@@ -252,7 +259,7 @@ final class TableOptions {
     }
 
     /** The tables, in the order named. */
-    List<Rekey> tables() {
+    List<TableRequest> tables() {
         List<Choice> shared = new ArrayList<>(forAll);
         List<Choice> zones = groups.stream()
                 .flatMap(group -> group.choices.stream())
@@ -262,11 +269,11 @@ final class TableOptions {
             shared.addAll(zones);
         }
         check(forAll, groups.stream().flatMap(group -> group.tables.stream()).toList());
-        List<Rekey> tables = new ArrayList<>();
+        List<TableRequest> tables = new ArrayList<>();
         for (Group group : groups) {
             check(group.choices, group.tables);
             for (String name : group.tables) {
-                Rekey table = Rekey.fromCommandLine(name);
+                TableRequest table = named(name);
                 for (Choice choice :
                         Stream.concat(shared.stream(), group.choices.stream()).toList()) {
                     table = choice.option.apply(table, choice.flag(), choice.value);

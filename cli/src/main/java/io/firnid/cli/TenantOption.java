@@ -1,6 +1,7 @@
 package io.firnid.cli;
 
-import io.firnid.migrations.Migrator;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -8,6 +9,11 @@ import picocli.CommandLine.Option;
 
 /** The option that repeats a command in many schemas. */
 final class TenantOption {
+    /** What a command does in one schema. */
+    interface SchemaWork {
+        void doIn(String schema, MigrationEngine engine) throws SQLException;
+    }
+
     @Option(
             names = "--each-schema",
             paramLabel = "PATTERN",
@@ -18,8 +24,20 @@ final class TenantOption {
     String pattern;
 
     /** By schema. Without a pattern there is one, under the empty name. */
-    Map<String, Migrator> migrators(Migrator migrator) {
-        return pattern == null ? Map.of("", migrator) : migrator.eachSchema(pattern);
+    Map<String, MigrationEngine> engines(MigrationEngine engine) {
+        return pattern == null ? Map.of("", engine) : engine.eachSchema(pattern);
+    }
+
+    /** Does the work in one schema after another, and tells the progress, if any, whose turn it is. */
+    void forEach(MigrationEngine engine, @Nullable ProgressLines progress, SchemaWork work) throws SQLException {
+        Map<String, MigrationEngine> engines = engines(engine);
+        int number = 0;
+        for (Map.Entry<String, MigrationEngine> tenant : engines.entrySet()) {
+            if (pattern != null && progress != null) {
+                progress.inSchema(tenant.getKey(), ++number, engines.size());
+            }
+            work.doIn(tenant.getKey(), tenant.getValue());
+        }
     }
 
     /** A table's name as it stands beside those of other schemas. */

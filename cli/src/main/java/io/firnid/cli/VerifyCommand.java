@@ -1,14 +1,16 @@
 package io.firnid.cli;
 
+import static io.firnid.migrations.internal.spec.Option.WIDEN_ONLY;
+
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.Migrator;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.report.Verification;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -65,7 +67,7 @@ final class VerifyCommand extends Subcommand {
 
     @Override
     public Integer call() throws SQLException {
-        Optional<List<Rekey>> inFile = spec.tables(widenOnly || all || !names.isEmpty());
+        Optional<List<TableRequest>> inFile = spec.tables(widenOnly || all || !names.isEmpty());
         if (all && (!widenOnly || !names.isEmpty())) {
             throw new ConfigurationException(
                     "--all goes with --widen-only, and with no --table. Without any of them, every migrated table is examined.");
@@ -79,22 +81,17 @@ final class VerifyCommand extends Subcommand {
         try (Connection connection = database.connect(terminal());
                 ProgressLines progress = new ProgressLines(terminal(), true)) {
             Outcomes outcomes = new Outcomes(firnid, connection, progress::say);
-            Map<String, Migrator> migrators = tenants.migrators(accept.applyTo(Migrator.on(connection)));
-            int number = 0;
-            for (Map.Entry<String, Migrator> tenant : migrators.entrySet()) {
-                String schema = tenant.getKey();
+            MigrationEngine engine = new MigrationEngine(connection, accept.applyTo(RunOptions.DEFAULT));
+            tenants.forEach(engine, progress, (schema, tenant) -> {
                 String lead = schema.isEmpty() ? "" : schema + ": ";
-                if (!schema.isEmpty()) {
-                    progress.inSchema(schema, ++number, migrators.size());
-                }
-                outcomes.attempt(schema, List.of(), () -> verify(tenant.getValue(), inFile))
+                outcomes.attempt(schema, List.of(), () -> verify(tenant, inFile))
                         .flatMap(found -> found)
                         .ifPresent(found -> {
                             tables.addAll(TenantOption.labels(schema, found.tables()));
                             found.problems().forEach(problem -> problems.add(lead + problem));
                             found.notes().forEach(note -> notes.add(lead + note));
                         });
-            }
+            });
             progress.close();
             boolean passed = problems.isEmpty() && outcomes.all().isEmpty();
             firnid.print(new Report(passed, tables, problems, notes), () -> {
@@ -115,22 +112,24 @@ final class VerifyCommand extends Subcommand {
     }
 
     /** Empty if nothing is left to widen. */
-    private Optional<Verification> verify(Migrator migrator, Optional<List<Rekey>> inFile) {
-        List<Rekey> tables = (all ? migrator.narrowTables() : inFile.orElseGet(() -> namedOrMigrated(names, migrator)))
+    private Optional<Verification> verify(MigrationEngine engine, Optional<List<TableRequest>> inFile) {
+        List<TableRequest> tables = (all
+                        ? engine.narrowTables()
+                        : inFile.orElseGet(() -> namedOrMigrated(names, engine)))
                 .stream()
-                        .map(table -> widenOnly ? table.widenOnly() : table)
+                        .map(table -> widenOnly ? table.with(WIDEN_ONLY, "") : table)
                         .map(references::applyTo)
                         .toList();
-        return tables.isEmpty() ? Optional.empty() : Optional.of(migrator.verify(tables));
+        return tables.isEmpty() ? Optional.empty() : Optional.of(engine.verify(tables));
     }
 
-    static List<Rekey> namedOrMigrated(List<String> names, Migrator migrator) {
-        List<Rekey> tables = names.isEmpty()
-                ? migrator.migrated().stream()
-                        .map(Rekey::tableName)
-                        .map(Rekey::fromCommandLine)
+    static List<TableRequest> namedOrMigrated(List<String> names, MigrationEngine engine) {
+        List<TableRequest> tables = names.isEmpty()
+                ? engine.migratedTables().stream()
+                        .map(TableRequest::table)
+                        .map(TableOptions::named)
                         .toList()
-                : names.stream().map(Rekey::fromCommandLine).toList();
+                : names.stream().map(TableOptions::named).toList();
         if (tables.isEmpty()) {
             throw new ConfigurationException(
                     "No table in this database has been migrated, or its record is lost. Check --url, or see `firnid inspect`. An online migration counts from constrain on. Widening leaves no record: name such a table, with --widen-only.");

@@ -7,6 +7,11 @@ import com.google.gson.JsonElement;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
+import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.testkit.TestDatabase;
 import java.sql.Connection;
 import java.util.List;
@@ -111,17 +116,18 @@ class GroupsTest {
 
     @Test
     void anApplicationCutsOverAllThatWasPreparedApartOrNone() throws Exception {
-        List<Rekey> tables = List.of(
-                Rekey.table("visits").createdAt("at"), Rekey.table("orders").createdAt("at"));
+        List<TableRequest> tables = List.of(
+                TableRequest.of("visits").with(Option.COLUMN, "at"),
+                TableRequest.of("orders").with(Option.COLUMN, "at"));
         firnid("prepare --table visits --created-at at --table orders --created-at at --without-public-id")
                 .ok();
         try (Connection connection = database.connect()) {
-            Migrator migrator = Migrator.on(connection).atStartup();
-            assertThat(migrator.status()).hasSize(2);
-            assertThatThrownBy(() -> migrator.migrate(tables, Progress.NONE)).hasMessageContaining("no new public ID");
+            MigrationEngine engine = new MigrationEngine(connection, RunOptions.DEFAULT.with(Flag.AT_STARTUP, true));
+            assertThat(engine.status()).hasSize(2);
+            assertThatThrownBy(() -> engine.migrate(tables, Progress.NONE)).hasMessageContaining("no new public ID");
             assertThat(narrow()).contains("visits.id");
 
-            migrator.migrate(List.of(tables.get(0), tables.get(1).withoutPublicId()), Progress.NONE);
+            engine.migrate(List.of(tables.get(0), tables.get(1).with(Option.NO_PUBLIC_ID, "")), Progress.NONE);
         }
         assertThat(narrow()).containsExactly("lines.id", "orders.legacy_id", "visits.legacy_id");
         firnid("verify").ok();

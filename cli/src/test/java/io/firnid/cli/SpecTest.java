@@ -2,7 +2,8 @@ package io.firnid.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.firnid.migrations.Migrator;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.testkit.TestDatabase;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -257,7 +258,8 @@ class SpecTest {
     void aRoleThatCannotReadTheRowsIsToldWhatWasNotChecked() throws SQLException {
         database.execute(SHOP);
         try (Connection stranger = database.createRole().getConnection()) {
-            assertThat(Migrator.on(stranger).proposeSpec(ZoneOffset.UTC)).contains("were not checked: 2", "  posts:\n");
+            assertThat(new MigrationEngine(stranger, RunOptions.DEFAULT).proposeSpec(ZoneOffset.UTC))
+                    .contains("were not checked: 2", "  posts:\n");
         }
     }
 

@@ -3,12 +3,13 @@ package io.firnid.cli;
 import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Progress;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.testkit.TestDatabase;
@@ -117,11 +118,11 @@ class TenantsTest {
                 CREATE TABLE t_6.guarded (n bigint);
                 CREATE POLICY guard ON t_6.guarded USING (n IN (SELECT id FROM t_1.orders))""");
         try (Connection connection = database.connect()) {
-            Migrator tenant = requireNonNull(Migrator.on(connection)
-                    .accept("likely-reference")
-                    .eachSchema("t_*")
-                    .get("t_1"));
-            List<Rekey> orders = List.of(Rekey.table("orders").createdAt("at"));
+            MigrationEngine tenant = requireNonNull(
+                    new MigrationEngine(connection, RunOptions.DEFAULT.accepting(List.of("likely-reference")))
+                            .eachSchema("t_*")
+                            .get("t_1"));
+            List<TableRequest> orders = List.of(TableRequest.of("orders").with(Option.COLUMN, "at"));
             if (prepared) {
                 tenant.prepare(orders, Progress.NONE);
             }

@@ -1,60 +1,32 @@
 package io.firnid.migrations;
 
-import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.run.Runner;
-import io.firnid.migrations.internal.run.StatusReader;
+import io.firnid.migrations.internal.engine.MigrationEngine;
 import io.firnid.migrations.internal.spec.RunOptions;
-import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
 import io.firnid.migrations.report.OnlineStatus;
 import io.firnid.migrations.report.Plan;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 
 /**
- * Changes keys while the application keeps running, in the {@link Phase phases} of the online mode. Get one from {@link
- * Migrator#online}. Immutable; it is as safe to share as its connection, which it never closes.
+ * Changes keys while the application keeps running, in the {@link Phase phases} of the online mode.
+ *
+ * <pre>{@code
+ * OnlineMigrator online = Migrator.on(connection).online();
+ * online.migrate(tables, Phase.CONSTRAIN, Progress.NONE); // from here on, the new release may run
+ * online.migrate(tables, Phase.CONTRACT, Progress.NONE); // once no old release runs
+ * }</pre>
  *
  * <p>A run commits as it goes, so the connection must be in autocommit mode, and must be one session throughout: no
  * transaction pooler. A run that fails or is killed leaves the application working, and the next run continues it.
+ *
+ * <p>Immutable; it is as safe to share as its connection, which it never closes.
  */
 public final class OnlineMigrator {
-    private final Connection connection;
-    private final RunOptions options;
+    private final MigrationEngine engine;
 
-    OnlineMigrator(Connection connection, RunOptions options) {
-        this.connection = connection;
-        this.options = options;
-    }
-
-    /** Goes ahead despite findings, as {@link Migrator#accept} does. */
-    public OnlineMigrator accept(String... findings) {
-        return with(options.with(options.accepted().plusTyped(List.of(findings))));
-    }
-
-    /** How long one attempt at a lock may make the application queue; 100 ms by default. */
-    public OnlineMigrator lockTimeout(Duration timeout) {
-        return with(options.with(RunOptions.Setting.ONLINE_LOCK_TIMEOUT, "lock timeout", timeout));
-    }
-
-    /** How long to keep trying for a lock, or to wait for a replica or another runner; 10 minutes by default. */
-    public OnlineMigrator patience(Duration patience) {
-        return with(options.with(RunOptions.Setting.PATIENCE, "patience", patience));
-    }
-
-    /** The most rows to fill in a second. By default there is no limit. */
-    public OnlineMigrator rowsPerSecond(long rows) {
-        return with(options.withRate(rows));
-    }
-
-    /** The lag of any replica at which the fill pauses; 10 seconds by default. Seeing it needs {@code pg_monitor}. */
-    public OnlineMigrator maxReplicaLag(Duration lag) {
-        return with(options.with(RunOptions.Setting.MAX_LAG, "replica lag", lag));
-    }
-
-    /** Whether each row is updated once after it has its new columns, so that the tables' own update triggers fire. By default it is not. */
-    public OnlineMigrator fireTriggers(boolean fire) {
-        return with(options.with(RunOptions.Setting.FIRE_TRIGGERS, fire));
+    OnlineMigrator(MigrationEngine engine) {
+        this.engine = engine;
     }
 
     /**
@@ -64,11 +36,7 @@ public final class OnlineMigrator {
      * @throws MigrationRefusedException with every problem found
      */
     public Plan plan(List<Rekey> tables, Phase through) {
-        List<TableRequest> requests = Rekey.requests(tables);
-        return call(Progress.NONE, session -> {
-            Runner runner = EngineCalls.runner(session, requests, Way.ONLINE, through);
-            return runner.plan(runner.online(through));
-        });
+        return engine.planOnline(Rekey.requests(tables), through);
     }
 
     /**
@@ -79,11 +47,17 @@ public final class OnlineMigrator {
      * @throws MigrationRefusedException with every problem found
      */
     public Plan migrate(List<Rekey> tables, Phase through, Progress progress) {
-        List<TableRequest> requests = Rekey.requests(tables);
-        return call(progress, session -> {
-            Runner runner = EngineCalls.runner(session, requests, Way.ONLINE, through);
-            return runner.alone(runner.online(through), session.options.onlinePace());
-        });
+        return engine.migrateOnline(Rekey.requests(tables), through, progress);
+    }
+
+    /** Where each online migration of the database stands, whichever machine runs it. */
+    public List<OnlineStatus> status() {
+        return engine.status();
+    }
+
+    /** The same, for the migration that one table was named for; empty if there is none. */
+    public List<OnlineStatus> status(Rekey table) {
+        return engine.status(table.request());
     }
 
     /**
@@ -94,30 +68,44 @@ public final class OnlineMigrator {
      * @throws MigrationRefusedException after contract
      */
     public List<String> rollback(List<Rekey> tables, Progress progress) {
-        return call(
-                progress,
-                session -> EngineCalls.rollback(session, Rekey.requests(tables), options, options.onlinePace()));
+        return engine.rollbackOnline(Rekey.requests(tables), progress);
     }
 
-    /** Where each online migration of the database stands, whichever machine runs it. */
-    public List<OnlineStatus> status() {
-        return call(Progress.NONE, session -> StatusReader.of(session, List.of()));
+    /** Goes ahead despite findings, as {@link Migrator#accept} does. */
+    public OnlineMigrator accept(String... findings) {
+        return with(options().accepting(List.of(findings)));
     }
 
-    /** The same, for the migration that one table was named for; empty if there is none. */
-    public List<OnlineStatus> status(Rekey table) {
-        return call(Progress.NONE, session -> StatusReader.of(session, List.of(table.tableName())));
+    /** How long one attempt at a lock may make the application queue; 100 ms by default. */
+    public OnlineMigrator lockTimeout(Duration timeout) {
+        return with(options().with(options().pace().withOnlineLockTimeout(timeout)));
     }
 
-    OnlineMigrator underFlyway() {
-        return with(options.with(RunOptions.Setting.UNDER_FLYWAY, true));
+    /** How long to keep trying for a lock, or to wait for a replica or another runner; 10 minutes by default. */
+    public OnlineMigrator patience(Duration patience) {
+        return with(options().with(options().pace().withPatience(patience)));
     }
 
-    private <T> T call(Progress progress, EngineCalls.Call<T> call) {
-        return EngineCalls.make(connection, options, progress, call);
+    /** The most rows to fill in a second. By default there is no limit. */
+    public OnlineMigrator rowsPerSecond(long rows) {
+        return with(options().with(options().pace().withRowsPerSecond(rows)));
     }
 
-    private OnlineMigrator with(RunOptions other) {
-        return new OnlineMigrator(connection, other);
+    /** The lag of any replica at which the fill pauses; 10 seconds by default. Seeing it needs {@code pg_monitor}. */
+    public OnlineMigrator maxReplicaLag(Duration lag) {
+        return with(options().with(options().pace().withMaxReplicaLag(lag)));
+    }
+
+    /** Whether each row is updated once after it has its new columns, so that the tables' own update triggers fire. By default it is not. */
+    public OnlineMigrator fireTriggers(boolean fire) {
+        return with(options().with(Flag.FIRE_TRIGGERS, fire));
+    }
+
+    RunOptions options() {
+        return engine.options();
+    }
+
+    OnlineMigrator with(RunOptions options) {
+        return new OnlineMigrator(engine.with(options));
     }
 }

@@ -2,9 +2,12 @@ package io.firnid.migrations;
 
 import io.firnid.FirnidException;
 import io.firnid.Layout;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.ChosenKeySpace;
 import io.firnid.migrations.internal.spec.Declaration;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
 import java.util.List;
 import org.flywaydb.core.api.migration.BaseJavaMigration;
 import org.flywaydb.core.api.migration.Context;
@@ -63,8 +66,9 @@ public abstract class OnlineSnowflakeMigration extends BaseJavaMigration {
         try {
             KeySpace space = declaration().keySpace(context.getConfiguration().getPlaceholders());
             Progress progress = new LoggedProgress(OnlineSnowflakeMigration.class);
-            progress.planned(tune(new OnlineMigrator(context.getConnection(), RunOptions.DEFAULT.with(space)))
-                    .underFlyway()
+            RunOptions options = RunOptions.DEFAULT.with(ChosenKeySpace.of(space));
+            OnlineMigrator migrator = tune(new OnlineMigrator(new MigrationEngine(context.getConnection(), options)));
+            progress.planned(migrator.with(migrator.options().with(Flag.AT_STARTUP, true))
                     .migrate(tables(), through(), progress));
         } catch (FirnidException e) {
             throw new MigrationException(

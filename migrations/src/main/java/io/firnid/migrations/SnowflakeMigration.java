@@ -1,9 +1,11 @@
 package io.firnid.migrations;
 
 import io.firnid.Layout;
+import io.firnid.migrations.internal.spec.ChosenKeySpace;
 import io.firnid.migrations.internal.spec.Declaration;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
 import java.util.List;
 import org.flywaydb.core.api.migration.BaseJavaMigration;
 import org.flywaydb.core.api.migration.Context;
@@ -59,15 +61,12 @@ public abstract class SnowflakeMigration extends BaseJavaMigration {
     public final void migrate(Context context) {
         KeySpace space = declaration().keySpace(context.getConfiguration().getPlaceholders());
         Progress progress = new LoggedProgress(SnowflakeMigration.class);
-        progress.planned(tune(Migrator.on(context.getConnection()).maxRows(maxRows()))
-                .layout(space.layout())
-                .namespace(space.namespace())
-                .datacenter(space.datacenter())
-                .atStartup()
-                .with(
-                        RunOptions.Setting.OWNS_TRANSACTION,
-                        !context.getConfiguration().isGroup())
-                .migrate(tables(), progress));
+        Migrator migrator = tune(Migrator.on(context.getConnection()).maxRows(maxRows()));
+        RunOptions options = migrator.options()
+                .with(ChosenKeySpace.of(space))
+                .with(Flag.AT_STARTUP, true)
+                .with(Flag.OWNS_TRANSACTION, !context.getConfiguration().isGroup());
+        progress.planned(migrator.with(options).migrate(tables(), progress));
     }
 
     private Declaration declaration() {

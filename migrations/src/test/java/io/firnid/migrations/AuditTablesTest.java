@@ -26,7 +26,7 @@ class AuditTablesTest {
 
     @Test
     void theRemedyIsOneLineForEachAuditTable() {
-        assertThat(legacy.refusal(Rekey.fromCommandLine("shop").createdAt("created_at")))
+        assertThat(legacy.refusal(Internals.fromCommandLine("shop").createdAt("created_at")))
                 .satisfiesExactly(
                         items -> assertThat(items).contains("add `--audited-in item_aud.shop_id` to"),
                         shops -> assertThat(shops).contains("add `--audited-in shop_aud` to"));

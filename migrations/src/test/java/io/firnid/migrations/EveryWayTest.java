@@ -55,7 +55,7 @@ class EveryWayTest {
                 online(schema, change, inPlace, joined);
             }
 
-            if (!inPlace.migrator().migrated().isEmpty()) {
+            if (!inPlace.migrated().isEmpty()) {
                 inPlace.revert();
                 prepared.revertPrepared();
                 SchemaDump.assertAlike(prepared.db, inPlace.db);

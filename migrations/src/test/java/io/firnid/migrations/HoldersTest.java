@@ -60,8 +60,7 @@ class HoldersTest {
         way.begin(legacy.migrator(), SHOP.notReferencedBy("note.shop_id"));
         way.finish(legacy.migrator(), way == Shops.IN_PLACE ? SHOP.notReferencedBy("note.shop_id") : SHOP);
 
-        assertThat(legacy.migrator().verify(legacy.migrator().migrated()).problems())
-                .isEmpty();
+        assertThat(legacy.migrator().verify(legacy.migrated()).problems()).isEmpty();
         assertThat(legacy.text("SELECT max(shop_id) FROM note")).isEqualTo("10");
     }
 
@@ -342,8 +341,7 @@ class HoldersTest {
                 .notReferencedBy("att.record_id", "record_type", "Kiosk"));
         assertThat(legacy.rows("SELECT record_type FROM att JOIN shop ON shop.id = record_id ORDER BY 1"))
                 .containsExactly("OutletShop", "Shop");
-        assertThat(legacy.migrator().verify(legacy.migrator().migrated()).problems())
-                .isEmpty();
+        assertThat(legacy.migrator().verify(legacy.migrated()).problems()).isEmpty();
     }
 
     @Test
@@ -368,7 +366,7 @@ class HoldersTest {
                 .hasSize(2)
                 .allMatch(problem -> problem.contains("content_type_id is \"7\" (store.shop)"));
 
-        String spec = legacy.migrator().proposeSpec(ZoneOffset.UTC);
+        String spec = legacy.proposeSpec(ZoneOffset.UTC);
         assertThat(spec)
                 .contains(
                         "- tag.object_id:content_type_id=7  # guess: 10 of its 10 sampled values are keys of shop, and that type is store.shop");

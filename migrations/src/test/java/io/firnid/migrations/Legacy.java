@@ -3,6 +3,7 @@ package io.firnid.migrations;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
+import io.firnid.migrations.internal.engine.MigrationEngine;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
@@ -10,6 +11,7 @@ import io.firnid.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -67,6 +69,18 @@ final class Legacy implements AutoCloseable {
         return Migrator.on(connection).accept(accepted.toArray(String[]::new));
     }
 
+    List<Rekey> migrated() {
+        return Rekey.of(engine().migratedTables());
+    }
+
+    String proposeSpec(ZoneId zone) {
+        return engine().proposeSpec(zone);
+    }
+
+    private MigrationEngine engine() {
+        return new MigrationEngine(connection, migrator().options());
+    }
+
     /** Migrates, and requires that a later verification passes too. */
     Plan migrate(Rekey... tables) {
         Plan plan = migrator().migrate(List.of(tables), new Progress() {
@@ -83,13 +97,13 @@ final class Legacy implements AutoCloseable {
     }
 
     void revert() {
-        migrator().dropPublicIds(true).revert(migrator().migrated(), Progress.NONE);
+        migrator().dropPublicIds(true).revert(migrated(), Progress.NONE);
     }
 
     /** The same through copies. */
     void revertPrepared(Rekey... tables) {
         Migrator migrator = migrator().dropPublicIds(true).narrow(true);
-        List<Rekey> named = tables.length == 0 ? migrator.migrated() : List.of(tables);
+        List<Rekey> named = tables.length == 0 ? migrated() : List.of(tables);
         migrator.reverting().prepare(named, Progress.NONE);
         assertThat(migrator.revert(named, Progress.NONE).cutover()).isTrue();
     }

@@ -102,7 +102,7 @@ class LikelyReferencesTest {
                     .containsExactlyInAnyOrder("post_comments.author_id", "versions.whodunnit");
             assertThat(suspects(legacy, Rekey.table("post_comments").createdAt("created_at")))
                     .containsExactly("post_comments_aud.id");
-            assertThat(legacy.migrator().proposeSpec(ZoneOffset.UTC)).doesNotContain("keys of posts");
+            assertThat(legacy.proposeSpec(ZoneOffset.UTC)).doesNotContain("keys of posts");
         }
     }
 
@@ -115,7 +115,7 @@ class LikelyReferencesTest {
             assertThat(suspects(legacy, POSTS)).containsExactly("forum_votes.post_id");
             assertThat(suspects(legacy, Rekey.table("forum_posts").createdAt("created_at")))
                     .containsExactly("forum_votes.post_id");
-            assertThat(legacy.migrator().proposeSpec(ZoneOffset.UTC).lines())
+            assertThat(legacy.proposeSpec(ZoneOffset.UTC).lines())
                     .filteredOn(line -> line.contains("- forum_votes.post_id"))
                     .hasSize(2)
                     .allMatch(line -> line.strip().startsWith("#"));
@@ -139,8 +139,7 @@ class LikelyReferencesTest {
                 CREATE TABLE users (id serial PRIMARY KEY, created_at timestamptz DEFAULT now());
                 INSERT INTO users DEFAULT VALUES;
                 CREATE TABLE marks AS SELECT 1 AS post_no, 1 AS multiplied_by, 1 AS created_by""")) {
-            assertThat(legacy.migrator()
-                            .proposeSpec(ZoneOffset.UTC)
+            assertThat(legacy.proposeSpec(ZoneOffset.UTC)
                             .lines()
                             .filter(line -> line.strip().startsWith("- marks.")))
                     .singleElement()

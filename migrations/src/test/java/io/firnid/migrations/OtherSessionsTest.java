@@ -119,7 +119,7 @@ class OtherSessionsTest {
                 })) {
             runner.setAutoCommit(!underATool);
             assertThatThrownBy(() -> {
-                        (underATool ? Migrator.on(runner).atStartup() : Migrator.on(runner))
+                        (underATool ? Internals.atStartup(Migrator.on(runner)) : Migrator.on(runner))
                                 .migrate(List.of(SHOP), Progress.NONE);
                         runner.commit();
                     })

@@ -24,7 +24,7 @@ class RepairTest {
     }
 
     private List<String> problems() {
-        return legacy.migrator().verify(legacy.migrator().migrated()).problems();
+        return legacy.migrator().verify(legacy.migrated()).problems();
     }
 
     private String joining(String key) {

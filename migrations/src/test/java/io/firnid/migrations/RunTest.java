@@ -116,7 +116,7 @@ class RunTest {
         assertThat(legacy.migrator().verify(ORDERS).problems()).containsExactly("orders has not been migrated.");
         legacy.migrator().migrate(ORDERS, Progress.NONE);
         legacy.execute("UPDATE orders SET at = now() WHERE legacy_id = 1; INSERT INTO orders (at) VALUES (now())");
-        Verification edited = legacy.migrator().verify(legacy.migrator().migrated());
+        Verification edited = legacy.migrator().verify(legacy.migrated());
         assertThat(edited.problems()).isEmpty();
         assertThat(edited.notes()).anyMatch(note -> note.contains("has been edited since"));
 
@@ -170,7 +170,7 @@ class RunTest {
         legacy.migrator().migrate(List.of(Rekey.table("lines").createdAtOfParent("order_id")), Progress.NONE);
         legacy.connection.rollback();
 
-        assertThat(legacy.migrator().migrated()).isEmpty();
+        assertThat(legacy.migrated()).isEmpty();
     }
 
     @Test

@@ -99,8 +99,7 @@ class SharedSequenceTest {
             way.migrate(legacy.migrator(), WIRE.referencedBy("refund.payment_id"));
 
             assertThat(legacy.rows(REFUNDED)).isEqualTo(before);
-            assertThat(legacy.migrator().verify(legacy.migrator().migrated()).problems())
-                    .isEmpty();
+            assertThat(legacy.migrator().verify(legacy.migrated()).problems()).isEmpty();
         }
     }
 

@@ -32,7 +32,7 @@ class StoredFormatsTest {
     @Test
     void anInPlaceMigrationOfTheFirstReleaseIsVerifiedAndReverted() throws Exception {
         try (Legacy legacy = restored("in-place")) {
-            assertThat(legacy.migrator().migrated()).hasSize(2);
+            assertThat(legacy.migrated()).hasSize(2);
             assertThat(legacy.migrator().verify(TABLES).problems()).isEmpty();
 
             legacy.revert();
@@ -86,7 +86,7 @@ class StoredFormatsTest {
             assertThat(legacy.migrator().status())
                     .singleElement()
                     .matches(status -> status.prepared() && status.rowsDone() == 4);
-            assertThatThrownBy(() -> legacy.migrator().atStartup().migrate(tables, Progress.NONE))
+            assertThatThrownBy(() -> Internals.atStartup(legacy.migrator()).migrate(tables, Progress.NONE))
                     .hasMessageContainingAll("helper columns", "firnid prepare");
             if (command.equals("rollback")) {
                 assertThat(legacy.migrator().rollback(tables, Progress.NONE)).containsExactly("customers");
@@ -218,7 +218,8 @@ class StoredFormatsTest {
         assertThat(Stream.of(Phase.values()).map(phase -> new V2__Every_option(phase).getChecksum()))
                 .containsExactly(-34138658, -2091110201, -2023459850, 271543451, 365555320, -1877588906);
         assertThat(new V3__Later_options().getChecksum()).isEqualTo(45566877);
-        assertThat(Rekey.checksum(List.of(Rekey.table("a").auditedIn("a_aud").notReferencedBy("x.y", "kind", "B"))))
+        assertThat(Internals.checksum(
+                        List.of(Rekey.table("a").auditedIn("a_aud").notReferencedBy("x.y", "kind", "B"))))
                 .isEqualTo(-1720861979);
     }
 }

@@ -135,11 +135,10 @@ class SurroundingsTest {
                 ALTER TABLE event DETACH PARTITION event_2021;
                 CREATE TABLE draft (LIKE shop INCLUDING ALL)""");
 
-        assertThat(legacy.migrator().migrated())
-                .extracting(Rekey::tableName)
+        assertThat(legacy.migrated())
+                .extracting(table -> table.request().table())
                 .containsExactly("\"public\".\"event\"", "\"public\".\"shop\"");
-        assertThat(legacy.migrator().verify(legacy.migrator().migrated()).problems())
-                .isEmpty();
+        assertThat(legacy.migrator().verify(legacy.migrated()).problems()).isEmpty();
     }
 
     @ParameterizedTest

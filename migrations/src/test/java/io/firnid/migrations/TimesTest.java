@@ -72,7 +72,8 @@ class TimesTest {
 
             long expected = Layout.DEFAULT.encode(Instant.parse("2021-07-01T10:00:00.123Z"), 0, 1023, 0);
             assertThat(tables)
-                    .allSatisfy(table -> assertThat(legacy.text("SELECT id FROM " + table.tableName()))
+                    .allSatisfy(table -> assertThat(legacy.text(
+                                    "SELECT id FROM " + table.request().table()))
                             .isEqualTo(String.valueOf(expected)));
         }
     }

@@ -92,7 +92,7 @@ class UndeclaredReferencesTest {
         legacy.execute("DELETE FROM comment WHERE id = 7; DELETE FROM route WHERE id = 7");
         legacy.migrate(TABLES);
         legacy.execute(orphans);
-        assertThat(legacy.migrator().verify(legacy.migrator().migrated()).problems())
+        assertThat(legacy.migrator().verify(legacy.migrated()).problems())
                 .hasSize(2)
                 .allMatch(problem -> problem.contains("1 reference reaches no row"));
     }

@@ -3,7 +3,7 @@ package io.firnid.liquibase;
 import io.firnid.internal.SettingKeys;
 import io.firnid.internal.Settings;
 import io.firnid.internal.Typed;
-import io.firnid.migrations.Migrator;
+import io.firnid.migrations.internal.spec.ChosenKeySpace;
 import java.util.Date;
 import java.util.HashMap;
 import java.util.List;
@@ -15,7 +15,7 @@ import liquibase.changelog.ChangeSet;
 record ChangelogSettings(ChangeSet changeSet) {
     private static final String REGION = "firnid.region";
 
-    Migrator applyTo(Migrator migrator) {
+    ChosenKeySpace keySpace() {
         Map<String, String> given = new HashMap<>();
         for (String key : List.of("firnid.layout", "firnid.epoch", "firnid.namespace", REGION)) {
             value(key).ifPresent(value -> given.put(key, value));
@@ -24,9 +24,7 @@ record ChangelogSettings(ChangeSet changeSet) {
                 .map(region -> SettingKeys.REGIONS + Typed.word(region))
                 .ifPresent(key -> value(key).ifPresent(number -> given.put(key, number)));
         Settings settings = Settings.of(given);
-        return migrator.layout(settings.layout())
-                .namespace(settings.namespace())
-                .datacenter(settings.datacenter());
+        return new ChosenKeySpace(settings.layout(), settings.namespace(), settings.datacenter());
     }
 
     /** An environment variable is a parameter too, with underscores for a name's punctuation. */

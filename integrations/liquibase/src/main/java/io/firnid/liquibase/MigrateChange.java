@@ -5,7 +5,14 @@ import static java.util.Objects.requireNonNull;
 import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
 import io.firnid.migrations.Migrator;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.ChosenPace;
+import io.firnid.migrations.internal.spec.Declaration;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.specfile.SpecFiles;
 import io.firnid.migrations.report.Plan;
 import java.io.IOException;
 import java.io.InputStream;
@@ -57,7 +64,7 @@ import org.jspecify.annotations.Nullable;
 public final class MigrateChange extends AbstractChange {
     static final String NAME = "firnidMigrate";
 
-    private enum Orphans {
+    private enum RollbackOrphans {
         KEEP,
         SET_NULL
     }
@@ -178,7 +185,8 @@ public final class MigrateChange extends AbstractChange {
         try {
             reverted();
             maxRows();
-            migrator(connection(database));
+            connection(database);
+            options();
         } catch (ConfigurationException e) {
             errors.addError(e.getMessage());
         }
@@ -187,16 +195,17 @@ public final class MigrateChange extends AbstractChange {
 
     @Override
     public CheckSum generateCheckSum() {
-        return CheckSum.compute(NAME + ":" + Rekey.checksum(tables()));
+        return CheckSum.compute(NAME + ":" + new Declaration(tables(), null, null, null).checksum());
     }
 
     @Override
     public SqlStatement[] generateStatements(Database database) {
-        List<Rekey> tables = tables();
+        List<TableRequest> tables = tables();
         return statements(
                 database,
-                migrator -> migrator.plan(tables),
-                migrator -> migrator.maxRows(maxRows()).migrate(tables, new LoggedProgress()));
+                engine -> engine.plan(tables),
+                engine ->
+                        engine.with(engine.options().withMaxRows(maxRows())).migrate(tables, new LiquibaseProgress()));
     }
 
     @Override
@@ -210,11 +219,11 @@ public final class MigrateChange extends AbstractChange {
         } catch (DatabaseException | DatabaseHistoryException e) {
             throw new RollbackImpossibleException(e);
         }
-        List<Rekey> tables = reverted();
+        List<TableRequest> tables = reverted();
         return statements(
                 database,
-                migrator -> migrator.planRevert(tables),
-                migrator -> migrator.revert(tables, new LoggedProgress()));
+                engine -> engine.reverting().plan(tables),
+                engine -> engine.reverting().migrate(tables, new LiquibaseProgress()));
     }
 
     @Override
@@ -233,53 +242,58 @@ public final class MigrateChange extends AbstractChange {
     }
 
     @SuppressWarnings("try") // the search path is only held
-    private SqlStatement[] statements(Database database, Function<Migrator, Plan> plan, Consumer<Migrator> run) {
+    private SqlStatement[] statements(
+            Database database, Function<MigrationEngine, Plan> plan, Consumer<MigrationEngine> run) {
         if (!Scope.getCurrentScope().get(SHOULD_EXECUTE, true)) {
             // Liquibase asks once more only for its log, and a plan reads every row.
             return SqlStatement.EMPTY_SQL_STATEMENT;
         }
         Connection connection = connection(database);
-        Migrator migrator = migrator(connection);
+        MigrationEngine engine = new MigrationEngine(connection, options());
         if (!writesScript(database)) {
             boolean alone = getChangeSet().getChanges().size() == 1;
             return new SqlStatement[] {
-                new RunStatement(getDescription(), database, connection, alone, () -> run.accept(migrator))
+                new RunStatement(getDescription(), database, connection, alone, () -> run.accept(engine))
             };
         }
         try (DefaultSchema unusedPath = new DefaultSchema(connection, database)) {
             return new SqlStatement[] {
-                new RawParameterizedSqlStatement(plan.apply(migrator).sql())
+                new RawParameterizedSqlStatement(plan.apply(engine).sql())
             };
         } catch (SQLException e) {
             throw new UnexpectedLiquibaseException(e);
         }
     }
 
-    private Migrator migrator(Connection connection) {
-        Migrator migrator = new ChangelogSettings(getChangeSet())
-                .applyTo(Migrator.on(connection))
-                .atStartup()
-                .subscribersReady(flag("subscribersReady", subscribersReady))
-                .accept(Stream.ofNullable(accept)
+    private RunOptions options() {
+        return RunOptions.DEFAULT
+                .with(new ChangelogSettings(getChangeSet()).keySpace())
+                .with(Flag.AT_STARTUP, true)
+                .withSubscribersReady(flag("subscribersReady", subscribersReady))
+                .accepting(Stream.ofNullable(accept)
                         .flatMap(Pattern.compile(";")::splitAsStream)
                         .filter(finding -> !finding.isBlank())
-                        .toArray(String[]::new))
-                .dropPublicIds(flag("dropPublicIds", dropPublicIds));
+                        .toList())
+                .with(Flag.DROP_PUBLIC_IDS, flag("dropPublicIds", dropPublicIds))
+                .with(pace());
+    }
+
+    private ChosenPace pace() {
+        ChosenPace pace = ChosenPace.NONE;
         if (patience != null) {
-            migrator = migrator.patience(Typed.duration("patience", patience));
+            pace = pace.withPatience(Typed.duration("patience", patience));
         }
-        return lockTimeout == null ? migrator : migrator.lockTimeout(Typed.duration("lockTimeout", lockTimeout));
+        return lockTimeout == null ? pace : pace.withLockTimeout(Typed.duration("lockTimeout", lockTimeout));
     }
 
     /** The attribute overrules the spec file, whose choice was made for the way there. The record knows the rest. */
-    private List<Rekey> reverted() {
+    private List<TableRequest> reverted() {
         if (rollbackOrphans == null) {
             return tables();
         }
-        boolean keep = Typed.choice("rollbackOrphans", rollbackOrphans, Orphans.class) == Orphans.KEEP;
+        boolean keep = Typed.choice("rollbackOrphans", rollbackOrphans, RollbackOrphans.class) == RollbackOrphans.KEEP;
         return tables().stream()
-                .map(table -> Rekey.table(table.tableName()))
-                .map(table -> keep ? table.keepOrphans() : table.nullOrphans())
+                .map(table -> TableRequest.of(table.table()).with(keep ? Option.KEEP_ORPHANS : Option.NULL_ORPHANS, ""))
                 .toList();
     }
 
@@ -287,7 +301,7 @@ public final class MigrateChange extends AbstractChange {
         return maxRows == null ? 5_000_000 : Typed.number("maxRows", maxRows);
     }
 
-    private List<Rekey> tables() {
+    private List<TableRequest> tables() {
         if (path == null) {
             throw new ConfigurationException(NAME + " has no path. Give that of the spec file.");
         }
@@ -303,7 +317,7 @@ public final class MigrateChange extends AbstractChange {
                         + " Liquibase's search path, or from the changelog with relativeToChangelogFile.");
             }
             try (InputStream in = spec.openInputStream()) {
-                return Rekey.fromStream(path, in);
+                return SpecFiles.fromStream(path, in);
             }
         } catch (IOException e) {
             throw new ConfigurationException("The spec file " + path + " cannot be read: " + e.getMessage(), e);

@@ -8,6 +8,8 @@ import io.firnid.Layout;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Progress;
 import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.testkit.TestDatabase;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -92,8 +94,8 @@ class MigrateChangeTest {
                 .containsExactly("cup|t", "tea|t");
         assertThat(database.rows("SELECT id FROM databasechangelog")).containsExactly("keys");
         try (Connection connection = database.connect()) {
-            Migrator migrator = Migrator.on(connection);
-            assertThat(migrator.verify(migrator.migrated()).problems()).isEmpty();
+            MigrationEngine engine = new MigrationEngine(connection, RunOptions.DEFAULT);
+            assertThat(engine.verify(engine.migratedTables()).problems()).isEmpty();
         }
     }
 

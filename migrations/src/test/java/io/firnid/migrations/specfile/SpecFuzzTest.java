@@ -1,7 +1,7 @@
 package io.firnid.migrations.specfile;
 
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.Internals;
 import io.firnid.testkit.Fuzzer;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Test;
@@ -16,7 +16,7 @@ public class SpecFuzzTest {
     /** Called by Jazzer with each input. */
     public static void fuzzerTestOneInput(byte[] input) {
         try {
-            Rekey.checksum(SpecReaderTest.read(input));
+            Internals.checksum(SpecReaderTest.read(input));
         } catch (ConfigurationException e) {
             if (!CLEAR_REFUSAL.matcher(e.getMessage()).matches()) {
                 throw e;

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.params.provider.Arguments.arguments;
 
 import io.firnid.ConfigurationException;
+import io.firnid.migrations.Internals;
 import io.firnid.migrations.KeyType;
 import io.firnid.migrations.Rekey;
 import io.firnid.migrations.SnowflakeMigration;
@@ -90,7 +91,7 @@ class SpecReaderTest {
     }
 
     private static int checksum(String file) {
-        return Rekey.checksum(read(file.getBytes(UTF_8)));
+        return Internals.checksum(read(file.getBytes(UTF_8)));
     }
 
     private static String refusal(byte[] file) {
@@ -104,7 +105,7 @@ class SpecReaderTest {
     void aFileHasTheChecksumOfTheSameOptionsInJava(@TempDir Path folder) throws IOException {
         Integer inJava = new V2__In_java().getChecksum();
         assertThat(new V2__From_file().getChecksum()).isEqualTo(inJava);
-        assertThat(Rekey.checksum(Rekey.fromFile(Files.writeString(folder.resolve("keys.yaml"), everyOption()))))
+        assertThat(Internals.checksum(Rekey.fromFile(Files.writeString(folder.resolve("keys.yaml"), everyOption()))))
                 .isEqualTo(inJava);
         assertThat(checksum(everyOption().replace("token", "code"))).isNotEqualTo(inJava);
     }
@@ -137,14 +138,14 @@ class SpecReaderTest {
 
     @Test
     void utf16WithItsMarkIsReadAndAnotherEncodingIsNamed() {
-        assertThat(Rekey.checksum(read(CLEAN.getBytes(UTF_16)))).isEqualTo(checksum(CLEAN));
+        assertThat(Internals.checksum(read(CLEAN.getBytes(UTF_16)))).isEqualTo(checksum(CLEAN));
         assertThat(refusal((CLEAN + "# Müller\n").getBytes(ISO_8859_1))).contains("keys.yaml", "Save it as UTF-8");
     }
 
     @Test
     void anAliasSharesOptionsAndANameThatLooksLikeANumberStaysText() {
         assertThat(checksum("tables:\n  007: &kept {keep-keys: true}\n  no: *kept\n"))
-                .isEqualTo(Rekey.checksum(
+                .isEqualTo(Internals.checksum(
                         List.of(Rekey.table("007").keepKeys(), Rekey.table("no").keepKeys())));
     }
 

@@ -113,7 +113,7 @@ public record RevertResolver(Schema schema, Findings findings, Way way, RunOptio
     }
 
     private boolean narrows(TableRequest request) {
-        return request.has(Option.WIDEN_ONLY) && options.is(RunOptions.Setting.NARROW);
+        return request.has(Option.WIDEN_ONLY) && options.is(RunOptions.Flag.NARROW);
     }
 
     /** A widening leaves no record, so only the user's word tells that there was one. */
@@ -181,7 +181,7 @@ public record RevertResolver(Schema schema, Findings findings, Way way, RunOptio
                     .ifPresent(columns::add);
             fields.find("public_id")
                     .flatMap(name -> schema.column(key.table(), name))
-                    .filter(publicId -> options.is(RunOptions.Setting.DROP_PUBLIC_IDS) && fields.is("public_id_added"))
+                    .filter(publicId -> options.is(RunOptions.Flag.DROP_PUBLIC_IDS) && fields.is("public_id_added"))
                     .ifPresent(publicId -> {
                         columns.add(publicId);
                         key.references().stream()

@@ -42,7 +42,7 @@ public final class RunRules {
                     run + " is under way.",
                     "Name exactly those tables, or roll it back first.");
         }
-        if (state.reverts() != options.is(RunOptions.Setting.REVERT)) {
+        if (state.reverts() != options.is(RunOptions.Flag.REVERT)) {
             findings.add(
                     Code.DIFFERENT_REQUEST,
                     state.name(),

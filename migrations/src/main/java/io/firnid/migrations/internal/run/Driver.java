@@ -64,7 +64,7 @@ public record Driver(Schema schema, List<TableRequest> requests, RunOptions opti
         Optional<RunState> found = underWay(way);
         Rules.requireNamesKept(schema, named.keySet(), findings);
         found.ifPresent(state -> RunRules.requireSame(schema, state, named, options, findings));
-        if (options.is(RunOptions.Setting.FOLLOW)
+        if (options.is(RunOptions.Flag.FOLLOW)
                 && found.filter(state -> !state.swapped()).isEmpty()) {
             return draft(nothing, new Findings(way), null, List.of(), PlanDraft.Steps.NONE);
         }
@@ -128,7 +128,7 @@ public record Driver(Schema schema, List<TableRequest> requests, RunOptions opti
     }
 
     private Migration resolve(Way way, Map<Table, TableRequest> named, Optional<RunState> found, Findings findings) {
-        if (options.is(RunOptions.Setting.REVERT)) {
+        if (options.is(RunOptions.Flag.REVERT)) {
             return new RevertResolver(schema, findings, way, options)
                     .resolve(
                             named,
@@ -222,7 +222,7 @@ public record Driver(Schema schema, List<TableRequest> requests, RunOptions opti
     }
 
     private Rollback checked(RunState state, boolean restart, Findings findings) {
-        Rollback rollback = Rollback.of(schema, state, options.is(RunOptions.Setting.DROP_PUBLIC_IDS), restart);
+        Rollback rollback = Rollback.of(schema, state, options.is(RunOptions.Flag.DROP_PUBLIC_IDS), restart);
         RunRules.check(rollback, findings);
         return rollback;
     }

@@ -126,7 +126,7 @@ public final class Groups {
             references.followers(holder).forEach(follower -> changed.add(follower.table()));
         }
         changed.forEach(member -> tieTree(table, member));
-        if (!request.has(Option.WIDEN_ONLY) || options.is(RunOptions.Setting.REVERT)) {
+        if (!request.has(Option.WIDEN_ONLY) || options.is(RunOptions.Flag.REVERT)) {
             // Siblings must not get the same keys, and a view over two tables may need both to change at once.
             sources.siblings(table).stream()
                     .map(TableColumn::table)

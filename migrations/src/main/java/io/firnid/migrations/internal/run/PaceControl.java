@@ -5,6 +5,7 @@ import io.firnid.migrations.Progress;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredOptions;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -27,7 +28,7 @@ public final class PaceControl {
         Session session = new Session(connection, RunOptions.DEFAULT, Progress.NONE);
         Map<String, Object> fields = new HashMap<>();
         paused.ifPresent(value -> fields.put("paused", value));
-        rate.ifPresent(value -> fields.put(RunOptions.Setting.ROWS_PER_SECOND.name(), value));
+        rate.ifPresent(value -> fields.put(StoredOptions.ROWS_PER_SECOND, value));
         Schema schema = session.snapshot(List.of());
         List<RunState> runs = StatusReader.runs(session, schema, names);
         if (runs.isEmpty()) {

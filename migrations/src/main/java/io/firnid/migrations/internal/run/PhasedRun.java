@@ -71,7 +71,7 @@ final class PhasedRun {
                 Plan plan = reports.plan(draft, findings);
                 if (!draft.stages().isEmpty()) {
                     requirePossibleHere(draft, joined);
-                    if (options.is(RunOptions.Setting.UNDER_FLYWAY)) {
+                    if (options.is(RunOptions.Flag.AT_STARTUP)) {
                         saved.keepWatch();
                     }
                     session.announce(plan);
@@ -162,7 +162,7 @@ final class PhasedRun {
                 if (phase == Phase.CONTRACT
                         && draft.cutsOver()
                         && step.slow()
-                        && options.is(RunOptions.Setting.UNDER_FLYWAY)) {
+                        && options.is(RunOptions.Flag.AT_STARTUP)) {
                     session.progress.note("The cutover has committed. Its step \"" + step.description()
                             + "\" would delay the start: run `firnid " + state.command() + "` to finish.");
                     database.execute(state.note(Map.of("activity", "")));
@@ -278,7 +278,7 @@ final class PhasedRun {
         if (draft.cutsOver()) {
             session.requireReadCommitted();
             boolean complete = requireNonNull(draft.state()).reached(Phase.CONSTRAIN);
-            boolean flyway = options.is(RunOptions.Setting.UNDER_FLYWAY);
+            boolean flyway = options.is(RunOptions.Flag.AT_STARTUP);
             Optional<PlanStep> missing = draft.stages().stream()
                     .filter(stage -> stage.phase() != Phase.CONTRACT)
                     .flatMap(stage -> stage.steps().stream())

@@ -1,6 +1,5 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
 import static io.firnid.migrations.internal.sql.Text.join;
 import static java.util.Objects.requireNonNull;
 
@@ -15,45 +14,36 @@ import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.spec.ChosenKeySpace;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.RunOptions;
-import io.firnid.migrations.internal.spec.RunOptions.Setting;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredOptions;
 import io.firnid.migrations.internal.state.StoredRequest;
 import java.sql.SQLException;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Completes a request from what its unfinished run has stored, so that a table's name is enough. */
 public final class Resumption {
-    /** They say what the run does, so a request that describes its tables gives them itself. */
-    private static final List<Setting> CHOICES =
-            List.of(Setting.FIRE_TRIGGERS, Setting.DROP_PUBLIC_IDS, Setting.NARROW);
-
-    private static final List<Setting> PACE = List.of(Setting.ROWS_PER_SECOND, Setting.MAX_LAG);
-
-    /** A preparation's would be far too long for its cutover, so each has its own. */
-    private static final List<Setting> WAITS =
-            List.of(Setting.PATIENCE, Setting.LOCK_TIMEOUT, Setting.ONLINE_LOCK_TIMEOUT);
-
     private Resumption() {}
 
     /** The requests in full. The session gets the run's settings and search path. */
     public static List<TableRequest> of(Session session, List<TableRequest> requests, Way way, Phase goal)
             throws SQLException {
         session.goal = goal;
-        if (session.options.is(Setting.UNDER_FLYWAY) || !SchemaReader.anyRun(session.database)) {
+        if (session.options.is(Flag.AT_STARTUP) || !SchemaReader.anyRun(session.database)) {
             return requests;
         }
         Schema schema = session.snapshot(List.of());
         RunState state = new Driver(schema, requests, session.options)
                 .underWay(way)
-                .filter(found -> found.reverts() == session.options.is(Setting.REVERT))
+                .filter(found -> found.reverts() == session.options.is(Flag.REVERT))
                 .orElse(null);
         if (state == null) {
             return requests;
@@ -86,12 +76,7 @@ public final class Resumption {
     /** The statements that store what a later run needs. A setting that was not given stays as another terminal may have left it. */
     static List<String> store(PlanDraft draft, RunOptions options, Phase goal) {
         RunState state = requireNonNull(draft.state());
-        Map<String, Long> settings = new HashMap<>();
-        for (Setting setting : concat(CHOICES, PACE, WAITS)) {
-            Optional.ofNullable(options.chosen().get(setting))
-                    .filter(value -> value != 0)
-                    .ifPresent(value -> settings.put(field(setting, state, goal), value));
-        }
+        Map<String, Long> settings = StoredOptions.fields(options, isCutover(state, goal));
         List<String> sql = new ArrayList<>(List.of(state.put(RunState.SETTINGS, "", settings)));
         Migration migration = draft.migration();
         if (state.reverts()
@@ -110,28 +95,19 @@ public final class Resumption {
         return sql;
     }
 
-    private static String field(Setting setting, RunState state, Phase goal) {
-        return (WAITS.contains(setting) && state.way() == Way.PREPARED && goal == Phase.SWITCH ? "CUTOVER_" : "")
-                + setting.name();
+    private static boolean isCutover(RunState state, Phase goal) {
+        return state.way() == Way.PREPARED && goal == Phase.SWITCH;
     }
 
+    /** The flags and the key space say what the run does, so a request that describes its tables gives them itself. */
     private static RunOptions settings(RunOptions given, RunState state, Phase goal, boolean described) {
-        RunOptions options = given;
-        for (Setting setting : concat(described ? List.<Setting>of() : CHOICES, PACE, WAITS)) {
-            long stored = state.entry(RunState.SETTINGS, "").number(field(setting, state, goal));
-            if (stored != 0 && !given.is(setting)) {
-                options = options.with(setting, stored);
-            }
-        }
+        Fields stored = state.entry(RunState.SETTINGS, "");
+        RunOptions options = given.with(given.pace().orElse(StoredOptions.pace(stored, isCutover(state, goal))));
         if (described) {
             return options;
         }
-        KeySpace space = given.space();
-        KeySpace stored = state.head().keySpace();
-        return options.with(new KeySpace(
-                (given.is(Setting.LAYOUT) ? space : stored).layout(),
-                (given.is(Setting.NAMESPACE) ? space : stored).namespace(),
-                (given.is(Setting.DATACENTER) ? space : stored).datacenter()));
+        KeySpace space = given.keySpace().orElse(state.head().keySpace());
+        return StoredOptions.withFlags(stored, options).with(ChosenKeySpace.of(space));
     }
 
     private static List<TableRequest> tables(

@@ -15,6 +15,7 @@ import io.firnid.migrations.internal.spec.Pace;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredOptions;
 import java.net.InetAddress;
 import java.net.UnknownHostException;
 import java.sql.SQLException;
@@ -79,13 +80,13 @@ final class RunNotes {
         if (state == null || session.goal == null || database.inTransaction()) {
             return pace.rowsPerSecond();
         }
-        Duration longest = session.options.is(RunOptions.Setting.UNDER_FLYWAY) ? pace.patience() : LONGEST_PAUSE;
+        Duration longest = session.options.is(RunOptions.Flag.AT_STARTUP) ? pace.patience() : LONGEST_PAUSE;
         long began = System.nanoTime();
         for (boolean first = true; ; first = false) {
             // Minus one stands for a pause.
             long rate = database.number(template(
                     "SELECT CASE WHEN details ->> 'paused' = 'true' THEN -1 ELSE (details ->> '<rate>')::bigint END FROM <settings> settings(details)",
-                    RunOptions.Setting.ROWS_PER_SECOND.name(),
+                    StoredOptions.ROWS_PER_SECOND,
                     "(SELECT " + state.details(RunState.SETTINGS, "") + ")"));
             if (rate >= 0) {
                 if (!first) {

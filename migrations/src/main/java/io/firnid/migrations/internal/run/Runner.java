@@ -77,7 +77,7 @@ public final class Runner {
                         thorough && (state == null || !state.reached(Phase.EXPAND))));
         if (state == null) {
             requireSmallEnough(plan);
-        } else if (options.is(RunOptions.Setting.UNDER_FLYWAY)) {
+        } else if (options.is(RunOptions.Flag.AT_STARTUP)) {
             new PhasedRun(session, planning, reports, planner, options.cutoverPace())
                     .requirePossibleHere(draft, database.inTransaction() && !mayEndTransaction());
         }
@@ -116,7 +116,7 @@ public final class Runner {
 
     /** Whether a rewrite would lock for more than about a second, and the caller has not asked for that. */
     private boolean isTooLarge(Schema schema) {
-        if (!options.is(RunOptions.Setting.PREPARE_IF_LARGE)) {
+        if (!options.is(RunOptions.Flag.PREPARE_IF_LARGE)) {
             return false;
         }
         Migration migration = driver(schema).resolve(Way.IN_PLACE);
@@ -145,7 +145,7 @@ public final class Runner {
     /** One turn at keeping a preparation up to date; false if it is cut over or rolled back. Between turns another runner can take over. */
     public boolean follow() throws SQLException {
         Function<Schema, PlanDraft> planner =
-                schema -> new Driver(schema, requests, options.with(RunOptions.Setting.FOLLOW, true))
+                schema -> new Driver(schema, requests, options.with(RunOptions.Flag.FOLLOW, true))
                         .plan(Way.PREPARED, Phase.CONSTRAIN);
         PlanDraft draft = planning.look(planner);
         if (draft.state() == null) {
@@ -164,7 +164,7 @@ public final class Runner {
     @SuppressWarnings("try") // the locks are only held, so that the run never looks dead between its two halves
     public Plan migrate() throws SQLException {
         Optional<RunState> state = prepared();
-        if (state.filter(RunState::hasHelperColumns).isPresent() && options.is(RunOptions.Setting.UNDER_FLYWAY)) {
+        if (state.filter(RunState::hasHelperColumns).isPresent() && options.is(RunOptions.Flag.AT_STARTUP)) {
             throw new Refusal(Code.NOT_PREPARED.of(
                     state.get().name(),
                     "An earlier release of Firnid has prepared these tables with helper columns.",
@@ -172,13 +172,13 @@ public final class Runner {
         }
         boolean begins = state.map(RunState::hasHelperColumns).orElse(false)
                 || (state.isEmpty()
-                        && options.is(RunOptions.Setting.PREPARE_IF_LARGE)
+                        && options.is(RunOptions.Flag.PREPARE_IF_LARGE)
                         && isTooLarge(session.snapshot(requests)));
         Optional<Plan> plan = Optional.empty();
         if (begins
                 || (state.filter(found -> !found.reached(Phase.CONSTRAIN)).isPresent()
                         && !database.inTransaction()
-                        && !options.is(RunOptions.Setting.UNDER_FLYWAY))) {
+                        && !options.is(RunOptions.Flag.AT_STARTUP))) {
             try (RunnerLocks unused = session.locks.open()) {
                 prepare();
                 plan = cutOver();
@@ -191,7 +191,7 @@ public final class Runner {
 
     /** Flyway's transaction may be ended early while it holds nothing, since a migration that is done passes at once. */
     private boolean mayEndTransaction() throws SQLException {
-        return options.is(RunOptions.Setting.OWNS_TRANSACTION)
+        return options.is(RunOptions.Flag.OWNS_TRANSACTION)
                 && database.inTransaction()
                 && database.holds("SELECT pg_catalog.pg_current_xact_id_if_assigned() IS NULL");
     }
@@ -243,7 +243,7 @@ public final class Runner {
             if (!plan.nothingToDo()) {
                 session.requireReadCommitted();
                 requireSmallEnough(plan);
-                if (own || options.is(RunOptions.Setting.UNDER_FLYWAY)) {
+                if (own || options.is(RunOptions.Flag.AT_STARTUP)) {
                     saved.keepWatch();
                 }
                 session.doing = "waiting for older snapshots";

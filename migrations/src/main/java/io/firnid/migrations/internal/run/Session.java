@@ -123,7 +123,7 @@ public final class Session implements AutoCloseable {
     public Schema snapshot(List<TableRequest> requests) throws SQLException {
         Tenant tenant = options.tenant();
         boolean changesValues = requests.stream()
-                .anyMatch(request -> !request.has(Option.WIDEN_ONLY) || options.is(RunOptions.Setting.REVERT));
+                .anyMatch(request -> !request.has(Option.WIDEN_ONLY) || options.is(RunOptions.Flag.REVERT));
         boolean whole = tenant == null || (tenant.sharesKeys() && changesValues);
         List<String> schemas = tenant == null || whole ? List.of() : concat(List.of(tenant.schema()), tenant.shared());
         Schema schema = database.leavingNoTrace(() -> {
@@ -167,7 +167,7 @@ public final class Session implements AutoCloseable {
     }
 
     boolean flywayHoldsSnapshot() throws SQLException {
-        return options.is(RunOptions.Setting.UNDER_FLYWAY) && database.holds(FLYWAY_SNAPSHOT);
+        return options.is(RunOptions.Flag.AT_STARTUP) && database.holds(FLYWAY_SNAPSHOT);
     }
 
     void announce(Plan plan) {

@@ -12,12 +12,12 @@ import io.firnid.migrations.internal.report.RunStatus;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.Tenant;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredOptions;
 import io.firnid.migrations.report.OnlineStatus;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -158,7 +158,7 @@ public final class StatusReader {
         boolean inStep = !head.text("activity").isEmpty();
         Optional<Long> moved = head.find("moved_at").map(Long::parseLong);
         long now = database.number("SELECT (extract(epoch FROM clock_timestamp()) * 1000)::bigint");
-        long limit = settings.number(RunOptions.Setting.ROWS_PER_SECOND.name());
+        long limit = settings.number(StoredOptions.ROWS_PER_SECOND);
         long done = head.number("rows_done");
         return Optional.of(new RunStatus(
                 state.labels(schema),

@@ -2,134 +2,124 @@ package io.firnid.migrations.internal.spec;
 
 import io.firnid.ConfigurationException;
 import io.firnid.migrations.internal.finding.Acceptance;
+import io.firnid.migrations.internal.finding.Code;
 import java.time.Duration;
-import java.util.HashMap;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
  * All that is asked of a run besides its tables.
  *
- * @param chosen the settings that were not left to their defaults; a duration in milliseconds, a flag as 0 or 1
+ * @param maxRows the most rows that may be rewritten in place
+ * @param lookupBytes the server memory for looking keys up
  */
 public record RunOptions(
-        KeySpace space,
+        ChosenKeySpace keySpace,
+        ChosenPace pace,
         Acceptance accepted,
-        Map<Setting, Long> chosen,
+        Set<Flag> flags,
+        long maxRows,
+        long lookupBytes,
         @Nullable Tenant tenant) {
-    public static final RunOptions DEFAULT = new RunOptions(KeySpace.DEFAULT, Acceptance.NONE, Map.of(), null);
-    private static final Duration ATTEMPT = Duration.ofMillis(100);
-    private static final Duration LOCK_WAIT = Duration.ofSeconds(30);
+    public static final RunOptions DEFAULT = new RunOptions(
+            ChosenKeySpace.NONE, ChosenPace.NONE, Acceptance.NONE, Set.of(), Long.MAX_VALUE, 768L << 20, null);
 
-    /** The names of those that a run stores never change. */
-    public enum Setting {
-        LOCK_TIMEOUT,
-        ONLINE_LOCK_TIMEOUT,
-        PATIENCE,
-        MAX_LAG,
-        ROWS_PER_SECOND,
-        MAX_ROWS,
-        LOOKUP_BYTES,
+    /** The options that are on or off. Each is off by default. */
+    public enum Flag {
         FIRE_TRIGGERS,
         DROP_PUBLIC_IDS,
+        /** A revert gives tables that were only widened an {@code integer} key again. */
         NARROW,
+        /** Tables that a rewrite would lock for more than about a second are prepared first. */
         PREPARE_IF_LARGE,
-        /** With the next two: that part of the key space was chosen, and so is not taken from a stored run. */
-        LAYOUT,
-        NAMESPACE,
-        DATACENTER,
         /** The run undoes an earlier one. */
         REVERT,
         /** The run only keeps a preparation up to date, and never begins one. */
         FOLLOW,
-        /** The run is part of an application's start, under Flyway's lock. */
-        UNDER_FLYWAY,
+        /** The run is part of an application's start, so it refuses to finish the slow work of a preparation. */
+        AT_STARTUP,
         /** The open transaction is Flyway's, for this migration alone. */
         OWNS_TRANSACTION
     }
 
     public RunOptions {
-        chosen = Map.copyOf(chosen);
+        flags = Set.copyOf(flags);
     }
 
-    public RunOptions with(KeySpace other) {
-        return new RunOptions(other, accepted, chosen, tenant);
+    public RunOptions with(ChosenKeySpace other) {
+        return new RunOptions(other, pace, accepted, flags, maxRows, lookupBytes, tenant);
     }
 
-    public RunOptions with(Acceptance other) {
-        return new RunOptions(space, other, chosen, tenant);
+    public RunOptions with(ChosenPace other) {
+        return new RunOptions(keySpace, other, accepted, flags, maxRows, lookupBytes, tenant);
     }
 
     public RunOptions with(Tenant other) {
-        return new RunOptions(space, accepted, chosen, other);
+        return new RunOptions(keySpace, pace, accepted, flags, maxRows, lookupBytes, other);
     }
 
-    public RunOptions with(Setting setting, long value) {
-        Map<Setting, Long> more = new HashMap<>(chosen);
-        more.put(setting, value);
-        return new RunOptions(space, accepted, more, tenant);
-    }
-
-    public RunOptions with(Setting setting, boolean value) {
-        return with(setting, value ? 1 : 0);
-    }
-
-    public RunOptions with(Setting setting, String what, Duration value) {
-        if (value.compareTo(Duration.ofMillis(1)) < 0 || value.compareTo(Duration.ofDays(7)) > 0) {
-            throw new ConfigurationException("The " + what + " is " + value + ". Choose one from 1 ms to 7 days.");
+    public RunOptions with(Flag flag, boolean on) {
+        Set<Flag> other = new HashSet<>(flags);
+        if (on) {
+            other.add(flag);
+        } else {
+            other.remove(flag);
         }
-        return with(setting, value.toMillis());
+        return new RunOptions(keySpace, pace, accepted, other, maxRows, lookupBytes, tenant);
     }
 
-    public RunOptions withRate(long rows) {
-        if (rows < 1) {
-            throw new ConfigurationException("The rate limit is " + rows + " rows a second. Choose 1 or more.");
+    public RunOptions withMaxRows(long rows) {
+        return new RunOptions(keySpace, pace, accepted, flags, rows, lookupBytes, tenant);
+    }
+
+    public RunOptions withLookupBytes(long bytes) {
+        if (bytes < 0) {
+            throw new ConfigurationException("The lookup memory is " + bytes + " bytes. Choose 0 or more.");
         }
-        return with(Setting.ROWS_PER_SECOND, rows);
+        return new RunOptions(keySpace, pace, accepted, flags, maxRows, bytes, tenant);
     }
 
-    public boolean is(Setting flag) {
-        return chosen.getOrDefault(flag, 0L) != 0;
+    /** Also accepts these findings, as the user typed them. */
+    public RunOptions accepting(List<String> findings) {
+        return with(accepted.plusTyped(findings));
+    }
+
+    public RunOptions withSubscribersReady(boolean ready) {
+        String code = Code.SUBSCRIBERS_NOT_READY.toString();
+        Set<String> others = new HashSet<>(accepted.choices());
+        others.remove(code);
+        return with(new Acceptance(others).plus(ready ? List.of(code) : List.of()));
+    }
+
+    public RunOptions with(Acceptance other) {
+        return new RunOptions(keySpace, pace, other, flags, maxRows, lookupBytes, tenant);
+    }
+
+    public boolean is(Flag flag) {
+        return flags.contains(flag);
+    }
+
+    /** The key space, with defaults for what was not chosen. */
+    public KeySpace space() {
+        return keySpace.orElse(KeySpace.DEFAULT);
     }
 
     /** The wait for each lock of a run that stops the application anyway. */
     public Duration lockTimeout() {
-        return duration(Setting.LOCK_TIMEOUT, LOCK_WAIT);
-    }
-
-    public long maxRows() {
-        return chosen.getOrDefault(Setting.MAX_ROWS, Long.MAX_VALUE);
-    }
-
-    /** The server memory for looking keys up. */
-    public long lookupBytes() {
-        return chosen.getOrDefault(Setting.LOOKUP_BYTES, 768L << 20);
+        return pace.inPlaceLockTimeout();
     }
 
     public Pace onlinePace() {
-        return pace(duration(Setting.ONLINE_LOCK_TIMEOUT, ATTEMPT), Duration.ofMinutes(10));
+        return pace.online();
     }
 
     public Pace preparingPace() {
-        return pace(duration(Setting.LOCK_TIMEOUT, ATTEMPT), Duration.ofMinutes(10));
+        return pace.preparing();
     }
 
-    /** The same call may run in place, so a long lock timeout bounds all the attempts and not each of them. */
     public Pace cutoverPace() {
-        return lockTimeout().compareTo(Duration.ofSeconds(1)) > 0
-                ? pace(ATTEMPT, lockTimeout())
-                : pace(lockTimeout(), LOCK_WAIT);
-    }
-
-    private Pace pace(Duration attempt, Duration patience) {
-        return new Pace(
-                attempt,
-                duration(Setting.PATIENCE, patience),
-                chosen.getOrDefault(Setting.ROWS_PER_SECOND, 0L),
-                duration(Setting.MAX_LAG, Duration.ofSeconds(10)));
-    }
-
-    private Duration duration(Setting setting, Duration fallback) {
-        return Duration.ofMillis(chosen.getOrDefault(setting, fallback.toMillis()));
+        return pace.cutover();
     }
 }

@@ -3,7 +3,8 @@ package io.firnid.migrations.internal.specfile;
 import io.firnid.ConfigurationException;
 import io.firnid.internal.SettingKeys;
 import io.firnid.internal.Typed;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.spec.UserInput;
 import java.io.IOException;
 import java.io.InputStream;
 import java.util.ArrayList;
@@ -24,7 +25,7 @@ import org.snakeyaml.engine.v2.nodes.ScalarNode;
 import org.snakeyaml.engine.v2.nodes.SequenceNode;
 
 /** Reads the tables of a spec file. Every refusal is a {@link ConfigurationException} that names the file and line. */
-public final class SpecReader {
+final class SpecReader {
     static final String TABLES = "tables";
 
     /** Unquoted, YAML readers take these for no value, or for a truth value. */
@@ -42,9 +43,10 @@ public final class SpecReader {
     }
 
     /** The tables, in the file's order. {@code name} stands for the file in messages. */
-    public static List<Rekey> read(String name, InputStream in) throws IOException {
+    static List<TableRequest> read(String name, InputStream in) throws IOException {
         YamlFile file = new YamlFile(name);
-        List<Rekey> tables = file.parse(in).map(new SpecReader(file)::tables).orElse(List.of());
+        List<TableRequest> tables =
+                file.parse(in).map(new SpecReader(file)::tables).orElse(List.of());
         if (tables.isEmpty()) {
             throw new ConfigurationException(name + " names no table. List at least one under \"" + TABLES
                     + ":\", or write the file with `firnid inspect --write-spec`.");
@@ -57,7 +59,7 @@ public final class SpecReader {
         return NOTHING.matcher(text).matches() || TRUTH.matcher(text).matches();
     }
 
-    private List<Rekey> tables(Node root) {
+    private List<TableRequest> tables(Node root) {
         return entries(root, "\"" + TABLES + ":\"", SpecReader::section).stream()
                 .flatMap(section ->
                         entries(section.value(), "a table's name and a colon, such as \"orders:\"", name -> name)
@@ -66,8 +68,8 @@ public final class SpecReader {
                 .toList();
     }
 
-    private Rekey table(Entry<String> entry) {
-        Rekey table = at(entry.at(), () -> Rekey.table(entry.key()));
+    private TableRequest table(Entry<String> entry) {
+        TableRequest table = at(entry.at(), () -> UserInput.table(entry.key()));
         Map<TableOption, Integer> listed = new EnumMap<>(TableOption.class);
         for (Entry<TableOption> option : entries(
                 entry.value(), "an option and its value, such as \"created-at: created_at\"", SpecReader::option)) {
@@ -80,7 +82,7 @@ public final class SpecReader {
         return table;
     }
 
-    private Rekey withEach(Rekey table, Entry<TableOption> option, Map<TableOption, Integer> listed) {
+    private TableRequest withEach(TableRequest table, Entry<TableOption> option, Map<TableOption, Integer> listed) {
         List<Node> items = option.value() instanceof SequenceNode list
                 ? list.getValue()
                 : isEmpty(option.value()) ? List.of() : List.of(option.value());
@@ -90,14 +92,14 @@ public final class SpecReader {
                     option.at(),
                     option.key() + " lists " + count + " values. At most " + LONGEST_LIST + " are allowed.");
         }
-        Rekey result = table;
+        TableRequest result = table;
         for (Node item : items) {
             result = with(result, option.key(), item, value(option.key(), item));
         }
         return result;
     }
 
-    private Rekey with(Rekey table, TableOption option, Node node, String value) {
+    private TableRequest with(TableRequest table, TableOption option, Node node, String value) {
         return at(node, () -> option.apply(table, option.toString(), value));
     }
 

@@ -3,7 +3,11 @@ package io.firnid.migrations.internal.specfile;
 import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
 import io.firnid.migrations.KeyType;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.spec.ColumnName;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.PolymorphicColumn;
+import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.spec.UserInput;
 import java.time.DateTimeException;
 import java.time.ZoneId;
 import java.util.Locale;
@@ -67,50 +71,52 @@ public enum TableOption {
      * @param what how a message names the option
      * @param value ignored by a flag
      */
-    public Rekey apply(Rekey table, String what, String value) {
+    public TableRequest apply(TableRequest table, String what, String value) {
         if (this != CREATED_AT_EXPRESSION) {
             requireShort(what, value);
         }
         return switch (this) {
-            case CREATED_AT -> table.createdAt(value);
-            case CREATED_AT_EPOCH_SECONDS -> table.createdAtEpochSeconds(value);
-            case CREATED_AT_EPOCH_MILLIS -> table.createdAtEpochMillis(value);
-            case CREATED_AT_EXPRESSION -> table.createdAtExpression(value);
+            case CREATED_AT -> withText(table, Option.COLUMN, value);
+            case CREATED_AT_EPOCH_SECONDS -> withText(table, Option.EPOCH_SECONDS, value);
+            case CREATED_AT_EPOCH_MILLIS -> withText(table, Option.EPOCH_MILLIS, value);
+            case CREATED_AT_EXPRESSION -> withText(table, Option.EXPRESSION, value);
             case CREATED_AT_OF_PARENT -> {
                 String[] names = value.split(":", 2);
-                yield names.length == 1 ? table.createdAtOfParent(value) : table.createdAtOfParent(names[0], names[1]);
+                TableRequest child = withText(table, Option.PARENT, names[0]);
+                yield names.length == 1 ? child : withText(child, Option.PARENT_COLUMN, names[1]);
             }
-            case ZONE -> table.zone(zone(what, value));
-            case FALLBACK_TIME -> table.fallbackTime(Typed.instant(what, value));
-            case CLAMP_TIMES -> table.clampTimes();
-            case KEEP_KEYS -> table.keepKeys();
-            case WIDEN_ONLY -> table.widenOnly();
-            case KEY_TYPE -> table.keyType(Typed.choice(what, value, KeyType.class));
-            case REFERENCED_BY -> table.referencedBy(value);
-            case POLYMORPHIC_REFERENCE -> {
-                Matcher parts = parts(what, value, POLYMORPHIC, "table.column:type_column=value");
-                yield table.polymorphicReference(
-                        Typed.strip(parts.group(1)), Typed.strip(parts.group(2)), Typed.strip(parts.group(3)));
-            }
-            case AUDITED_IN -> table.auditedIn(value);
+            case ZONE -> table.with(Option.ZONE, zone(what, value).getId());
+            case FALLBACK_TIME -> table.with(Option.FALLBACK, UserInput.fallbackTime(Typed.instant(what, value)));
+            case CLAMP_TIMES -> table.with(Option.CLAMP, "");
+            case KEEP_KEYS -> table.with(Option.KEEP_KEYS, "");
+            case WIDEN_ONLY -> table.with(Option.WIDEN_ONLY, "");
+            case KEY_TYPE ->
+                Typed.choice(what, value, KeyType.class) == KeyType.UUID_V7
+                        ? table.with(Option.UUID_V7, "")
+                        : table.without(Option.UUID_V7);
+            case REFERENCED_BY -> table.withReference(ColumnName.parse(value));
+            case POLYMORPHIC_REFERENCE ->
+                table.withPolymorphic(
+                        polymorphicColumn(parts(what, value, POLYMORPHIC, "table.column:type_column=value")));
+            case AUDITED_IN -> table.withAudit(UserInput.auditTable(value));
             case NOT_REFERENCED_BY -> {
                 Matcher parts = POLYMORPHIC.matcher(value);
                 yield parts.matches()
-                        ? table.notReferencedBy(
-                                Typed.strip(parts.group(1)), Typed.strip(parts.group(2)), Typed.strip(parts.group(3)))
-                        : table.notReferencedBy(value);
+                        ? table.withUnrelated(polymorphicColumn(parts))
+                        : table.withUnrelated(ColumnName.parse(value));
             }
-            case KEEP_ORPHANS -> table.keepOrphans();
-            case NULL_ORPHANS -> table.nullOrphans();
-            case PUBLIC_ID -> table.publicId(value);
-            case WITHOUT_PUBLIC_ID -> table.withoutPublicId();
-            case PUBLIC_ID_ONLY -> table.publicIdOnly();
-            case LEGACY_KEY -> table.legacyKey(value);
-            case ACCEPT_KEY_LITERALS -> table.acceptKeyLiterals();
-            case NEW_KEY -> table.newKey(value);
+            case KEEP_ORPHANS -> table.with(Option.KEEP_ORPHANS, "");
+            case NULL_ORPHANS -> table.with(Option.NULL_ORPHANS, "");
+            case PUBLIC_ID -> withText(table, Option.PUBLIC_ID, value);
+            case WITHOUT_PUBLIC_ID -> table.with(Option.NO_PUBLIC_ID, "");
+            case PUBLIC_ID_ONLY -> table.with(Option.PUBLIC_ID_ONLY, "");
+            case LEGACY_KEY -> withText(table, Option.LEGACY_KEY, value);
+            case ACCEPT_KEY_LITERALS -> table.with(Option.ACCEPT_KEY_LITERALS, "");
+            case NEW_KEY -> withText(table, Option.NEW_KEY, value);
             case NEW_REFERENCE -> {
                 Matcher parts = parts(what, value, RENAMING, "table.column=new_column");
-                yield table.newReference(parts.group(1), parts.group(2));
+                yield table.withNewReference(
+                        UserInput.reference(parts.group(1)), UserInput.text(Option.NEW_REFERENCES, parts.group(2)));
             }
         };
     }
@@ -136,6 +142,15 @@ public enum TableOption {
             throw new ConfigurationException(
                     what + " has " + value.length() + " characters. At most " + LONGEST_NAME + " are allowed.");
         }
+    }
+
+    private static TableRequest withText(TableRequest table, Option option, String text) {
+        return table.with(option, UserInput.text(option, text));
+    }
+
+    private static PolymorphicColumn polymorphicColumn(Matcher parts) {
+        return UserInput.polymorphicColumn(
+                Typed.strip(parts.group(1)), Typed.strip(parts.group(2)), Typed.strip(parts.group(3)));
     }
 
     private static Matcher parts(String what, String value, Pattern shape, String example) {

@@ -2,9 +2,12 @@ package io.firnid.benchmarks.operations;
 
 import io.firnid.benchmarks.Figure;
 import io.firnid.benchmarks.database.InPlaceMigration;
-import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Progress;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
+import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.testkit.TestDatabase;
 import java.sql.Connection;
 import java.util.List;
@@ -12,8 +15,8 @@ import java.util.Locale;
 
 /** A dry run's estimate of time against the run itself. */
 public final class Estimates {
-    private static final Rekey WIDE = Rekey.table("orders").widenOnly();
-    private static final Rekey SNOWFLAKE = Rekey.table("orders").createdAt("created_at");
+    private static final TableRequest WIDE = TableRequest.of("orders").with(Option.WIDEN_ONLY, "");
+    private static final TableRequest SNOWFLAKE = TableRequest.of("orders").with(Option.COLUMN, "created_at");
 
     private Estimates() {}
 
@@ -32,15 +35,17 @@ public final class Estimates {
         compare(database, "10M rows, new keys in copies", SNOWFLAKE, true);
     }
 
-    private static void compare(TestDatabase database, String name, Rekey table, boolean inCopies) throws Exception {
+    private static void compare(TestDatabase database, String name, TableRequest table, boolean inCopies)
+            throws Exception {
         try (Connection connection = database.connect()) {
-            Migrator migrator = Migrator.on(connection).prepareIfLarge(inCopies);
-            double estimate = (double) migrator.plan(List.of(table))
+            MigrationEngine engine =
+                    new MigrationEngine(connection, RunOptions.DEFAULT.with(Flag.PREPARE_IF_LARGE, inCopies));
+            double estimate = (double) engine.plan(List.of(table))
                             .estimatedTime()
                             .orElseThrow()
                             .toMillis()
                     / 1000;
-            double run = Figure.seconds(() -> migrator.migrate(List.of(table), Progress.NONE));
+            double run = Figure.seconds(() -> engine.migrate(List.of(table), Progress.NONE));
             System.out.printf(
                     Locale.ROOT,
                     "  => %s: estimated %.1f s / ran %.1f s = %.2f (target: 0.5 to 2)%n",

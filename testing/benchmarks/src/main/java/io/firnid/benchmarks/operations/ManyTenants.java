@@ -1,8 +1,10 @@
 package io.firnid.benchmarks.operations;
 
 import io.firnid.benchmarks.Figure;
-import io.firnid.migrations.Migrator;
 import io.firnid.migrations.Progress;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.RunOptions.Flag;
 import io.firnid.testkit.TestDatabase;
 import java.sql.Connection;
 import java.util.Iterator;
@@ -36,8 +38,8 @@ public final class ManyTenants {
             load(many, 3000);
             try (Connection one = few.connect();
                     Connection other = many.connect()) {
-                Iterator<Migrator> amongFew = tenants(one);
-                Iterator<Migrator> amongMany = tenants(other);
+                Iterator<MigrationEngine> amongFew = tenants(one);
+                Iterator<MigrationEngine> amongMany = tenants(other);
                 Map<String, Figure> times = Figure.inRounds(
                         6,
                         SAMPLE,
@@ -64,16 +66,17 @@ public final class ManyTenants {
         }
     }
 
-    private static Iterator<Migrator> tenants(Connection connection) {
-        return Migrator.on(connection).prepareIfLarge(true).eachSchema("tenant_*").values().stream()
-                .filter(tenant -> !tenant.narrowTables().isEmpty())
-                .limit(6 + SAMPLE)
-                .toList()
-                .iterator();
+    private static Iterator<MigrationEngine> tenants(Connection connection) {
+        return new MigrationEngine(connection, RunOptions.DEFAULT.with(Flag.PREPARE_IF_LARGE, true))
+                .eachSchema("tenant_*").values().stream()
+                        .filter(tenant -> !tenant.narrowTables().isEmpty())
+                        .limit(6 + SAMPLE)
+                        .toList()
+                        .iterator();
     }
 
     /** What the command does for each schema. */
-    private static double widen(Migrator tenant) throws Exception {
+    private static double widen(MigrationEngine tenant) throws Exception {
         return Figure.seconds(
                 () -> tenant.groups(tenant.narrowTables()).forEach(group -> tenant.migrate(group, Progress.NONE)));
     }

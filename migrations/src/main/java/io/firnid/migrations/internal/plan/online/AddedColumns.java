@@ -47,8 +47,7 @@ record AddedColumns(HelperObjects helpers, OnlineTwins twins, RunOptions options
     public List<String> finish() {
         Migration migration = helpers.migration();
         RunState state = helpers.state();
-        boolean fire =
-                options.is(RunOptions.Setting.FIRE_TRIGGERS) || state.head().is("fire_triggers");
+        boolean fire = options.is(RunOptions.Flag.FIRE_TRIGGERS) || state.head().is("fire_triggers");
         List<String> sql = new ArrayList<>();
         migration
                 .columns()

@@ -51,7 +51,7 @@ public final class OnlinePlanner {
         // The run that swaps need not be the one that was told.
         PlanStep remember = PlanStep.of(
                 "Note that triggers are to fire",
-                options.is(RunOptions.Setting.FIRE_TRIGGERS) && !state.head().is("fire_triggers")
+                options.is(RunOptions.Flag.FIRE_TRIGGERS) && !state.head().is("fire_triggers")
                         ? List.of(state.note(Map.of("fire_triggers", true)))
                         : List.of());
         return phase -> phase.compareTo(Phase.CONSTRAIN) > 0

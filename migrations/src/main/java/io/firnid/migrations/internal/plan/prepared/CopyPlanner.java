@@ -84,7 +84,7 @@ public final class CopyPlanner {
                 phase -> phase == Phase.SWITCH
                         ? concat(planner.missingBy(phase), planner.cutover(options.cutoverPace()))
                         : planner.missingBy(phase));
-        if (stages.isEmpty() && options.is(RunOptions.Setting.FOLLOW)) {
+        if (stages.isEmpty() && options.is(RunOptions.Flag.FOLLOW)) {
             return PlanDraft.Steps.of(
                     List.of(new PlanDraft.Stage(Phase.CONSTRAIN, List.of(planner.drain("Drain the log")))));
         }

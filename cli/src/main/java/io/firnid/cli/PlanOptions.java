@@ -2,10 +2,10 @@ package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
-import io.firnid.migrations.Migrator;
-import io.firnid.migrations.Rekey;
+import io.firnid.migrations.internal.engine.MigrationEngine;
+import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.report.OnlineStatus;
-import java.sql.Connection;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -15,7 +15,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
 /** The options that say whether a plan is run or only shown. */
-final class RunOptions {
+final class PlanOptions {
     @Option(
             names = "--dry-run",
             order = 21,
@@ -48,9 +48,12 @@ final class RunOptions {
         return Optional.ofNullable(lockTimeout).map(text -> Typed.duration("--lock-timeout", text));
     }
 
-    Migrator migrator(Connection connection) {
-        Migrator migrator = accept.applyTo(Migrator.on(connection));
-        return lockTimeout().map(migrator::lockTimeout).orElse(migrator);
+    RunOptions runOptions() {
+        RunOptions options = accept.applyTo(RunOptions.DEFAULT);
+        return lockTimeout()
+                .map(options.pace()::withLockTimeout)
+                .map(options::with)
+                .orElse(options);
     }
 
     void refuseScript(String work) {
@@ -62,19 +65,19 @@ final class RunOptions {
     }
 
     /** A script and a rewrite under one lock take all the tables together. */
-    List<List<Rekey>> groups(Migrator migrator, List<Rekey> tables, boolean inPlace) {
+    List<List<TableRequest>> groups(MigrationEngine engine, List<TableRequest> tables, boolean inPlace) {
         if (tables.isEmpty()) {
             return List.of();
         }
         if (inPlace
-                && migrator.status().stream().anyMatch(OnlineStatus::prepared)
+                && engine.status().stream().anyMatch(OnlineStatus::prepared)
                 && tables.stream()
-                        .flatMap(table -> migrator.status(table).stream())
+                        .flatMap(table -> engine.status(table).stream())
                         .anyMatch(OnlineStatus::prepared)) {
             throw new ConfigurationException(
                     "These tables are prepared. Leave out --in-place to cut over, or run `firnid rollback` first.");
         }
-        return inPlace || printSql ? List.of(tables) : migrator.groups(tables);
+        return inPlace || printSql ? List.of(tables) : engine.groups(tables);
     }
 
     static void printScript(Firnid firnid, String sql) {

@@ -1,5 +1,9 @@
-package io.firnid.migrations;
+package io.firnid.migrations.internal.engine;
 
+import io.firnid.migrations.MigrationException;
+import io.firnid.migrations.MigrationRefusedException;
+import io.firnid.migrations.Phase;
+import io.firnid.migrations.Progress;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Refusal;
@@ -26,12 +30,12 @@ import java.util.function.Function;
 /** Makes a call on the engine, and turns its refusals and the server's errors into the library's exceptions. */
 final class EngineCalls {
     @FunctionalInterface
-    interface Call<T> {
+    interface SessionCall<T> {
         T on(Session session) throws SQLException;
     }
 
     @FunctionalInterface
-    interface Run<T> {
+    interface RunnerCall<T> {
         T on(Runner runner) throws SQLException;
     }
 
@@ -46,13 +50,13 @@ final class EngineCalls {
     }
 
     /** Does the work for each group. A refusal of any is thrown after the last, with those of the others. */
-    static <T> List<T> lookAtEach(Session session, List<List<TableRequest>> groups, Phase goal, Run<T> look)
+    static <T> List<T> onEachGroup(Session session, List<List<TableRequest>> groups, Phase goal, RunnerCall<T> call)
             throws SQLException {
         List<T> results = new ArrayList<>();
         List<RuleFinding> refused = new ArrayList<>();
         for (List<TableRequest> group : groups) {
             try {
-                results.add(look.on(runner(session, group, Way.PREPARED, goal)));
+                results.add(call.on(runner(session, group, Way.PREPARED, goal)));
             } catch (Refusal refusal) {
                 refused.addAll(refusal.findings());
             }
@@ -61,7 +65,7 @@ final class EngineCalls {
         return results;
     }
 
-    static <T> T make(Connection connection, RunOptions options, Progress progress, Call<T> call) {
+    static <T> T inSession(Connection connection, RunOptions options, Progress progress, SessionCall<T> call) {
         Session session = new Session(connection, options, progress);
         try (session) {
             session.requirePostgres();

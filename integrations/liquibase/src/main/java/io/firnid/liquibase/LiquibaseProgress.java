@@ -7,7 +7,7 @@ import liquibase.Scope;
 import liquibase.logging.Logger;
 
 /** Tells Liquibase's log how a run goes. */
-final class LoggedProgress implements Progress {
+final class LiquibaseProgress implements Progress {
     private final Logger log = Scope.getCurrentScope().getLog(MigrateChange.class);
 
     @Override

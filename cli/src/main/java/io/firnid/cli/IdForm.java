@@ -5,7 +5,7 @@ import io.firnid.internal.Typed;
 import java.util.stream.Stream;
 
 /** The forms in which an ID may be written. Their lengths tell them apart. */
-enum Form {
+enum IdForm {
     KEY("\\d{1,21}"),
     BASE62("[0-9A-Za-z]{11}"),
     BASE62_LOWER_FIRST("[0-9A-Za-z]{11}"),
@@ -16,7 +16,7 @@ enum Form {
 
     private final String shape;
 
-    Form(String shape) {
+    IdForm(String shape) {
         this.shape = shape;
     }
 
@@ -25,7 +25,7 @@ enum Form {
     }
 
     /** Eleven digits are a number unless they start with the zero that only base62 would write. */
-    static Form of(String text) {
+    static IdForm of(String text) {
         if (text.startsWith("0") && BASE62.fits(text)) {
             return BASE62;
         }
