@@ -10,9 +10,7 @@ final class AcceptOption {
     @Option(
             names = "--accept",
             paramLabel = "CODE[:SUBJECT]",
-            order = 25,
-            description =
-                    "Go ahead despite the findings with this code, or only the one with this subject; all for every finding that can be accepted. Repeatable.")
+            description = "Go ahead despite a finding. The code all accepts every blocker. Repeatable.")
     List<String> choices = new ArrayList<>();
 
     RunOptions applyTo(RunOptions options) {

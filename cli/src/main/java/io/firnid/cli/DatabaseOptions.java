@@ -16,7 +16,7 @@ final class DatabaseOptions {
             names = "--url",
             paramLabel = "URL",
             description =
-                    "postgres://user@host:5432/database, a JDBC URL, or keyword=value pairs. As with psql, what it leaves out comes from PGSERVICE, the other PG* variables and ~/.pgpass.")
+                    "The database, as postgres://user@host/database, a JDBC URL or keyword=value pairs. The PG* variables fill in the rest.")
     @Nullable
     String url;
 
@@ -32,7 +32,7 @@ final class DatabaseOptions {
             paramLabel = "PASSWORD",
             arity = "0..1",
             fallbackValue = ASK,
-            description = "Asks for the password if none follows. Other users of this machine can see one that does.")
+            description = "With no value, ask for the password. Other local users can see a value.")
     @Nullable
     String password;
 

@@ -30,10 +30,14 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "decode",
-        description = "Show an ID's time and fields, and its other spellings.",
+        header = "Show an ID's time and fields, and its other spellings.",
+        description = {
+            "A key does not say which layout made it, so give --layout or --url unless yours is the default.",
+            "%nExample:",
+            "  firnid decode 738529527931269425"
+        },
         footer = {
-            "%nExamples:",
-            "  firnid decode 738529527931269425 01ARYZ6S41TSV4RRFFQ69G5FAV",
+            "%nMore examples:",
             "  firnid decode --layout twitter 1541815603606036480",
             "  psql -Atc 'SELECT id FROM orders' | firnid decode --layout database --json"
         })
@@ -54,14 +58,14 @@ final class DecodeCommand extends Subcommand {
             names = "--form",
             paramLabel = "FORM",
             description =
-                    "Read every ID as key, base62, base62-lower-first, public-id, encrypted-key, uuid or ulid, instead of going by its shape.")
+                    "Read IDs as key, base62, base62-lower-first, public-id, encrypted-key, uuid or ulid. By default their shape decides.")
     @Nullable
     String form;
 
     @Option(
             names = "--type",
             paramLabel = "TYPE",
-            description = "The type of encrypted keys, such as order. Their secrets come from FIRNID_SECRETS_<number>.")
+            description = "The type of encrypted keys, such as order. Secrets come from FIRNID_SECRETS_<number>.")
     @Nullable
     String type;
 

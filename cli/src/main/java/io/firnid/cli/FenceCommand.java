@@ -12,11 +12,11 @@ import picocli.CommandLine.Mixin;
 
 @Command(
         name = "fence",
-        description = "Hold new leases back after a restore or a move, until they cannot repeat a key.",
-        footer = {
-            "%nRun it on the new database after the old one has stopped, and before any node starts.",
-            "%nExamples:",
-            "  firnid fence --url postgres://app@localhost/shop"
+        header = "Hold new leases back after a restore or a move, until they cannot repeat a key.",
+        description = {
+            "Run it on the new database after the old one has stopped, and before any node starts.",
+            "%nExample:",
+            "  firnid fence --url postgres://owner@localhost/shop"
         })
 final class FenceCommand extends Subcommand {
     record Report(String database, Instant notBefore) {}

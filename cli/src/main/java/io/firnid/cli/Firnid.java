@@ -23,7 +23,10 @@ import picocli.CommandLine.UnmatchedArgumentException;
 /** The {@code firnid} command. */
 @Command(
         name = "firnid",
-        description = "Moves PostgreSQL tables onto time-ordered keys, and reads such keys.",
+        header = "Move PostgreSQL tables onto time-ordered keys, and read such keys.",
+        customSynopsis = "firnid COMMAND [OPTIONS]",
+        description = {"%nExample:", "  firnid inspect --url postgres://owner@localhost/shop"},
+        sortOptions = false,
         subcommands = {
             InspectCommand.class,
             PrepareCommand.class,
@@ -43,11 +46,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         },
         versionProvider = Firnid.Version.class,
         footer = {
-            "%nExamples:",
-            "  firnid inspect --url postgres://app@localhost/shop",
-            "  firnid migrate --table orders --created-at created_at --dry-run",
-            "  firnid prepare --table orders --widen-only",
-            "  firnid decode 738529527931269425",
+            "%nRun `firnid COMMAND --help` for a command's options. Commands connect as psql does: through --url, or the PG* variables and ~/.pgpass.",
             "%nThe exit status is 0 if all is well, 1 after a refusal, a failure or trouble found, and 2 if the"
                     + " arguments cannot be read."
         })
@@ -59,7 +58,7 @@ public final class Firnid {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
-            description = "Show this help.")
+            description = "Show the help.")
     boolean help;
 
     @Option(
@@ -68,11 +67,7 @@ public final class Firnid {
             description = "Show the version.")
     boolean version;
 
-    @Option(
-            names = "--json",
-            order = 99,
-            scope = ScopeType.INHERIT,
-            description = "Print the result, or the failure, as JSON.")
+    @Option(names = "--json", scope = ScopeType.INHERIT, description = "Print the result or the failure as JSON.")
     boolean json;
 
     final Terminal terminal;
@@ -82,7 +77,7 @@ public final class Firnid {
     /** Held back until the command ends, so that a failure joins it in one document. */
     private @Nullable JsonElement result;
 
-    private Firnid(Terminal terminal, String... arguments) {
+    Firnid(Terminal terminal, String... arguments) {
         this.terminal = terminal;
         this.failures = new Failures(arguments);
     }
@@ -96,13 +91,7 @@ public final class Firnid {
 
     static int run(Terminal terminal, String... arguments) {
         Firnid firnid = new Firnid(terminal, arguments);
-        int status = new CommandLine(firnid)
-                .setOut(terminal.out())
-                .setErr(terminal.err())
-                .setExpandAtFiles(false)
-                .setOverwrittenOptionsAllowed(true)
-                .setUsageHelpWidth(110)
-                .setUsageHelpLongOptionsMaxWidth(34)
+        int status = firnid.commandLine()
                 .setParameterExceptionHandler((e, all) -> {
                     // The parser may have given up before it came to the flag.
                     firnid.json |= List.of(all).contains("--json");
@@ -120,6 +109,14 @@ public final class Firnid {
             return FAILED;
         }
         return status;
+    }
+
+    CommandLine commandLine() {
+        return HelpLayout.applyTo(new CommandLine(this))
+                .setOut(terminal.out())
+                .setErr(terminal.err())
+                .setExpandAtFiles(false)
+                .setOverwrittenOptionsAllowed(true);
     }
 
     private static String misuse(ParameterException e) {

@@ -29,14 +29,13 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "inspect",
-        description =
-                "Show how full each integer key is and its likely time column, or write a spec file for the whole database.",
-        footer = {
-            "%nExamples:",
-            "  firnid inspect --url postgres://app@localhost/shop",
-            "  firnid inspect --json",
-            "  firnid inspect --write-spec keys.yaml --zone UTC"
-        })
+        header = "Show how full each integer key is, and propose what to migrate.",
+        description = {
+            "It changes nothing. For each table it also names the column that probably holds a row's time of creation.",
+            "%nExample:",
+            "  firnid inspect --url postgres://owner@localhost/shop"
+        },
+        footer = {"%nMore examples:", "  firnid inspect --write-spec keys.yaml --zone UTC"})
 final class InspectCommand extends Subcommand {
     record Table(
             String table,
@@ -59,15 +58,14 @@ final class InspectCommand extends Subcommand {
     @Option(
             names = "--write-spec",
             paramLabel = "FILE",
-            description = "Write a new spec file that proposes a treatment for every table.")
+            description = "Write a new spec file with a proposal for every table.")
     @Nullable
     Path spec;
 
     @Option(
             names = "--zone",
             paramLabel = "ZONE",
-            description =
-                    "For that file: the zone of timestamp and date values. Without it, such tables are only widened.")
+            description = "The zone for --write-spec. Without it, tables that need one are only widened.")
     @Nullable
     String zone;
 

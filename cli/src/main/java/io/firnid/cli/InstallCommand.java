@@ -12,14 +12,15 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "install",
-        description = "Install or upgrade the firnid schema, for an application whose role may not.",
-        footer = {
-            "%nExamples:",
-            "  firnid install --url postgres://owner@localhost/shop",
-            "  firnid install --print-sql > V1__firnid.sql"
-        })
+        header = "Install or upgrade the firnid schema.",
+        description = {
+            "Use it where the application's own role may not do that.",
+            "%nExample:",
+            "  firnid install --url postgres://owner@localhost/shop"
+        },
+        footer = {"%nMore examples:", "  firnid install --print-sql > V1__firnid.sql"})
 final class InstallCommand extends Subcommand {
-    @Option(names = "--print-sql", description = "Print the script instead; this needs no database.")
+    @Option(names = "--print-sql", description = "Only print the script, without connecting.")
     boolean printSql;
 
     @Mixin

@@ -24,26 +24,23 @@ final class LayoutOptions {
 
     @Option(
             names = "--layout",
-            order = 30,
             paramLabel = "LAYOUT",
             description =
-                    "default, datacenters, many-machines, javascript, twitter, discord, instagram, tsid; time/datacenter/machine/sequence bits, such as 41/0/10/12; or database, for the one recorded there, which is taken whenever a database is in use.")
+                    "Use default, datacenters, many-machines, javascript, twitter, discord, instagram, tsid, or bits such as 41/0/10/12. The value database reads the recorded layout, and is implied when connecting.")
     @Nullable
     String layout;
 
     @Option(
             names = "--epoch",
-            order = 31,
             paramLabel = "TIME",
-            description = "Count time from this date or instant instead of the layout's.")
+            description = "Replace the layout's epoch with this date or instant.")
     @Nullable
     String epoch;
 
     @Option(
             names = "--namespace",
-            order = 32,
             paramLabel = "NAME",
-            description = "The application's firnid.namespace, if it is not \"default\".")
+            description = "The application's firnid.namespace, if it sets one.")
     @Nullable
     String namespace;
 

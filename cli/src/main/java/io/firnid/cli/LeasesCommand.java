@@ -18,26 +18,27 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "leases",
-        description = "List who holds each machine ID in PostgreSQL, and exit with 1 if something is wrong.",
-        footer = {
-            "%nExamples:",
-            "  firnid leases --url postgres://app@localhost/shop",
-            "  firnid leases --max-clock-offset 250ms --json"
-        })
+        header = "List who holds each machine ID, and what is wrong.",
+        description = {
+            "It reads the leases that are kept in PostgreSQL, and exits with 1 if something is wrong.",
+            "%nExample:",
+            "  firnid leases --url postgres://owner@localhost/shop"
+        },
+        footer = {"%nMore examples:", "  firnid leases --max-clock-offset 250ms --json"})
 final class LeasesCommand extends Subcommand {
     record Report(List<Fleet.Lease> leases, List<Witness> witnesses, int schemaRevision, List<String> troubles) {}
 
-    @Option(names = "--namespace", paramLabel = "NAME", description = "Only this namespace; all of them by default.")
+    @Option(names = "--namespace", paramLabel = "NAME", description = "List only this namespace.")
     @Nullable
     String namespace;
 
-    @Option(names = "--all", description = "Also list leases that have expired or were released.")
+    @Option(names = "--all", description = "Also list ended leases.")
     boolean all;
 
     @Option(
             names = "--max-clock-offset",
             paramLabel = "DURATION",
-            description = "How far a node's clock may be from the database's; 1s by default.")
+            description = "How far a node's clock may be from the database's: 1s by default.")
     String maxClockOffset = "1s";
 
     @Mixin

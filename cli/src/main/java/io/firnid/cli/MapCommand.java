@@ -18,11 +18,14 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "map",
-        description =
-                "Write the old key, the new key and the public ID of each migrated row as CSV. After a revert, write the rows that it renumbered.",
-        footer = {"%nExamples:", "  firnid map --url postgres://owner@localhost/shop --table orders > orders.csv"})
+        header = "Write a table's old keys, new keys and public IDs as CSV.",
+        description = {
+            "After a revert, it writes the rows that the revert renumbered.",
+            "%nExample:",
+            "  firnid map --table orders --url postgres://owner@localhost/shop > orders.csv"
+        })
 final class MapCommand extends Subcommand {
-    @Option(names = "--table", paramLabel = "TABLE", required = true, description = "A migrated or reverted table.")
+    @Option(names = "--table", paramLabel = "TABLE", required = true, description = SharedHelp.ONE_TABLE)
     List<String> names = new ArrayList<>();
 
     @Mixin

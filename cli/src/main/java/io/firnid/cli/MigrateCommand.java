@@ -15,39 +15,34 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "migrate",
-        description =
-                "Change the keys of tables, with every reference to them. Small tables are rewritten in one transaction. Large ones are prepared, unless they are already, and then cut over.",
+        header = "Change the keys of tables, with every reference to them.",
+        description = {
+            "Small tables are rewritten in one transaction. Large ones are prepared, unless they are already, and then cut over. Start with --dry-run.",
+            "%nExample:",
+            "  firnid migrate --table orders --created-at created_at --dry-run"
+        },
         footer = {
-            "%nExamples:",
-            "  firnid migrate --url postgres://owner@localhost/shop --table orders --created-at created_at --dry-run",
+            "%nMore examples:",
             "  firnid migrate --table orders --created-at placed --zone UTC --referenced-by audit.order_id",
-            "  firnid migrate --table invoice --created-at issued_at \\",
-            "                 --table invoice_line --created-at-of-parent invoice_id --print-sql > V2__keys.sql",
-            "  firnid migrate --spec keys.yaml --accept key-literal",
+            "  firnid migrate --table bill --created-at issued_at --table item --created-at-of-parent bill_id",
+            "  firnid migrate --spec keys.yaml --print-sql > V2__keys.sql",
             "  firnid migrate --all --widen-only --each-schema 'tenant_*'",
-            "  firnid migrate --online --table orders --created-at created_at --rows-per-second 20000",
-            "  firnid migrate --online --table orders --through switch"
+            "  firnid migrate --online --table orders --created-at created_at"
         })
 final class MigrateCommand extends MigrationCommand {
     @Option(
             names = "--online",
-            order = 39,
-            description = "Migrate beside the running application, into new columns. Run it again to continue.")
+            description = "Migrate into new columns, so that old and new releases can run together.")
     boolean online;
 
     @Option(
             names = "--through",
             paramLabel = "PHASE",
-            order = 40,
-            description =
-                    "Online: the last phase to run: expand, fill, index, constrain (the default), switch or contract.")
+            description = "The last phase to run: expand, fill, index, constrain (the default), switch or contract.")
     @Nullable
     String through;
 
-    @Option(
-            names = "--in-place",
-            order = 38,
-            description = "Rewrite the tables under one lock, however long that takes.")
+    @Option(names = "--in-place", description = SharedHelp.IN_PLACE)
     boolean inPlace;
 
     @Override

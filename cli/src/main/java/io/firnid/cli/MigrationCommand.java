@@ -31,11 +31,7 @@ abstract class MigrationCommand extends Subcommand {
     @Mixin
     final TenantOption tenants = new TenantOption();
 
-    @Option(
-            names = "--all",
-            order = 0,
-            description =
-                    "With --widen-only: every table whose key or references are narrower than bigint, the fullest first.")
+    @Option(names = "--all", description = SharedHelp.NARROW_TABLES)
     boolean all;
 
     @Mixin
@@ -49,19 +45,17 @@ abstract class MigrationCommand extends Subcommand {
 
     @Option(
             names = "--datacenter",
-            order = 33,
             paramLabel = "NUMBER",
-            description = "The datacenter of backfilled keys and of the column default; 0 by default.")
+            description = "The datacenter of backfilled keys and the column default: 0 by default.")
     @Nullable
     String datacenter;
 
     @Option(
             names = "--print-subscriber-sql",
-            order = 34,
-            description = "Print the SQL that logical subscribers need before the run. Changes nothing.")
+            description = "Only print the SQL that logical subscribers must run first.")
     boolean printSubscriberSql;
 
-    @Option(names = "--subscribers-ready", order = 35, description = "Every logical subscriber has run that SQL.")
+    @Option(names = "--subscribers-ready", description = SharedHelp.SUBSCRIBERS_READY)
     boolean subscribersReady;
 
     /** Refuses options that do not go together, before any connection is made. */

@@ -14,33 +14,30 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "pace",
-        description =
-                "Pause a preparation or an online migration, let it go on, or change its rate, from any terminal.",
+        header = "Pause a preparation or an online migration, continue it, or change its rate.",
+        description = {
+            "It works from any machine, and changes every run under way unless you name a table. A paused run holds no lock on the tables.",
+            "%nExample:",
+            "  firnid pace --pause --url postgres://owner@localhost/shop"
+        },
         footer = {
-            "%nExamples:",
-            "  firnid pace --url postgres://owner@localhost/shop --pause",
+            "%nMore examples:",
             "  firnid pace --table orders --continue --rows-per-second 5000",
             "  firnid pace --table orders --rows-per-second none"
         })
 final class PaceCommand extends Subcommand {
     record Report(List<String> changed) {}
 
-    @Option(
-            names = "--table",
-            paramLabel = "TABLE",
-            description = "A table of the run. Repeatable; every run under way by default.")
+    @Option(names = "--table", paramLabel = "TABLE", description = SharedHelp.TABLES)
     List<String> names = new ArrayList<>();
 
-    @Option(names = "--pause", description = "Stop after the current batch or step, holding no lock on the tables.")
+    @Option(names = "--pause", description = "Pause after the current batch or step.")
     boolean pause;
 
     @Option(names = "--continue", description = "Go on after a pause.")
     boolean goOn;
 
-    @Option(
-            names = "--rows-per-second",
-            paramLabel = "NUMBER",
-            description = "The most rows to copy in a second, or none.")
+    @Option(names = "--rows-per-second", paramLabel = "NUMBER", description = SharedHelp.ROWS_PER_SECOND)
     @Nullable
     String rate;
 

@@ -10,34 +10,21 @@ import picocli.CommandLine.Option;
 
 /** The options that pace work beside a running application. */
 final class PaceOptions {
-    @Option(
-            names = "--rows-per-second",
-            paramLabel = "NUMBER",
-            order = 43,
-            description = "The most rows to copy in a second, or none. A run that is continued keeps its limit.")
+    @Option(names = "--rows-per-second", paramLabel = "NUMBER", description = SharedHelp.ROWS_PER_SECOND)
     @Nullable
     String rate;
 
     @Option(
             names = "--max-replica-lag",
             paramLabel = "DURATION",
-            order = 44,
-            description = "Pause the copying while a replica lags by more; 10s by default.")
+            description = "Pause while a replica lags by more: 10s by default.")
     @Nullable
     String maxLag;
 
-    @Option(
-            names = "--fire-triggers",
-            order = 45,
-            description = "Online: update each row once after the swap, so that the tables' update triggers fire.")
+    @Option(names = "--fire-triggers", description = "Update each row once after the swap, to fire your triggers.")
     boolean fireTriggers;
 
-    @Option(
-            names = "--patience",
-            paramLabel = "DURATION",
-            order = 46,
-            description =
-                    "How long to keep trying for a lock, or to wait for a replica or another runner; 10m by default, and 30s for a cutover.")
+    @Option(names = "--patience", paramLabel = "DURATION", description = SharedHelp.PATIENCE)
     @Nullable
     String patience;
 

@@ -16,25 +16,18 @@ import picocli.CommandLine.Option;
 
 /** The options that say whether a plan is run or only shown. */
 final class PlanOptions {
-    @Option(
-            names = "--dry-run",
-            order = 21,
-            description =
-                    "Check the data and show findings, tables, references, locks, and the time, disk and write-ahead log needed. Changes nothing.")
+    @Option(names = "--dry-run", description = "Check the data and show the plan, changing nothing.")
     boolean dryRun;
 
-    @Option(names = "--print-sql", order = 22, description = "Print the plan as an SQL script. Changes nothing.")
+    @Option(
+            names = "--print-sql",
+            description = "Only print the SQL script. Not for prepare, --online or --each-schema.")
     boolean printSql;
 
-    @Option(names = "--verbose", order = 23, description = "Show long lists in full. JSON always does.")
+    @Option(names = "--verbose", description = SharedHelp.VERBOSE)
     boolean verbose;
 
-    @Option(
-            names = "--lock-timeout",
-            paramLabel = "DURATION",
-            order = 24,
-            description =
-                    "How long to wait for each lock; 30s by default. For prepare and online, each attempt; 100ms.")
+    @Option(names = "--lock-timeout", paramLabel = "DURATION", description = SharedHelp.LOCK_TIMEOUT)
     @Nullable
     String lockTimeout;
 

@@ -12,28 +12,23 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "prepare",
-        description =
-                "Do the slow work of a migration while the application runs, so that migrate only has to cut over. Run it again to continue.",
+        header = "Do the slow work of a migration while the application runs.",
+        description = {
+            "It builds copies of the tables, so that migrate only has to cut over to them. If it stops, run it again: the name of one of its tables is enough.",
+            "%nExample:",
+            "  firnid prepare --table orders --widen-only --url postgres://owner@localhost/shop"
+        },
         footer = {
-            "%nExamples:",
-            "  firnid prepare --url postgres://owner@localhost/shop --table orders --widen-only --dry-run",
+            "%nMore examples:",
             "  firnid prepare --table orders --created-at created_at --rows-per-second 20000",
             "  firnid prepare --spec keys.yaml --print-subscriber-sql > subscriber.sql",
-            "  firnid prepare --spec keys.yaml --subscribers-ready",
-            "  firnid prepare --all --widen-only",
-            "  firnid prepare --table orders    # continues, with the stored options"
+            "  firnid prepare --all --widen-only"
         })
 final class PrepareCommand extends MigrationCommand {
-    @Option(
-            names = "--follow",
-            order = 38,
-            description = "Afterwards, keep the copies up to date until the cutover or a rollback.")
+    @Option(names = "--follow", description = "Stay, and keep the copies up to date until the cutover.")
     boolean follow;
 
-    @Option(
-            names = "--revert",
-            order = 39,
-            description = "Prepare the way back, so that `firnid revert` only has to cut over.")
+    @Option(names = "--revert", description = "Prepare a revert instead of a migration.")
     boolean revert;
 
     @Override

@@ -19,10 +19,14 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "range",
-        description = "Show the lowest and highest key of a period, for a query or a partition.",
+        header = "Show the lowest and highest key of a period, for a query or a partition.",
+        description = {
+            "Give --layout or --url unless your layout is the default.",
+            "%nExample:",
+            "  firnid range --from 2026-01-01 --to 2026-02-01"
+        },
         footer = {
-            "%nExamples:",
-            "  firnid range --from 2026-01-01 --to 2026-02-01",
+            "%nMore examples:",
             "  firnid range --from 2026-03-01T09:00+01:00 --to 2026-03-01T17:00+01:00 --form uuid-v7"
         })
 final class RangeCommand extends Subcommand {
@@ -44,13 +48,13 @@ final class RangeCommand extends Subcommand {
             names = "--from",
             required = true,
             paramLabel = "TIME",
-            description = "The period's start: a date, meaning midnight in UTC, or a time with its offset.")
+            description = "The period's start: a date in UTC, or a time with its offset.")
     String from = "";
 
     @Option(names = "--to", required = true, paramLabel = "TIME", description = "The first instant after the period.")
     String to = "";
 
-    @Option(names = "--form", paramLabel = "FORM", description = "key (the default), uuid-v7 or ulid.")
+    @Option(names = "--form", paramLabel = "FORM", description = "Show bounds for key (the default), uuid-v7 or ulid.")
     String form = "key";
 
     @Mixin

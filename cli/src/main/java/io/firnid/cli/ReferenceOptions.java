@@ -14,24 +14,19 @@ final class ReferenceOptions {
     @Option(
             names = {"--referenced-by", "--reference"},
             paramLabel = "TABLE.COLUMN",
-            order = 3,
-            description =
-                    "A column without a foreign key that has come to hold the one table's keys since. Repeatable.")
+            description = SharedHelp.REFERENCED_BY)
     List<String> references = new ArrayList<>();
 
     @Option(
             names = "--polymorphic-reference",
             paramLabel = "TABLE.COLUMN:TYPE_COLUMN=VALUE",
-            order = 3,
-            description = "The same, for the rows whose type column has this value. Repeatable.")
+            description = SharedHelp.POLYMORPHIC_REFERENCE)
     List<String> polymorphic = new ArrayList<>();
 
     @Option(
             names = "--not-referenced-by",
-            paramLabel = "TABLE.COLUMN",
-            order = 4,
-            description =
-                    "A column that only looks like a reference, or that was declared as one and is no longer. Repeatable.")
+            paramLabel = "TABLE.COLUMN[:TYPE_COLUMN=VALUE]",
+            description = SharedHelp.NOT_REFERENCED_BY)
     List<String> unrelated = new ArrayList<>();
 
     void requireOneTable(List<String> names) {

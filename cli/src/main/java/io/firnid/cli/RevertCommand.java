@@ -21,58 +21,46 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "revert",
-        description =
-                "Give migrated tables their old keys back, and number the rows added since. Small tables are rewritten in one transaction. Large ones are prepared, unless they are already, and then cut over.",
+        header = "Give migrated tables their old keys back.",
+        description = {
+            "Rows that were added since the migration get new numbers. Small tables are rewritten in one transaction. Large ones are prepared, unless they are already, and then cut over. With --widen-only, the tables get integer keys again. With --keep-orphans, references to deleted rows keep their new keys, in columns of the new type.",
+            "%nExample:",
+            "  firnid revert --table orders --dry-run --url postgres://owner@localhost/shop"
+        },
         footer = {
-            "%nExamples:",
-            "  firnid revert --url postgres://owner@localhost/shop --table orders --dry-run",
+            "%nMore examples:",
             "  firnid revert --all --drop-public-ids",
             "  firnid revert --table orders --widen-only"
         })
 final class RevertCommand extends Subcommand {
-    @Option(names = "--table", paramLabel = "TABLE", order = 1, description = "A table to revert. Repeatable.")
+    @Option(names = "--table", paramLabel = "TABLE", description = SharedHelp.TABLES)
     List<String> names = new ArrayList<>();
 
-    @Option(names = "--all", order = 2, description = "Revert every migrated table.")
+    @Option(names = "--all", description = "Revert every migrated table.")
     boolean all;
 
     @Mixin
     final ReferenceOptions references = new ReferenceOptions();
 
-    @Option(names = "--null-orphans", order = 5, description = "References to rows that no longer exist become NULL.")
+    @Option(names = "--null-orphans", description = SharedHelp.NULL_ORPHANS)
     boolean nullOrphans;
 
-    @Option(
-            names = "--keep-orphans",
-            order = 6,
-            description = "They keep their new keys, in columns that keep the new type.")
+    @Option(names = "--keep-orphans", description = SharedHelp.KEEP_ORPHANS)
     boolean keepOrphans;
 
-    @Option(
-            names = "--drop-public-ids",
-            order = 7,
-            description = "Also drop the public IDs that the migration added. URLs that hold them stop working.")
+    @Option(names = "--drop-public-ids", description = SharedHelp.DROP_PUBLIC_IDS)
     boolean dropPublicIds;
 
-    @Option(
-            names = "--widen-only",
-            order = 8,
-            description = "The tables were only widened: give them integer keys again.")
+    @Option(names = "--widen-only", description = SharedHelp.WIDENED)
     boolean widenOnly;
 
-    @Option(
-            names = "--in-place",
-            order = 9,
-            description = "Rewrite the tables under one lock, however long that takes.")
+    @Option(names = "--in-place", description = SharedHelp.IN_PLACE)
     boolean inPlace;
 
     @Mixin
     final PaceOptions pace = new PaceOptions();
 
-    @Option(
-            names = "--subscribers-ready",
-            order = 35,
-            description = "Every logical subscriber has the tables that the run needs.")
+    @Option(names = "--subscribers-ready", description = SharedHelp.SUBSCRIBERS_READY)
     boolean subscribersReady;
 
     @Mixin

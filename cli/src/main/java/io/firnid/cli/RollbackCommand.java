@@ -23,47 +23,30 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "rollback",
-        description =
-                "Undo a preparation before its cutover, or an online migration before contract. For an online one, stop the new release first.",
-        footer = {
-            "%nExamples:",
-            "  firnid rollback --url postgres://owner@localhost/shop --table orders",
-            "  firnid rollback --table orders --drop-public-ids"
+        header = "Undo a preparation before its cutover, or an online migration before contract.",
+        description = {
+            "It undoes every table that was prepared or migrated together with the one you name. For an online migration, stop the new release first; its public IDs stay once constrain is done.",
+            "%nExample:",
+            "  firnid rollback --table orders --url postgres://owner@localhost/shop"
         })
 final class RollbackCommand extends Subcommand {
     record Report(List<String> rolledBack) {}
 
-    @Option(
-            names = "--table",
-            paramLabel = "TABLE",
-            order = 1,
-            description = "A table of the migration, which is undone as a whole. Repeatable.")
+    @Option(names = "--table", paramLabel = "TABLE", description = SharedHelp.TABLES)
     List<String> names = new ArrayList<>();
 
-    @Option(
-            names = "--drop-public-ids",
-            order = 2,
-            description =
-                    "Also drop the public IDs, which otherwise stay once constrain is done. URLs that hold them stop working.")
+    @Option(names = "--drop-public-ids", description = SharedHelp.DROP_PUBLIC_IDS)
     boolean dropPublicIds;
 
-    @Option(
-            names = "--lock-timeout",
-            paramLabel = "DURATION",
-            order = 3,
-            description = "How long one attempt may wait for its locks; 100ms by default.")
+    @Option(names = "--lock-timeout", paramLabel = "DURATION", description = SharedHelp.LOCK_TIMEOUT)
     @Nullable
     String lockTimeout;
 
-    @Option(
-            names = "--patience",
-            paramLabel = "DURATION",
-            order = 4,
-            description = "How long to keep trying, or to wait for a runner; 10m by default.")
+    @Option(names = "--patience", paramLabel = "DURATION", description = SharedHelp.PATIENCE)
     @Nullable
     String patience;
 
-    @Option(names = "--all", order = 1, description = "Undo every preparation that is not cut over.")
+    @Option(names = "--all", description = "Undo every preparation.")
     boolean all;
 
     @Mixin

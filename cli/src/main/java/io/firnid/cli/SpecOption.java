@@ -14,11 +14,7 @@ import picocli.CommandLine.Spec;
 
 /** The option that takes a command's tables from a spec file. */
 final class SpecOption {
-    @Option(
-            names = "--spec",
-            paramLabel = "FILE",
-            order = 0,
-            description = "Take the tables and their options from this file, instead of --table.")
+    @Option(names = "--spec", paramLabel = "FILE", description = "Read the tables and their options from this file.")
     @Nullable
     Path file;
 

@@ -32,13 +32,13 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "status",
-        description =
-                "Show where each preparation and online migration stands, whichever machine runs it, and exit with 1 if one is dead or has failed.",
-        footer = {
-            "%nExamples:",
-            "  firnid status --url postgres://app@localhost/shop",
-            "  firnid status --table orders --json"
-        })
+        header = "Show whether each preparation or online migration moves, waits or has died.",
+        description = {
+            "It works from any machine, and exits with 1 if a run is dead or has failed.",
+            "%nExample:",
+            "  firnid status --url postgres://owner@localhost/shop"
+        },
+        footer = {"%nMore examples:", "  firnid status --table orders --json"})
 final class StatusCommand extends Subcommand {
     /** Up to this many runs are told in full even if they only wait for their next command. */
     private static final int FEW = 5;
@@ -72,7 +72,7 @@ final class StatusCommand extends Subcommand {
 
     record Report(List<Migration> migrations) {}
 
-    @Option(names = "--table", paramLabel = "TABLE", description = "Only the migration of this table.")
+    @Option(names = "--table", paramLabel = "TABLE", description = SharedHelp.ONE_TABLE)
     @Nullable
     String table;
 

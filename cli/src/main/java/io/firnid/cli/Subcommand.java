@@ -6,13 +6,16 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.ParentCommand;
 
 /** What every subcommand has. Its {@code call} returns the exit status, and throws to fail with a message. */
-@Command(sortOptions = false, abbreviateSynopsis = true)
+@Command(
+        sortOptions = false,
+        abbreviateSynopsis = true,
+        descriptionHeading = "%n",
+        parameterListHeading = "%nArguments:%n")
 abstract class Subcommand implements Callable<Integer> {
     @Option(
             names = {"-h", "--help"},
             usageHelp = true,
-            order = 100,
-            description = "Show this help.")
+            description = "Show the help.")
     boolean help;
 
     @ParentCommand

@@ -31,9 +31,8 @@ final class TableOptions {
     @Option(
             names = "--table",
             paramLabel = "TABLE",
-            order = 1,
             description =
-                    "A table to migrate, with its schema if need be. Repeat it for more; options apply to the table named just before them, and those before the first table to all.")
+                    "A table to migrate. Repeatable: options apply to the tables just before them, or to all if they come first.")
     void table(String name) {
         if (groups.isEmpty() || !current().isEmpty()) {
             groups.add(new Group(new ArrayList<>(), new ArrayList<>()));
@@ -44,8 +43,7 @@ final class TableOptions {
     @Option(
             names = "--created-at",
             paramLabel = "COLUMN",
-            order = 2,
-            description = "Derive keys from this timestamptz, timestamp or date column.")
+            description = "Derive old rows' keys from this timestamptz, timestamp or date column.")
     void createdAt(String column) {
         choose(TableOption.CREATED_AT, column);
     }
@@ -53,8 +51,7 @@ final class TableOptions {
     @Option(
             names = "--created-at-epoch-seconds",
             paramLabel = "COLUMN",
-            order = 3,
-            description = "The same, from a number of seconds since 1970.")
+            description = "Derive keys from seconds since 1970.")
     void createdAtEpochSeconds(String column) {
         choose(TableOption.CREATED_AT_EPOCH_SECONDS, column);
     }
@@ -62,17 +59,12 @@ final class TableOptions {
     @Option(
             names = "--created-at-epoch-millis",
             paramLabel = "COLUMN",
-            order = 4,
-            description = "The same, from milliseconds.")
+            description = "Derive keys from milliseconds since 1970.")
     void createdAtEpochMillis(String column) {
         choose(TableOption.CREATED_AT_EPOCH_MILLIS, column);
     }
 
-    @Option(
-            names = "--created-at-expression",
-            paramLabel = "SQL",
-            order = 5,
-            description = "The same, from an SQL expression over the row.")
+    @Option(names = "--created-at-expression", paramLabel = "SQL", description = "Derive keys from an SQL expression.")
     void createdAtExpression(String sql) {
         choose(TableOption.CREATED_AT_EXPRESSION, sql);
     }
@@ -80,9 +72,7 @@ final class TableOptions {
     @Option(
             names = "--created-at-of-parent",
             paramLabel = "COLUMN[:TIME]",
-            order = 6,
-            description =
-                    "Take the time of the row that this column refers to. Name that row's time column unless its table is migrated too.")
+            description = "Use the referenced row's time. Name its TIME column unless its table is migrated too.")
     void createdAtOfParent(String columns) {
         choose(TableOption.CREATED_AT_OF_PARENT, columns);
     }
@@ -90,9 +80,8 @@ final class TableOptions {
     @Option(
             names = "--zone",
             paramLabel = "ZONE",
-            order = 7,
             description =
-                    "The zone of timestamp and date values, such as UTC or Europe/Berlin. Given once, it concerns every table.")
+                    "The time zone of timestamp and date columns, such as UTC. Given once, it applies to every table.")
     void zone(String name) {
         choose(TableOption.ZONE, name);
     }
@@ -100,38 +89,27 @@ final class TableOptions {
     @Option(
             names = "--fallback-time",
             paramLabel = "TIME",
-            order = 8,
-            description = "The time of rows whose own is NULL or out of range.")
+            description = "The time for rows whose own is NULL or out of range. By default they are refused.")
     void fallbackTime(String time) {
         choose(TableOption.FALLBACK_TIME, time);
     }
 
-    @Option(
-            names = "--clamp-times",
-            order = 9,
-            description = "Move times before the epoch, or in the future, to the nearest usable one.")
+    @Option(names = "--clamp-times", description = "Move out-of-range times to the nearest usable one.")
     void clampTimes(boolean chosen) {
         flag(TableOption.CLAMP_TIMES, chosen);
     }
 
-    @Option(names = "--keep-keys", order = 10, description = "Old rows keep their keys, and so do not sort by time.")
+    @Option(names = "--keep-keys", description = "Keep old rows' keys. Only new rows get Snowflake keys.")
     void keepKeys(boolean chosen) {
         flag(TableOption.KEEP_KEYS, chosen);
     }
 
-    @Option(
-            names = "--widen-only",
-            order = 10,
-            description = "Make the key and its references bigint, and change nothing else.")
+    @Option(names = "--widen-only", description = "Make the key and its references bigint, and change nothing else.")
     void widenOnly(boolean chosen) {
         flag(TableOption.WIDEN_ONLY, chosen);
     }
 
-    @Option(
-            names = "--key-type",
-            paramLabel = "TYPE",
-            order = 10,
-            description = "The kind of the new keys: snowflake (the default) or uuid-v7.")
+    @Option(names = "--key-type", paramLabel = "TYPE", description = "Make snowflake (the default) or uuid-v7 keys.")
     void keyType(String type) {
         choose(TableOption.KEY_TYPE, type);
     }
@@ -139,9 +117,7 @@ final class TableOptions {
     @Option(
             names = "--polymorphic-reference",
             paramLabel = "TABLE.COLUMN:TYPE_COLUMN=VALUE",
-            order = 12,
-            description =
-                    "A column that holds this table's keys in the rows whose type column has this value. Repeatable.")
+            description = SharedHelp.POLYMORPHIC_REFERENCE)
     void polymorphicReference(String reference) {
         choose(TableOption.POLYMORPHIC_REFERENCE, reference);
     }
@@ -149,9 +125,7 @@ final class TableOptions {
     @Option(
             names = {"--referenced-by", "--reference"},
             paramLabel = "TABLE.COLUMN",
-            order = 11,
-            description =
-                    "A column or an array that holds this table's keys without a foreign key. On a migrated table, its old keys are translated. Repeatable.")
+            description = SharedHelp.REFERENCED_BY)
     void referencedBy(String column) {
         choose(TableOption.REFERENCED_BY, column);
     }
@@ -159,51 +133,40 @@ final class TableOptions {
     @Option(
             names = "--audited-in",
             paramLabel = "TABLE[.COLUMN]",
-            order = 11,
-            description =
-                    "An audit table of this table, or another column of one that holds its keys. Rows of deleted entities keep their old keys. Repeatable.")
+            description = "An audit table, or another column of one, that holds the table's keys. Repeatable.")
     void auditedIn(String name) {
         choose(TableOption.AUDITED_IN, name);
     }
 
     @Option(
             names = "--not-referenced-by",
-            paramLabel = "TABLE.COLUMN",
-            order = 12,
-            description =
-                    "A column that only looks like a reference; or, with :TYPE_COLUMN=VALUE, its rows of one type. Repeatable.")
+            paramLabel = "TABLE.COLUMN[:TYPE_COLUMN=VALUE]",
+            description = SharedHelp.NOT_REFERENCED_BY)
     void notReferencedBy(String column) {
         choose(TableOption.NOT_REFERENCED_BY, column);
     }
 
-    @Option(
-            names = "--keep-orphans",
-            order = 13,
-            description = "References to rows that do not exist keep their values.")
+    @Option(names = "--keep-orphans", description = SharedHelp.KEEP_ORPHANS)
     void keepOrphans(boolean chosen) {
         flag(TableOption.KEEP_ORPHANS, chosen);
     }
 
-    @Option(names = "--null-orphans", order = 14, description = "References to rows that do not exist become NULL.")
+    @Option(names = "--null-orphans", description = SharedHelp.NULL_ORPHANS)
     void nullOrphans(boolean chosen) {
         flag(TableOption.NULL_ORPHANS, chosen);
     }
 
-    @Option(
-            names = "--public-id",
-            paramLabel = "COLUMN",
-            order = 15,
-            description = "The public ID's column; public_id by default.")
+    @Option(names = "--public-id", paramLabel = "COLUMN", description = "The public ID's column: public_id by default.")
     void publicId(String column) {
         choose(TableOption.PUBLIC_ID, column);
     }
 
-    @Option(names = "--without-public-id", order = 16, description = "Add no public ID.")
+    @Option(names = "--without-public-id", description = "Add no public ID.")
     void withoutPublicId(boolean chosen) {
         flag(TableOption.WITHOUT_PUBLIC_ID, chosen);
     }
 
-    @Option(names = "--public-id-only", order = 17, description = "Add the public ID and leave the key alone.")
+    @Option(names = "--public-id-only", description = "Add the public ID and leave the key alone.")
     void publicIdOnly(boolean chosen) {
         flag(TableOption.PUBLIC_ID_ONLY, chosen);
     }
@@ -211,25 +174,19 @@ final class TableOptions {
     @Option(
             names = "--legacy-key",
             paramLabel = "COLUMN",
-            order = 18,
-            description = "The column that keeps the old key; legacy_<key> by default.")
+            description = "The old key's column: legacy_<key> by default.")
     void legacyKey(String column) {
         choose(TableOption.LEGACY_KEY, column);
     }
 
     @Option(
             names = "--accept-key-literals",
-            order = 19,
-            description = "Go ahead although a check, index or policy compares a key with a number.")
+            description = "Go ahead although a check, index, policy or view compares a key with a number.")
     void acceptKeyLiterals(boolean chosen) {
         flag(TableOption.ACCEPT_KEY_LITERALS, chosen);
     }
 
-    @Option(
-            names = "--new-key",
-            paramLabel = "COLUMN",
-            order = 41,
-            description = "Online: the new key's column; snowflake_id by default.")
+    @Option(names = "--new-key", paramLabel = "COLUMN", description = "The new key's column: snowflake_id by default.")
     void newKey(String column) {
         choose(TableOption.NEW_KEY, column);
     }
@@ -237,9 +194,7 @@ final class TableOptions {
     @Option(
             names = "--new-reference",
             paramLabel = "TABLE.COLUMN=NAME",
-            order = 42,
-            description =
-                    "Online: the column that takes over from a reference; <column>_snowflake by default. Repeatable.")
+            description = "A reference's new column: <column>_snowflake by default. Repeatable.")
     void newReference(String choice) {
         choose(TableOption.NEW_REFERENCE, choice);
     }

@@ -17,9 +17,7 @@ final class TenantOption {
     @Option(
             names = "--each-schema",
             paramLabel = "PATTERN",
-            order = 0,
-            description =
-                    "Do the same in every schema that matches, such as 'tenant_*'. Name tables without their schema.")
+            description = "Repeat in every matching schema, such as 'tenant_*'. Name tables without their schema.")
     @Nullable
     String pattern;
 

@@ -18,39 +18,31 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "verify",
-        description = "Examine migrated tables without stopping their writers, and exit with 1 if something is wrong.",
-        footer = {
-            "%nExamples:",
-            "  firnid verify --url postgres://owner@localhost/shop",
-            "  firnid verify --table orders --json",
-            "  firnid verify --table visits --widen-only"
-        })
+        header = "Check migrated tables without stopping their writers.",
+        description = {
+            "It checks every migrated table unless you name some, and exits with 1 if something is wrong. Widening leaves no record, so such tables need --widen-only, with --table or --all.",
+            "%nExample:",
+            "  firnid verify --url postgres://owner@localhost/shop"
+        },
+        footer = {"%nMore examples:", "  firnid verify --table visits --widen-only"})
 final class VerifyCommand extends Subcommand {
     private static final int SHORT_LIST = 40;
 
     record Report(boolean passed, List<String> tables, List<String> problems, List<String> notes) {}
 
-    @Option(
-            names = "--table",
-            paramLabel = "TABLE",
-            description = "A table to examine. Repeatable; every migrated table by default.")
+    @Option(names = "--table", paramLabel = "TABLE", description = SharedHelp.TABLES)
     List<String> names = new ArrayList<>();
 
-    @Option(
-            names = "--widen-only",
-            description =
-                    "The tables were only widened. That leaves no record, so name each with --table, or give --all.")
+    @Option(names = "--widen-only", description = SharedHelp.WIDENED)
     boolean widenOnly;
 
-    @Option(names = "--verbose", description = "Show every note. JSON always does.")
+    @Option(names = "--verbose", description = SharedHelp.VERBOSE)
     boolean verbose;
 
     @Mixin
     final ReferenceOptions references = new ReferenceOptions();
 
-    @Option(
-            names = "--all",
-            description = "With --widen-only: check that no key or foreign key is narrower than bigint.")
+    @Option(names = "--all", description = SharedHelp.NARROW_TABLES)
     boolean all;
 
     @Mixin

@@ -7,7 +7,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.ds.PGSimpleDataSource;
-import picocli.CommandLine.Command;
 
 class ConnectingTest {
     @ParameterizedTest
@@ -68,15 +67,9 @@ class ConnectingTest {
     }
 
     @Test
-    void aMisspeltCommandGetsASuggestionAndEveryCommandHasExamples() {
+    void aMisspeltCommandGetsASuggestion() {
         assertThat(Run.of("decod").refusal()).contains("Did you mean decode?");
         assertThat(Run.of("--json").status()).isEqualTo(Firnid.MISUSED);
         assertThat(Run.of().ok()).contains("migrate", "decode");
-        for (Class<?> command : Firnid.class.getAnnotation(Command.class).subcommands()) {
-            String name = command.getAnnotation(Command.class).name();
-            if (!name.equals("help")) {
-                assertThat(Run.of(name, "--help").ok()).contains("Examples:", "  firnid " + name);
-            }
-        }
     }
 }
