@@ -7,10 +7,10 @@ import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.sql.Token;
 import io.firnid.migrations.internal.trial.FunctionBody.Statement;
-import io.firnid.migrations.internal.trial.RoutineDefinition.Firing;
-import io.firnid.migrations.internal.trial.RoutineTrial.Facts;
-import io.firnid.migrations.internal.trial.RoutineTrial.Issue;
-import io.firnid.migrations.internal.trial.RoutineTrial.Sort;
+import io.firnid.migrations.internal.trial.FunctionBody.StatementKind;
+import io.firnid.migrations.internal.trial.KeyFlow.Assignment;
+import io.firnid.migrations.internal.trial.RoutineDefinition.TriggerBinding;
+import io.firnid.migrations.internal.trial.RoutineProblem.ProblemKind;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -27,75 +27,80 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Tries every function that a change of shape can concern, and keeps what goes wrong only in the new shape. */
+/** Tries every function that a change of the tables may affect, and keeps what goes wrong only after the change. */
 final class BrokenRoutines {
-    /** A function, and for a trigger's the table on which it is tried. */
-    record Subject(RoutineDefinition callable, @Nullable Firing firing) {}
+    /** A function to try. A trigger function is tried once for each trigger that runs it. */
+    record TriedFunction(
+            RoutineDefinition function, @Nullable TriggerBinding trigger) {}
 
-    /** @param doubt why it could not be judged in full; empty if it could */
-    record Verdict(List<Issue> issues, String doubt) {}
+    /** @param uncheckedReason why it could not be judged in full; empty if it could */
+    record FunctionVerdict(List<RoutineProblem> problems, String uncheckedReason) {}
 
     private static final Pattern WORD = Pattern.compile("[\\w\\P{ASCII}]+");
 
-    private final TrialTransaction bench;
+    private final TrialTransaction transaction;
     private final Schema schema;
-    private final Shape before;
-    private final Shape after;
+    private final SimulatedSchema before;
+    private final SimulatedSchema after;
     private final boolean reordered;
-    private final Facts facts = new Facts();
-    private final Set<Set<String>> names = new HashSet<>();
-    private final Set<Long> tables = new HashSet<>();
+    private final InferredKeys inferredKeys = new InferredKeys();
+    private final Set<Set<String>> changedNames = new HashSet<>();
+    private final Set<Long> changedTables = new HashSet<>();
 
-    /** @param reorders whether the earlier shape has the columns in their true order, so that a change of it counts */
-    BrokenRoutines(TrialTransaction bench, Shape before, Shape after, boolean reorders) {
-        this.bench = bench;
+    /** @param reorders whether {@code before} has the columns in their true order, so that a change of order can be seen */
+    BrokenRoutines(TrialTransaction transaction, SimulatedSchema before, SimulatedSchema after, boolean reorders) {
+        this.transaction = transaction;
         this.schema = after.schema;
         this.before = before;
         this.after = after;
         this.reordered = reorders && before.isReorderedIn(after);
         for (Table table : after.tables()) {
-            names.add(words(table.name()));
-            tables.add(table.oid());
+            changedNames.add(words(table.name()));
+            changedTables.add(table.oid());
         }
-        after.spent.stream()
-                .filter(spent -> spent.sequence() != null)
-                .forEach(spent -> names.add(words(
-                        TokenSpan.of(String.valueOf(spent.sequence())).at(2).name())));
-        bench.catalog.callables().values().stream()
-                .filter(callable -> tables.contains(callable.relation()))
-                .forEach(callable -> names.add(words(callable.routine().name())));
+        after.retiredSequences.stream()
+                .filter(retired -> retired.sequence() != null)
+                .forEach(retired -> changedNames.add(words(
+                        TokenSpan.of(String.valueOf(retired.sequence())).at(2).name())));
+        transaction.catalog.functions().values().stream()
+                .filter(function -> changedTables.contains(function.relation()))
+                .forEach(function -> changedNames.add(words(function.routine().name())));
     }
 
-    /** A function is tried again whenever more is learnt of the keys that it is given, or gets from those it calls. */
-    Map<Subject, Verdict> judge() throws SQLException {
-        Map<Subject, Set<String>> subjects = new LinkedHashMap<>();
-        Set<Long> known = schema.parts().tables().stream().map(Table::oid).collect(toSet());
-        for (RoutineDefinition callable : bench.catalog.callables().values().stream()
+    /** A function is tried again whenever more is known of the keys that it receives, or gets from the functions that it calls. */
+    Map<TriedFunction, FunctionVerdict> tryAll() throws SQLException {
+        Map<TriedFunction, Set<String>> subjects = new LinkedHashMap<>();
+        Set<Long> knownTables = schema.parts().tables().stream().map(Table::oid).collect(toSet());
+        for (RoutineDefinition function : transaction.catalog.functions().values().stream()
                 .sorted(Comparator.comparing(each -> each.routine().signature()))
                 .toList()) {
-            Set<String> words = words(callable.source() + " " + callable.arguments() + " " + callable.returns());
-            if (!callable.resultType().endsWith("trigger")) {
-                subjects.put(new Subject(callable, null), words);
+            Set<String> words = words(function.source() + " " + function.arguments() + " " + function.returns());
+            if (!function.resultType().endsWith("trigger")) {
+                subjects.put(new TriedFunction(function, null), words);
             }
-            bench.catalog.firings().stream()
-                    .filter(firing -> firing.function() == callable.routine().oid() && known.contains(firing.table()))
-                    .forEach(firing -> subjects.put(new Subject(callable, firing), words));
+            transaction.catalog.triggers().stream()
+                    .filter(trigger ->
+                            trigger.function() == function.routine().oid() && knownTables.contains(trigger.table()))
+                    .forEach(trigger -> subjects.put(new TriedFunction(function, trigger), words));
         }
-        Map<Subject, Verdict> verdicts = new LinkedHashMap<>();
-        Map<Subject, Long> tried = new HashMap<>();
-        for (boolean more = true; more; ) {
-            more = false;
-            for (Map.Entry<Subject, Set<String>> entry : subjects.entrySet()) {
-                Subject subject = entry.getKey();
-                long learnt = facts.of(subject.callable().routine().oid()).size()
+        Map<TriedFunction, FunctionVerdict> verdicts = new LinkedHashMap<>();
+        Map<TriedFunction, Long> factCountWhenTried = new HashMap<>();
+        for (boolean triedAny = true; triedAny; ) {
+            triedAny = false;
+            for (Map.Entry<TriedFunction, Set<String>> entry : subjects.entrySet()) {
+                TriedFunction subject = entry.getKey();
+                long factCount = inferredKeys
+                                .receivedBy(subject.function().routine().oid())
+                                .size()
                         + entry.getValue().stream()
                                 .flatMap(word -> schema.routines(word).stream())
-                                .mapToLong(routine -> facts.count(routine.oid()))
+                                .mapToLong(routine -> inferredKeys.countForCallers(routine.oid()))
                                 .sum();
-                if ((learnt > 0 || concerns(subject, entry.getValue())) && learnt > tried.getOrDefault(subject, -1L)) {
-                    tried.put(subject, learnt);
-                    verdicts.put(subject, judge(subject));
-                    more = true;
+                if ((factCount > 0 || mayBeAffected(subject, entry.getValue()))
+                        && factCount > factCountWhenTried.getOrDefault(subject, -1L)) {
+                    factCountWhenTried.put(subject, factCount);
+                    verdicts.put(subject, tryFunction(subject));
+                    triedAny = true;
                 }
             }
         }
@@ -103,10 +108,10 @@ final class BrokenRoutines {
     }
 
     /** Only a filter, which spares the server the functions that have nothing to do with the tables. */
-    private boolean concerns(Subject subject, Set<String> words) {
-        Firing firing = subject.firing();
-        return (firing != null && tables.contains(firing.table()))
-                || names.stream().anyMatch(words::containsAll);
+    private boolean mayBeAffected(TriedFunction subject, Set<String> words) {
+        TriggerBinding trigger = subject.trigger();
+        return (trigger != null && changedTables.contains(trigger.table()))
+                || changedNames.stream().anyMatch(words::containsAll);
     }
 
     private static Set<String> words(String text) {
@@ -116,74 +121,90 @@ final class BrokenRoutines {
                 .collect(toSet());
     }
 
-    private Verdict judge(Subject subject) throws SQLException {
-        RoutineDefinition callable = subject.callable();
-        if (!callable.isReadable()) {
-            return new Verdict(
-                    List.of(), "it is written in " + callable.routine().language());
+    private FunctionVerdict tryFunction(TriedFunction subject) throws SQLException {
+        RoutineDefinition function = subject.function();
+        if (!function.isReadable()) {
+            return new FunctionVerdict(
+                    List.of(), "it is written in " + function.routine().language());
         }
-        Firing firing = subject.firing();
+        TriggerBinding trigger = subject.trigger();
         Map<String, String> texts = new HashMap<>();
-        if (firing != null) {
-            Table table = schema.table(firing.table());
+        if (trigger != null) {
+            Table table = schema.table(trigger.table());
             texts.putAll(Map.of("tg_table_name", table.name(), "tg_table_schema", table.schema()));
-            firing.arguments().forEach(argument -> texts.put("tg_argv[" + (texts.size() - 2) + "]", argument));
+            trigger.arguments().forEach(argument -> texts.put("tg_argv[" + (texts.size() - 2) + "]", argument));
         }
-        List<Statement> statements = FunctionBody.read(callable.source(), texts);
+        List<Statement> statements = FunctionBody.read(function.source(), texts);
         try {
-            RoutineTrial now = run(subject, statements, after, facts);
-            RoutineTrial was = now.issues.isEmpty() && !reordered ? now : run(subject, statements, before, new Facts());
-            return compare(subject, statements, was, now);
+            RoutineTrial migrated = run(subject, statements, after, inferredKeys);
+            RoutineTrial original = migrated.problems.isEmpty() && !reordered
+                    ? migrated
+                    : run(subject, statements, before, new InferredKeys());
+            return compare(subject, statements, original, migrated);
         } catch (SQLException e) {
-            if (bench.database.connection().isClosed()) {
+            if (transaction.database.connection().isClosed()) {
                 throw e;
             }
-            return new Verdict(List.of(), Database.reason(e));
+            return new FunctionVerdict(List.of(), Database.reason(e));
         }
     }
 
-    private RoutineTrial run(Subject subject, List<Statement> statements, Shape shape, Facts known)
+    private RoutineTrial run(
+            TriedFunction subject, List<Statement> statements, SimulatedSchema simulated, InferredKeys known)
             throws SQLException {
-        RoutineDefinition callable = subject.callable();
-        String own = callable.path();
-        List<String> path = Stream.concat(
-                        own == null
+        RoutineDefinition function = subject.function();
+        String ownPath = function.searchPath();
+        List<String> searchPath = Stream.concat(
+                        ownPath == null
                                 ? schema.server().searchPath().stream()
-                                : Token.of(own).stream().map(Token::name),
-                        Stream.of(callable.routine().schema()))
+                                : Token.of(ownPath).stream().map(Token::name),
+                        Stream.of(function.routine().schema()))
                 .filter(name -> !name.isEmpty() && !name.startsWith("pg_"))
                 .toList();
-        return bench.attempt(
-                shape,
-                path,
-                standIns -> new RoutineTrial(standIns, bench.catalog, shape, path, callable, known)
-                        .run(statements, subject.firing(), bench));
+        return transaction.attempt(
+                simulated,
+                searchPath,
+                standIns -> new RoutineTrial(standIns, transaction.catalog, simulated, searchPath, function, known)
+                        .run(statements, subject.trigger(), transaction));
     }
 
-    private Verdict compare(Subject subject, List<Statement> statements, RoutineTrial was, RoutineTrial now) {
-        Set<String> old = was.issues.stream().map(Issue::id).collect(toSet());
-        List<Issue> issues = new ArrayList<>(
-                now.issues.stream().filter(issue -> !old.contains(issue.id())).toList());
+    private FunctionVerdict compare(
+            TriedFunction subject, List<Statement> statements, RoutineTrial original, RoutineTrial migrated) {
+        Set<String> originalIds =
+                original.problems.stream().map(RoutineProblem::id).collect(toSet());
+        List<RoutineProblem> problems = new ArrayList<>(migrated.problems.stream()
+                .filter(problem -> !originalIds.contains(problem.id()))
+                .toList());
         for (Statement statement : statements) {
-            List<List<String>> first = was.copies.getOrDefault(statement, List.of());
-            List<List<String>> second = now.copies.getOrDefault(statement, List.of());
+            List<Assignment> originalAssignments = original.assignments.getOrDefault(statement, List.of());
+            List<Assignment> migratedAssignments = migrated.assignments.getOrDefault(statement, List.of());
             if (reordered
                     && isPositional(statement)
-                    && now.copies.containsKey(statement)
-                    && !first.stream().allMatch(copy -> second.stream().anyMatch(other -> alike(copy, other)))) {
-                issues.add(
-                        0, new Issue(statement, Sort.WRONG, "", "relies on the order of the columns, which changes"));
+                    && migrated.assignments.containsKey(statement)
+                    && !originalAssignments.stream()
+                            .allMatch(assignment -> migratedAssignments.stream().anyMatch(assignment::matches))) {
+                problems.add(
+                        0,
+                        new RoutineProblem(
+                                statement,
+                                ProblemKind.WRONG_AT_RUN_TIME,
+                                "",
+                                "relies on the order of the columns, which changes"));
             }
         }
-        if (issues.stream().anyMatch(issue -> issue.sort() != Sort.CHECKED && issue.sort() != Sort.RETIRED)) {
-            issues.removeIf(issue -> issue.sort() == Sort.CHECKED);
+        if (problems.stream()
+                .anyMatch(problem -> problem.kind() != ProblemKind.PLPGSQL_CHECK
+                        && problem.kind() != ProblemKind.USES_RETIRED_COLUMN)) {
+            problems.removeIf(problem -> problem.kind() == ProblemKind.PLPGSQL_CHECK);
         }
-        Optional<Issue> unjudged = now.issues.stream()
-                .filter(issue -> issue.sort() == Sort.REJECTED && old.contains(issue.id()) && matters(subject, issue))
+        Optional<RoutineProblem> unjudged = migrated.problems.stream()
+                .filter(problem -> problem.kind() == ProblemKind.REJECTED
+                        && originalIds.contains(problem.id())
+                        && mayTouchKey(subject, problem))
                 .findFirst();
-        return new Verdict(
-                issues,
-                unjudged.map(issue -> "line " + issue.statement().line() + " cannot be analysed: " + issue.text())
+        return new FunctionVerdict(
+                problems,
+                unjudged.map(problem -> "line " + problem.statement().line() + " cannot be analysed: " + problem.text())
                         .orElse(""));
     }
 
@@ -194,17 +215,15 @@ final class BrokenRoutines {
                 || (!target.isEmpty() && !target.before("select", "values").has("("));
     }
 
-    /** Whether the same column is filled, and from the same one as far as that is known. */
-    private static boolean alike(List<String> copy, List<String> other) {
-        return copy.equals(other) || (copy.get(0).equals(other.get(0)) && (copy.contains("") || other.contains("")));
-    }
-
-    /** Whether a statement that fails in both shapes might touch a key. A shared trigger function may use columns of other tables. */
-    private boolean matters(Subject subject, Issue issue) {
-        Set<String> words = words(issue.statement().sql());
+    /**
+     * Whether a statement that fails both before and after might touch a key. Such a statement can be harmless, since a
+     * trigger function that several tables share may use the columns of another.
+     */
+    private boolean mayTouchKey(TriedFunction subject, RoutineProblem problem) {
+        Set<String> words = words(problem.statement().sql());
         boolean onRow = words.contains("new") || words.contains("old");
-        return !issue.text().startsWith("the row ")
-                && (issue.statement().kind() == FunctionBody.Kind.UNREADABLE
-                        || concerns(onRow ? subject : new Subject(subject.callable(), null), words));
+        return !problem.text().startsWith("the row ")
+                && (problem.statement().kind() == StatementKind.UNREADABLE
+                        || mayBeAffected(onRow ? subject : new TriedFunction(subject.function(), null), words));
     }
 }

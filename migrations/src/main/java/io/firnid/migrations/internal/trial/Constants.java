@@ -2,7 +2,7 @@ package io.firnid.migrations.internal.trial;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.firnid.migrations.internal.trial.TracedValue.Content;
+import io.firnid.migrations.internal.trial.TracedValue.ValueKind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Map;
@@ -23,11 +23,11 @@ final class Constants {
             UUID uuid = new UUID(buffer.getLong(), buffer.getLong());
             return uuid.version() == 7 || uuid.getMostSignificantBits() == 0
                     ? TracedValue.UNKNOWN
-                    : TracedValue.of("", type, uuid.toString()).as(Content.LITERAL);
+                    : TracedValue.of("", type, uuid.toString()).as(ValueKind.LITERAL);
         }
         long number = integer(bytes, at, width);
         return number > 0 && number < 1L << 53
-                ? TracedValue.of("", type, "" + number).as(Content.LITERAL)
+                ? TracedValue.of("", type, "" + number).as(ValueKind.LITERAL)
                 : TracedValue.UNKNOWN;
     }
 

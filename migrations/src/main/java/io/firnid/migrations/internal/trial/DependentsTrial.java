@@ -29,39 +29,41 @@ import java.util.function.BiConsumer;
 import java.util.function.Function;
 
 /**
- * Tries what a run makes again on the new columns: views, checks, indexes, policies, rules and the conditions of triggers.
+ * Tries the objects that a run recreates on the new columns: views, checks, indexes, policies, rules and trigger conditions.
  * What they assume of the old keys is read from the trees that the server has stored, which needs no stand-ins.
  */
 final class DependentsTrial {
-    private final TrialTransaction bench;
+    private final TrialTransaction transaction;
     private final Migration migration;
     private final Schema schema;
-    private final Shape after;
+    private final SimulatedSchema after;
     private final Findings findings;
-    private final BiConsumer<String, String> doubts;
+    private final BiConsumer<String, String> unchecked;
 
-    /** @param doubts takes what could not be tried, and why */
+    /** @param unchecked takes what could not be tried, and why */
     DependentsTrial(
-            TrialTransaction bench,
+            TrialTransaction transaction,
             Migration migration,
-            Shape after,
+            SimulatedSchema after,
             Findings findings,
-            BiConsumer<String, String> doubts) {
-        this.bench = bench;
+            BiConsumer<String, String> unchecked) {
+        this.transaction = transaction;
         this.migration = migration;
         this.schema = migration.schema();
         this.after = after;
         this.findings = findings;
-        this.doubts = doubts;
+        this.unchecked = unchecked;
     }
 
     void check(Dependents dependents) throws SQLException {
-        // Online, only indexes and checks get twins. The user moves the rest.
-        boolean all = migration.way() != Way.ONLINE;
+        // An online run recreates only indexes and checks on the new columns. The user moves the rest.
+        boolean rebuildsAll = migration.way() != Way.ONLINE;
         List<Index> indexes = new ArrayList<>(dependents.indexes());
-        for (Definition other : dependents.others()) {
-            String host = other.host() == 0 ? "" : schema.table(other.host()).sql();
-            String stored = switch (other.kind()) {
+        for (Definition definition : dependents.others()) {
+            String tableSql = definition.host() == 0
+                    ? ""
+                    : schema.table(definition.host()).sql();
+            String treeQuery = switch (definition.kind()) {
                 case VIEW -> "ev_action FROM pg_rewrite WHERE rulename = '_RETURN' AND ev_class";
                 case RULE -> "concat(ev_qual, ' ', ev_action) FROM pg_rewrite WHERE oid";
                 case POLICY -> "concat(polqual, ' ', polwithcheck) FROM pg_policy WHERE oid";
@@ -69,22 +71,28 @@ final class DependentsTrial {
                 case PUBLICATION -> "prqual FROM pg_publication_rel WHERE oid";
                 case FUNCTION, TABLE -> "";
             };
-            if (stored.isEmpty()) {
+            if (treeQuery.isEmpty()) {
                 continue;
             }
-            assumptions(
-                    other.label(), other.host(), stored + " = " + other.oid(), other.kind() == Definition.Kind.POLICY);
-            if (all) {
-                rebuild(other.label(), shape -> switch (other.kind()) {
-                    case VIEW -> TrialTransaction.deriving(shape, other);
-                    case POLICY -> standIns -> standIns.attempt("CREATE POLICY firnid ON " + host + other.text());
+            checkKeyUse(
+                    definition.label(),
+                    definition.host(),
+                    treeQuery + " = " + definition.oid(),
+                    definition.kind() == Definition.Kind.POLICY);
+            if (rebuildsAll) {
+                tryRebuilding(definition.label(), simulated -> switch (definition.kind()) {
+                    case VIEW -> TrialTransaction.viewProbe(simulated, definition);
+                    case POLICY ->
+                        standIns -> standIns.attempt("CREATE POLICY firnid ON " + tableSql + definition.text());
                     case STATISTICS ->
-                        select(TokenSpan.of(other.putBack().get(0)).after("on").text());
-                    case PUBLICATION -> select(other.text() + " FROM " + host);
-                    default -> standIns -> standIns.attempt(other.text());
+                        select(TokenSpan.of(definition.putBack().get(0))
+                                .after("on")
+                                .text());
+                    case PUBLICATION -> select(definition.text() + " FROM " + tableSql);
+                    default -> standIns -> standIns.attempt(definition.text());
                 });
-                if (other.kind() == Definition.Kind.VIEW) {
-                    indexes.addAll(schema.indexes(schema.table(other.oid())));
+                if (definition.kind() == Definition.Kind.VIEW) {
+                    indexes.addAll(schema.indexes(schema.table(definition.oid())));
                 }
             }
         }
@@ -92,8 +100,9 @@ final class DependentsTrial {
             Table table = schema.table(check.table());
             String label = "check " + check.name() + " of " + table;
             if (!check.inherited()) {
-                assumptions(label, table.oid(), "conbin FROM pg_constraint WHERE oid = " + check.oid(), true);
-                rebuild(label, shape -> select(migration.widened(check.condition()) + " FROM " + table.sql()));
+                checkKeyUse(label, table.oid(), "conbin FROM pg_constraint WHERE oid = " + check.oid(), true);
+                tryRebuilding(
+                        label, simulated -> select(migration.widened(check.condition()) + " FROM " + table.sql()));
             }
         }
         for (Index index : indexes) {
@@ -103,24 +112,24 @@ final class DependentsTrial {
                     && index.body().startsWith("USING btree")
                     && !index.body().contains("_ops");
             if (index.parent() == 0 && !plain) {
-                assumptions(
+                checkKeyUse(
                         label,
                         table.oid(),
                         "concat(indexprs, ' ', indpred) FROM pg_index WHERE indexrelid = " + index.oid(),
                         index.unique());
-                rebuild(
+                tryRebuilding(
                         label,
-                        shape -> standIns -> standIns.attempt(
+                        simulated -> standIns -> standIns.attempt(
                                 "CREATE INDEX ON " + table.sql() + " " + migration.widened(index.body())));
             }
         }
         for (Trigger trigger : dependents.triggers()) {
             String label = "trigger " + trigger.name() + " of " + schema.table(trigger.table());
             if (!trigger.isFirnids() && trigger.parent() == 0) {
-                assumptions(label, trigger.table(), "tgqual FROM pg_trigger WHERE oid = " + trigger.oid(), false);
-                // A view's stand-in is a table, which takes no INSTEAD OF trigger. Such a one has no condition to try.
-                if (all && !trigger.definition().contains(" INSTEAD OF ")) {
-                    rebuild(label, shape -> standIns -> standIns.attempt(trigger.definition()));
+                checkKeyUse(label, trigger.table(), "tgqual FROM pg_trigger WHERE oid = " + trigger.oid(), false);
+                // A view's stand-in is a table, which takes no INSTEAD OF trigger. But that has no condition to try.
+                if (rebuildsAll && !trigger.definition().contains(" INSTEAD OF ")) {
+                    tryRebuilding(label, simulated -> standIns -> standIns.attempt(trigger.definition()));
                 }
             }
         }
@@ -130,32 +139,34 @@ final class DependentsTrial {
         return standIns -> standIns.analyse("SELECT " + rest, "firnid_trial", List.of(), Map.of(), "");
     }
 
-    private void rebuild(String label, Function<Shape, TrialTransaction.Probe> probe) throws SQLException {
+    private void tryRebuilding(String label, Function<SimulatedSchema, TrialTransaction.Probe> probe)
+            throws SQLException {
         try {
-            Optional<String> refusal = bench.refusal(after, probe.apply(after));
-            if (refusal.isPresent()) {
-                Shape today = new Shape(schema);
-                bench.refusal(today, probe.apply(today))
+            Optional<String> rejection = transaction.rejection(after, probe.apply(after));
+            if (rejection.isPresent()) {
+                SimulatedSchema today = new SimulatedSchema(schema);
+                transaction
+                        .rejection(today, probe.apply(today))
                         .ifPresentOrElse(
-                                reason -> doubts.accept("the " + label, reason),
+                                reason -> unchecked.accept("the " + label, reason),
                                 () -> findings.add(
                                         Code.CANNOT_REBUILD,
                                         label,
-                                        "The " + label + " cannot be made again on the new keys: " + refusal.get()
+                                        "The " + label + " cannot be made again on the new keys: " + rejection.get()
                                                 + ".",
-                                        remedy(refusal.get())));
+                                        remedy(rejection.get())));
             }
         } catch (SQLException e) {
-            if (bench.database.connection().isClosed()) {
+            if (transaction.database.connection().isClosed()) {
                 throw e;
             }
-            doubts.accept("the " + label, Database.reason(e));
+            unchecked.accept("the " + label, Database.reason(e));
         }
     }
 
-    private String remedy(String refusal) {
-        String functions = Token.of(refusal).stream()
-                .filter(token -> refusal.startsWith("(", token.end()))
+    private String remedy(String rejection) {
+        String functions = Token.of(rejection).stream()
+                .filter(token -> rejection.startsWith("(", token.end()))
                 .flatMap(token -> schema.routines(token.name()).stream())
                 .map(Routine::signature)
                 .collect(joining(", "));
@@ -164,24 +175,27 @@ final class DependentsTrial {
     }
 
     /** @param guards whether it guards data or access, so that a stale constant in it stops the run */
-    private void assumptions(String label, long host, String stored, boolean guards) throws SQLException {
-        for (String text : bench.database.texts("SELECT concat(tree) FROM (SELECT " + stored + ") stored(tree)")) {
+    private void checkKeyUse(String label, long tableOid, String treeQuery, boolean guards) throws SQLException {
+        for (String text :
+                transaction.database.texts("SELECT concat(tree) FROM (SELECT " + treeQuery + ") stored(tree)")) {
             QueryNode tree = QueryNode.parse(text);
             if (tree.items.isEmpty() && !text.isBlank()) {
-                doubts.accept("the " + label, "it is nested too deeply");
+                unchecked.accept("the " + label, "it is nested too deeply");
             }
-            KeyFlow flow = new KeyFlow(bench.catalog.names(), oid -> row(oid == 0 ? host : oid), Map.of(), List.of());
-            flow.follow(tree, "");
+            QueryTracer tracer = new QueryTracer(
+                    transaction.catalog.names(), oid -> row(oid == 0 ? tableOid : oid), Map.of(), List.of());
+            tracer.trace(tree, "");
             Set<List<Object>> seen = new HashSet<>();
-            for (KeyFlow.Problem problem : flow.problems) {
+            for (KeyFlow.KeyProblem problem : tracer.flow.problems) {
                 String message = "The " + label + " " + problem.text() + ".";
                 if (!seen.add(List.of(problem.fault(), problem.column()))) {
                     continue;
                 }
-                if (problem.fault() == KeyFlow.Fault.LITERAL) {
-                    // A plain index that leaves other rows out than before gives no wrong result.
-                    boolean blocks = (guards || (migration.hasRows() && rebuilt(label) && !label.startsWith("index ")))
-                            && !acceptsLiterals(problem.column());
+                if (problem.fault() == KeyFlow.KeyFault.LITERAL) {
+                    // A partial index that covers other rows than before gives no wrong result, unless it is unique.
+                    boolean blocks =
+                            (guards || (migration.hasRows() && isRebuilt(label) && !label.startsWith("index ")))
+                                    && !acceptsLiterals(problem.column());
                     findings.add(Code.KEY_LITERAL
                             .of(
                                     label,
@@ -190,10 +204,10 @@ final class DependentsTrial {
                                             ? "Drop it first and write it anew afterwards, or choose accept-key-literals."
                                             : "Write it anew afterwards.")
                             .blockingIf(blocks));
-                } else if (problem.fault() != KeyFlow.Fault.ORDER) {
+                } else if (problem.fault() != KeyFlow.KeyFault.ORDER) {
                     findings.add(Code.NARROW_TYPE
                             .of(label, message, "Write it anew for the new keys.")
-                            .blockingIf(migration.hasRows() && rebuilt(label)));
+                            .blockingIf(migration.hasRows() && isRebuilt(label)));
                 } else if (label.startsWith("check ")) {
                     findings.add(
                             Code.KEY_ORDER,
@@ -205,8 +219,8 @@ final class DependentsTrial {
         }
     }
 
-    /** Online, only indexes and checks come to stand on the new columns. */
-    private boolean rebuilt(String label) {
+    /** An online run recreates only indexes and checks. */
+    private boolean isRebuilt(String label) {
         return migration.way() != Way.ONLINE || label.startsWith("index ") || label.startsWith("check ");
     }
 

@@ -4,21 +4,15 @@ import io.firnid.migrations.internal.sql.Token;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Takes the body of a PL/pgSQL or SQL function apart into the plain SQL that it runs, in every branch that can be reached. */
 final class FunctionBody {
     private static final Set<String> QUERIES =
             Set.of("select", "with", "insert", "update", "delete", "merge", "values", "table");
-    private static final Pattern PLACEHOLDER = Pattern.compile("%(?:(\\d{1,3})\\$)?([sIL%])");
-    /** How many characters of dynamic SQL are put together for one function. */
-    private static final int MAX_TEXT = 1_000_000;
 
-    enum Kind {
+    enum StatementKind {
         /** Its target is the variable, and its SQL the type. */
         DECLARE,
         /** Its target is another name for the variable in its SQL. */
@@ -36,30 +30,29 @@ final class FunctionBody {
     }
 
     /** @param targets the variables that take the result, each a name and perhaps a field */
-    record Statement(Kind kind, int line, List<List<String>> targets, String sql) {}
+    record Statement(StatementKind kind, int line, List<List<String>> targets, String sql) {}
 
     private final List<Statement> statements = new ArrayList<>();
-    private final Map<String, String> texts;
+    private final DynamicSql dynamicSql;
     private final Map<String, Statement> cursors = new HashMap<>();
     private final TriggerBranches branches;
-    private boolean declaring;
-    private boolean dynamic;
+    private boolean insideDeclare;
+    private boolean insideExecute;
     private int line = 1;
-    private long spelt;
 
     private FunctionBody(Map<String, String> texts) {
-        this.texts = new HashMap<>(texts);
+        this.dynamicSql = new DynamicSql(texts);
         this.branches = new TriggerBranches(texts.get("tg_table_name"));
     }
 
     /** @param texts the variables whose text is known, from which dynamic SQL may be built */
     static List<Statement> read(String source, Map<String, String> texts) {
         FunctionBody body = new FunctionBody(texts);
-        int counted = 0;
+        int scanned = 0;
         for (TokenSpan statement : TokenSpan.of(source).split(";")) {
-            for (TokenSpan rest = statement; !rest.isEmpty(); rest = body.next(rest)) {
-                for (; counted < rest.at(0).start(); counted++) {
-                    body.line += source.charAt(counted) == '\n' ? 1 : 0;
+            for (TokenSpan rest = statement; !rest.isEmpty(); rest = body.readNext(rest)) {
+                for (; scanned < rest.at(0).start(); scanned++) {
+                    body.line += source.charAt(scanned) == '\n' ? 1 : 0;
                 }
             }
         }
@@ -67,102 +60,112 @@ final class FunctionBody {
     }
 
     /** Reads a statement, or the control words before one, and returns what is left. */
-    private TokenSpan next(TokenSpan s) {
-        String word =
-                s.at(0).kind() == Token.Kind.WORD ? s.at(0).name() : s.at(0).text();
-        branches.follow(word, s);
+    private TokenSpan readNext(TokenSpan tokens) {
+        String word = tokens.at(0).kind() == Token.Kind.WORD
+                ? tokens.at(0).name()
+                : tokens.at(0).text();
+        branches.follow(word, tokens);
         if (word.equals("begin") || word.equals("declare")) {
-            declaring = word.equals("declare");
-            return s.from(s.at(1).is("atomic") ? 2 : 1);
+            insideDeclare = word.equals("declare");
+            return tokens.from(tokens.at(1).is("atomic") ? 2 : 1);
         }
         if (word.equals("<") || word.equals("#")) {
-            return s.from(word.equals("#") ? 3 : 5);
+            return tokens.from(word.equals("#") ? 3 : 5);
         }
-        if (declaring) {
-            declare(s);
+        if (insideDeclare) {
+            declare(tokens);
             return TokenSpan.EMPTY;
         }
         switch (word) {
             case "else", "loop", "exception" -> {
-                return s.from(1);
+                return tokens.from(1);
             }
             case "if", "elsif", "elseif", "when", "while", "case" -> {
-                int end = word.equals("case") ? s.find("when") : s.find("then", "loop");
-                select(Kind.QUERY, List.of(), s.to(end).from(1));
-                return s.from(word.equals("case") ? end : end + 1);
+                int end = word.equals("case") ? tokens.find("when") : tokens.find("then", "loop");
+                select(StatementKind.QUERY, List.of(), tokens.to(end).from(1));
+                return tokens.from(word.equals("case") ? end : end + 1);
             }
             case "for", "foreach" -> {
-                int end = s.find("loop");
-                loop(s.to(end));
-                return s.from(end + 1);
+                int end = tokens.find("loop");
+                loop(tokens.to(end));
+                return tokens.from(end + 1);
             }
-            case "exit", "continue" -> select(Kind.QUERY, List.of(), s.after("when"));
-            case "perform", "assert" -> select(Kind.QUERY, List.of(), s.from(1));
+            case "exit", "continue" -> select(StatementKind.QUERY, List.of(), tokens.after("when"));
+            case "perform", "assert" -> select(StatementKind.QUERY, List.of(), tokens.from(1));
             case "raise" -> {
-                select(Kind.QUERY, List.of(), s.before("using").after(","));
-                s.after("using").split(",").forEach(option -> select(Kind.QUERY, List.of(), option.from(2)));
+                select(StatementKind.QUERY, List.of(), tokens.before("using").after(","));
+                tokens.after("using")
+                        .split(",")
+                        .forEach(option -> select(StatementKind.QUERY, List.of(), option.from(2)));
             }
             case "return" -> {
-                if (s.at(1).is("query")) {
-                    query(Kind.RETURN_QUERY, List.of(), s.from(2));
+                if (tokens.at(1).is("query")) {
+                    query(StatementKind.RETURN_QUERY, List.of(), tokens.from(2));
                 } else {
-                    select(Kind.RETURN, List.of(), s.from(s.at(1).is("next") ? 2 : 1));
+                    select(
+                            StatementKind.RETURN,
+                            List.of(),
+                            tokens.from(tokens.at(1).is("next") ? 2 : 1));
                 }
             }
-            case "open" -> cursor(s.at(1).name(), s.after("for"));
-            case "fetch" -> fetch(s.at(s.find("into") - 1).name(), targets(s.after("into")));
+            case "open" -> cursor(tokens.at(1).name(), tokens.after("for"));
+            case "fetch" -> fetch(tokens.at(tokens.find("into") - 1).name(), targets(tokens.after("into")));
             case "call" ->
                 select(
-                        Kind.CALL,
-                        targets(s.before("(").from(1)),
-                        s.from(s.find("(")).inside());
-            case "create" -> createTable(s);
-            default -> assignOrQuery(s);
+                        StatementKind.CALL,
+                        targets(tokens.before("(").from(1)),
+                        tokens.from(tokens.find("(")).inside());
+            case "create" -> createTable(tokens);
+            default -> assignOrQuery(tokens);
         }
         return TokenSpan.EMPTY;
     }
 
-    private void declare(TokenSpan s) {
-        List<List<String>> target = List.of(List.of(s.at(0).name()));
-        if (s.at(1).is("alias")) {
-            add(Kind.ALIAS, target, s.at(3).name());
-        } else if (s.to(4).has("cursor")) {
-            s.before("for", "is").after("cursor").inside().split(",").forEach(this::variable);
-            cursor(s.at(0).name(), s.after("for", "is"));
+    private void declare(TokenSpan tokens) {
+        List<List<String>> target = List.of(List.of(tokens.at(0).name()));
+        if (tokens.at(1).is("alias")) {
+            add(StatementKind.ALIAS, target, tokens.at(3).name());
+        } else if (tokens.to(4).has("cursor")) {
+            tokens.before("for", "is").after("cursor").inside().split(",").forEach(this::variable);
+            cursor(tokens.at(0).name(), tokens.after("for", "is"));
         } else {
-            variable(s);
+            variable(tokens);
         }
     }
 
-    private void variable(TokenSpan s) {
-        List<List<String>> target = List.of(List.of(s.at(0).name()));
-        TokenSpan type = s.from(s.at(1).is("constant") ? 2 : 1).before("collate", "not", "default", ":=", "=");
-        add(Kind.DECLARE, target, type.text());
-        assign(target, s.after("default", ":=", "="));
+    private void variable(TokenSpan tokens) {
+        List<List<String>> target = List.of(List.of(tokens.at(0).name()));
+        TokenSpan type =
+                tokens.from(tokens.at(1).is("constant") ? 2 : 1).before("collate", "not", "default", ":=", "=");
+        add(StatementKind.DECLARE, target, type.text());
+        assign(target, tokens.after("default", ":=", "="));
     }
 
-    private void loop(TokenSpan s) {
-        List<List<String>> targets = targets(s.from(1).before("in", "slice"));
-        TokenSpan over = s.after("in");
-        if (s.at(0).is("foreach")) {
-            add(Kind.QUERY, targets, "SELECT pg_catalog.unnest(" + over.from(1).text() + ")");
+    private void loop(TokenSpan tokens) {
+        List<List<String>> targets = targets(tokens.from(1).before("in", "slice"));
+        TokenSpan over = tokens.after("in");
+        if (tokens.at(0).is("foreach")) {
+            add(
+                    StatementKind.QUERY,
+                    targets,
+                    "SELECT pg_catalog.unnest(" + over.from(1).text() + ")");
         } else if (over.has("..")) {
-            add(Kind.DECLARE, targets, "integer");
+            add(StatementKind.DECLARE, targets, "integer");
             over.from(over.at(0).is("reverse") ? 1 : 0)
                     .before("by")
                     .split("..")
                     .forEach(bound -> assign(targets, bound));
         } else if (cursors.containsKey(over.at(0).name())) {
-            add(Kind.DECLARE, targets, "record");
+            add(StatementKind.DECLARE, targets, "record");
             fetch(over.at(0).name(), targets);
         } else {
-            query(Kind.QUERY, targets, over);
+            query(StatementKind.QUERY, targets, over);
         }
     }
 
     private void cursor(String name, TokenSpan query) {
         int before = statements.size();
-        query(Kind.QUERY, List.of(), query);
+        query(StatementKind.QUERY, List.of(), query);
         if (statements.size() > before) {
             cursors.put(name, statements.get(before));
         }
@@ -175,12 +178,12 @@ final class FunctionBody {
         }
     }
 
-    private void createTable(TokenSpan s) {
-        TokenSpan rest = s.to(4).has("table") ? s.after("table") : TokenSpan.EMPTY;
+    private void createTable(TokenSpan tokens) {
+        TokenSpan rest = tokens.to(4).has("table") ? tokens.after("table") : TokenSpan.EMPTY;
         rest = rest.from(rest.at(0).is("if") ? 3 : 0);
         if (!rest.isEmpty() && !rest.at(1).is(".")) {
             add(
-                    Kind.CREATE_TABLE,
+                    StatementKind.CREATE_TABLE,
                     targets(rest.to(1)),
                     rest.has("as")
                             ? rest.after("as").text()
@@ -188,51 +191,48 @@ final class FunctionBody {
         }
     }
 
-    private void assignOrQuery(TokenSpan s) {
-        TokenSpan target = s.before(":=", "=");
-        if (s.has(":=", "=")
-                && (target.size() == 1 || s.at(1).is(".") || s.at(1).is("["))) {
-            TokenSpan value = s.after(":=", "=");
+    private void assignOrQuery(TokenSpan tokens) {
+        TokenSpan target = tokens.before(":=", "=");
+        if (tokens.has(":=", "=")
+                && (target.size() == 1 || tokens.at(1).is(".") || tokens.at(1).is("["))) {
+            TokenSpan value = tokens.after(":=", "=");
             assign(targets(target.before("[")), target.has("[") ? TokenSpan.of("ARRAY[" + value.text() + "]") : value);
             return;
         }
-        int into = s.find("into");
-        while (into < s.size() && (s.at(into - 1).is("insert") || s.at(into - 1).is("merge"))) {
-            into = s.find(into + 1, "into");
+        int into = tokens.find("into");
+        while (into < tokens.size()
+                && (tokens.at(into - 1).is("insert") || tokens.at(into - 1).is("merge"))) {
+            into = tokens.find(into + 1, "into");
         }
-        int first = into + (s.at(into + 1).is("strict") ? 2 : 1);
+        int first = into + (tokens.at(into + 1).is("strict") ? 2 : 1);
         int end = first + 1;
-        while (s.at(end).is(",") || s.at(end).is(".")) {
+        while (tokens.at(end).is(",") || tokens.at(end).is(".")) {
             end += 2;
         }
         query(
-                Kind.QUERY,
-                targets(s.to(end).from(first)),
-                TokenSpan.of(s.to(into).text() + " " + s.from(end).text()));
+                StatementKind.QUERY,
+                targets(tokens.to(end).from(first)),
+                TokenSpan.of(tokens.to(into).text() + " " + tokens.from(end).text()));
     }
 
     private void assign(List<List<String>> targets, TokenSpan value) {
         if (!targets.isEmpty() && targets.get(0).size() == 1 && !value.isEmpty()) {
-            String name = targets.get(0).get(0);
-            if (value.at(0).kind() == Token.Kind.STRING
-                    || value.at(0).is("format")
-                    || texts.containsKey(value.at(0).name())) {
-                texts.put(name, spell(value, 0));
-            } else {
-                texts.remove(name);
-            }
+            dynamicSql.assign(targets.get(0).get(0), value);
         }
-        select(Kind.QUERY, targets, value);
+        select(StatementKind.QUERY, targets, value);
     }
 
-    private void select(Kind kind, List<List<String>> targets, TokenSpan expressions) {
+    private void select(StatementKind kind, List<List<String>> targets, TokenSpan expressions) {
         if (!expressions.isEmpty()) {
-            add(kind, targets, "SELECT " + (kind == Kind.CALL ? named(expressions) : expressions.text()));
+            add(
+                    kind,
+                    targets,
+                    "SELECT " + (kind == StatementKind.CALL ? asSelectList(expressions) : expressions.text()));
         }
     }
 
-    /** A call's arguments as a select list, in which only those that are passed by name have one. */
-    private static String named(TokenSpan arguments) {
+    /** A call's arguments as a select list. Only those that are passed by name get a column name. */
+    private static String asSelectList(TokenSpan arguments) {
         return String.join(
                 ", ",
                 arguments.split(",").stream()
@@ -244,84 +244,26 @@ final class FunctionBody {
                         .toList());
     }
 
-    private void query(Kind kind, List<List<String>> targets, TokenSpan s) {
-        if (s.at(0).is("(") || QUERIES.contains(s.at(0).name())) {
-            add(kind, targets, s.text());
-        } else if (s.at(0).is("execute") && !dynamic) {
-            List<TokenSpan> using = s.after("using").split(",");
-            TokenSpan text = TokenSpan.of(spell(s.from(1).before("using"), 0));
-            dynamic = true;
-            for (TokenSpan part : text.split(";")) {
-                TokenSpan bound = TokenSpan.of(part.text(token -> {
-                    int place = token.text().matches("\\$\\d{1,3}")
-                            ? Integer.parseInt(token.text().substring(1))
-                            : 0;
-                    return place < 1 || place > using.size() || spelt > MAX_TEXT
-                            ? token.text()
-                            : counted("(" + using.get(place - 1).text() + ")");
-                }));
-                if (bound.at(0).is("create")) {
-                    createTable(bound);
-                } else if (bound.at(0).is("(")) {
-                    add(Kind.UNREADABLE, targets, s.text());
+    private void query(StatementKind kind, List<List<String>> targets, TokenSpan tokens) {
+        if (tokens.at(0).is("(") || QUERIES.contains(tokens.at(0).name())) {
+            add(kind, targets, tokens.text());
+        } else if (tokens.at(0).is("execute") && !insideExecute) {
+            insideExecute = true;
+            for (TokenSpan part : dynamicSql.statementsOf(tokens)) {
+                if (part.at(0).is("create")) {
+                    createTable(part);
+                } else if (part.at(0).is("(")) {
+                    add(StatementKind.UNREADABLE, targets, tokens.text());
                 } else {
-                    query(kind, targets, bound);
+                    query(kind, targets, part);
                 }
             }
-            dynamic = false;
+            insideExecute = false;
         }
     }
 
-    /** The text that an expression yields. Each part that is not known stands in it as SQL for its value. */
-    private String spell(TokenSpan expression, int depth) {
-        StringBuilder text = new StringBuilder();
-        for (TokenSpan part : expression.split("||")) {
-            if (spelt > MAX_TEXT) {
-                return "()";
-            }
-            Token first = part.at(0);
-            String name = part.before("::").size() == 1
-                    ? first.name()
-                    : part.before("::").text().toLowerCase(Locale.ROOT);
-            List<TokenSpan> arguments = depth < 10 ? part.from(1).inside().split(",") : List.of();
-            if (part.size() == 1 && first.kind() == Token.Kind.STRING) {
-                text.append(counted(first.content()));
-            } else if (texts.containsKey(name)) {
-                text.append(counted(texts.getOrDefault(name, "")));
-            } else if (first.is("format") && !arguments.isEmpty()) {
-                int next = 1;
-                Matcher found = PLACEHOLDER.matcher(spell(arguments.get(0), depth + 1));
-                while (found.find() && spelt <= MAX_TEXT) {
-                    String style = found.group(2);
-                    next = found.group(1) == null ? next : Integer.parseInt(found.group(1));
-                    TokenSpan argument = style.equals("%") || next < 1 || next >= arguments.size()
-                            ? TokenSpan.EMPTY
-                            : arguments.get(next++);
-                    String value = argument.isEmpty()
-                            ? "%"
-                            : style.equals("L") ? "(" + argument.text() + ")" : spell(argument, depth + 5);
-                    found.appendReplacement(text, Matcher.quoteReplacement(counted(value)));
-                }
-                found.appendTail(text);
-            } else if (arguments.size() == 1 && first.name().startsWith("quote_")) {
-                text.append(
-                        first.is("quote_ident")
-                                ? spell(arguments.get(0), depth + 1)
-                                : part.from(1).text());
-            } else {
-                text.append('(').append(part.text()).append(')');
-            }
-        }
-        return text.toString();
-    }
-
-    private String counted(String text) {
-        spelt += text.length() + 1;
-        return text;
-    }
-
-    private static List<List<String>> targets(TokenSpan s) {
-        return s.split(",").stream()
+    private static List<List<String>> targets(TokenSpan tokens) {
+        return tokens.split(",").stream()
                 .map(target -> target.split(".").stream()
                         .map(part -> part.at(0).name())
                         .toList())
@@ -329,9 +271,10 @@ final class FunctionBody {
                 .toList();
     }
 
-    private void add(Kind kind, List<List<String>> targets, String sql) {
-        boolean needsTarget = kind == Kind.DECLARE || kind == Kind.CALL || kind == Kind.CREATE_TABLE;
-        if (branches.isLive() && !(needsTarget && targets.isEmpty())) {
+    private void add(StatementKind kind, List<List<String>> targets, String sql) {
+        boolean needsTarget =
+                kind == StatementKind.DECLARE || kind == StatementKind.CALL || kind == StatementKind.CREATE_TABLE;
+        if (branches.isReachable() && !(needsTarget && targets.isEmpty())) {
             statements.add(new Statement(kind, line, targets, sql));
         }
     }

@@ -14,7 +14,7 @@ final class QueryNode {
     static final QueryNode NONE = new QueryNode("<>");
     private static final int MAX_DEPTH = 400;
     private static final Pattern NUMBER = Pattern.compile("\\d{1,18}");
-    private static final Pattern NEXT = Pattern.compile("[(){}]|(?:[^ \\n\\t(){}\\\\]++|\\\\.)++", Pattern.DOTALL);
+    private static final Pattern TOKEN = Pattern.compile("[(){}]|(?:[^ \\n\\t(){}\\\\]++|\\\\.)++", Pattern.DOTALL);
 
     /** The node's type, or the plain value. */
     final String text;
@@ -23,7 +23,7 @@ final class QueryNode {
     final List<QueryNode> items = new ArrayList<>();
 
     final Map<String, QueryNode> fields = new LinkedHashMap<>();
-    private String awaited = "";
+    private String pendingField = "";
 
     private QueryNode(String text) {
         this.text = text;
@@ -31,32 +31,32 @@ final class QueryNode {
 
     /** A list of all that the text holds, or {@link #NONE} if it is nested too deeply to follow. */
     static QueryNode parse(String tree) {
-        Deque<QueryNode> above = new ArrayDeque<>();
-        QueryNode open = new QueryNode("(");
-        for (Matcher next = NEXT.matcher(tree); next.find(); ) {
+        Deque<QueryNode> parents = new ArrayDeque<>();
+        QueryNode current = new QueryNode("(");
+        for (Matcher next = TOKEN.matcher(tree); next.find(); ) {
             String token = next.group();
             if (token.equals(")") || token.equals("}")) {
-                open = above.isEmpty() ? open : above.pop();
-            } else if (token.startsWith(":") && open.awaited.isEmpty()) {
-                open.awaited = token.substring(1);
+                current = parents.isEmpty() ? current : parents.pop();
+            } else if (token.startsWith(":") && current.pendingField.isEmpty()) {
+                current.pendingField = token.substring(1);
             } else {
                 QueryNode node = new QueryNode(token.equals("{") && next.find() ? next.group() : token);
-                if (open.awaited.isEmpty()) {
-                    open.items.add(node);
+                if (current.pendingField.isEmpty()) {
+                    current.items.add(node);
                 } else {
-                    open.fields.put(open.awaited, node);
-                    open.awaited = "";
+                    current.fields.put(current.pendingField, node);
+                    current.pendingField = "";
                 }
                 if (token.equals("{") || token.equals("(")) {
-                    above.push(open);
-                    open = node;
+                    parents.push(current);
+                    current = node;
                 }
-                if (above.size() > MAX_DEPTH) {
+                if (parents.size() > MAX_DEPTH) {
                     return NONE;
                 }
             }
         }
-        return above.isEmpty() ? open : NONE;
+        return parents.isEmpty() ? current : NONE;
     }
 
     boolean is(String type) {
@@ -67,9 +67,9 @@ final class QueryNode {
         return fields.getOrDefault(field, NONE);
     }
 
-    /** The item at a place that is counted from 1, as the server counts. */
-    QueryNode item(long place) {
-        return place < 1 || place > items.size() ? NONE : items.get((int) place - 1);
+    /** The item at a position that is counted from 1, as the server counts. */
+    QueryNode item(long position) {
+        return position < 1 || position > items.size() ? NONE : items.get((int) position - 1);
     }
 
     List<QueryNode> list(String field) {

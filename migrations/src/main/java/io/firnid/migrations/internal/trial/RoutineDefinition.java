@@ -7,14 +7,15 @@ import org.jspecify.annotations.Nullable;
 /**
  * A routine with all that is needed to try it.
  *
- * @param path its own {@code search_path}
- * @param arguments as in its definition, and so is {@code returns}; null for a procedure
+ * @param searchPath its own {@code search_path}
+ * @param arguments the list of arguments, as in its definition
+ * @param returns the result, as in its definition; null for a procedure
  * @param relation the table whose rows it returns, or 0
  */
 record RoutineDefinition(
         Routine routine,
         String source,
-        @Nullable String path,
+        @Nullable String searchPath,
         String arguments,
         @Nullable String returns,
         String resultType,
@@ -22,6 +23,10 @@ record RoutineDefinition(
         List<Parameter> parameters) {
     /** @param mode {@code pg_proc.proargmodes} */
     record Parameter(String name, String mode, String type) {
+        String label() {
+            return "the parameter " + name;
+        }
+
         boolean isInput() {
             return "ibv".contains(mode);
         }
@@ -32,7 +37,8 @@ record RoutineDefinition(
     }
 
     /** A trigger that runs a function, with the names of its transition tables. */
-    record Firing(long function, long table, String name, List<String> transitions, List<String> arguments) {}
+    record TriggerBinding(
+            long function, long table, String name, List<String> transitionTables, List<String> arguments) {}
 
     boolean isSql() {
         return routine.language().equals("sql");

@@ -5,17 +5,17 @@ import io.firnid.migrations.internal.sql.Token;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Finds calls for the sequences that a migration retires. They are named in strings, which no analysis looks into. */
-record SequenceCalls(Shape shape, List<String> path) {
+/** Finds calls on the sequences that a migration retires. Those are named in strings, which the server does not analyse. */
+record SequenceCalls(SimulatedSchema simulated, List<String> searchPath) {
     /**
-     * What a statement does with them, each to follow its function's name.
+     * Describes each such call in a statement, in words that follow the name of its function.
      *
-     * @param inserted the table of the function's last insert, which {@code lastval} refers to
+     * @param lastInsertedTable the table of the function's last insert, which {@code lastval} refers to
      */
-    List<String> in(String sql, String inserted) {
+    List<String> findIn(String sql, String lastInsertedTable) {
         List<String> calls = new ArrayList<>();
         TokenSpan tokens = TokenSpan.of(sql);
-        for (int i = 0; i < tokens.size() && !shape.spent.isEmpty(); i++) {
+        for (int i = 0; i < tokens.size() && !simulated.retiredSequences.isEmpty(); i++) {
             String function = tokens.at(i).name();
             if (!tokens.at(i + 1).is("(") || !function.matches("(?:curr|next|set|last)val")) {
                 continue;
@@ -24,32 +24,32 @@ record SequenceCalls(Shape shape, List<String> path) {
                     .filter(token -> token.kind() == Token.Kind.STRING)
                     .map(token -> TokenSpan.of(token.content()))
                     .toList();
-            for (Shape.Spent spent : shape.spent) {
-                Table table = spent.table();
-                TokenSpan sequence = TokenSpan.of(String.valueOf(spent.sequence()));
+            for (SimulatedSchema.RetiredSequence retired : simulated.retiredSequences) {
+                Table table = retired.table();
+                TokenSpan sequence = TokenSpan.of(String.valueOf(retired.sequence()));
                 boolean named = strings.size() == 2
-                        ? names(strings.get(0), table.schema(), table.name())
-                                && strings.get(1).text().equals(spent.column())
+                        ? refersTo(strings.get(0), table.schema(), table.name())
+                                && strings.get(1).text().equals(retired.column())
                         : strings.size() == 1
-                                && names(
+                                && refersTo(
                                         strings.get(0),
                                         sequence.at(0).name(),
                                         sequence.at(2).name());
                 if (function.equals("lastval")
-                        ? inserted.equals(table.label())
-                        : named && (spent.dropped() || function.equals("currval"))) {
-                    calls.add("calls " + function + " for the sequence of " + table + "." + spent.column() + ", which "
-                            + (spent.dropped() ? "is dropped" : "inserts no longer draw from"));
+                        ? lastInsertedTable.equals(table.label())
+                        : named && (retired.dropped() || function.equals("currval"))) {
+                    calls.add("calls " + function + " for the sequence of " + table + "." + retired.column()
+                            + ", which " + (retired.dropped() ? "is dropped" : "inserts no longer draw from"));
                 }
             }
         }
         return calls;
     }
 
-    private boolean names(TokenSpan spelt, String schema, String name) {
-        return spelt.at(spelt.size() - 1).name().equals(name)
-                && (spelt.size() == 1
-                        ? path.contains(schema)
-                        : spelt.at(0).name().equals(schema));
+    private boolean refersTo(TokenSpan written, String schema, String name) {
+        return written.at(written.size() - 1).name().equals(name)
+                && (written.size() == 1
+                        ? searchPath.contains(schema)
+                        : written.at(0).name().equals(schema));
     }
 }

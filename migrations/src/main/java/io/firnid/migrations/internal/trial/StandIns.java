@@ -22,11 +22,11 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Empty temporary tables of one shape, made as SQL names them, and that SQL's analysis against them. They are built from
- * the catalog, so the real tables are not locked. The caller rolls them back.
+ * Creates empty temporary tables that stand in for those of a simulated schema, and analyses SQL against them. They are
+ * built from the catalog when SQL first names them, so the real tables are not locked. The caller rolls them back.
  */
 final class StandIns {
-    /** That the server does not accept some SQL. Any other failure, such as a timeout, says nothing about the SQL. */
+    /** The server does not accept some SQL. Any other failure, such as a timeout, says nothing about the SQL. */
     static final class Rejected extends Exception {
         Rejected(String reason) {
             super(reason, null, false, false);
@@ -36,26 +36,29 @@ final class StandIns {
     /** What a statement does with keys, and the row that it yields. */
     record Analysis(KeyFlow flow, List<TracedValue> row) {}
 
-    private record Outcome(@Nullable String refusal, List<String> result) {}
+    private record TryResult(@Nullable String refusal, List<String> result) {}
 
-    private static final String NOTHING = "SELECT 1";
+    private static final String NO_QUERY = "SELECT 1";
 
     private final Database database;
     private final TrialCatalog catalog;
-    private final Shape shape;
-    private final List<String> path;
-    private final Map<Table, TracedValue> made = new HashMap<>();
+    private final SimulatedSchema simulated;
+    private final List<String> searchPath;
+    private final Map<Table, TracedValue> rowsByTable = new HashMap<>();
     private final Map<Long, TracedValue> rows = new HashMap<>();
-    private final Set<String> taken = new HashSet<>();
+    private final Set<String> usedNames = new HashSet<>();
     private final Set<String> functions = new HashSet<>();
     private int serial;
 
-    StandIns(Database database, TrialCatalog catalog, Shape shape, List<String> path) throws SQLException {
+    StandIns(Database database, TrialCatalog catalog, SimulatedSchema simulated, List<String> searchPath)
+            throws SQLException {
         this.database = database;
         this.catalog = catalog;
-        this.shape = shape;
-        this.path = path;
-        database.set("search_path", "pg_catalog, pg_temp" + (path.isEmpty() ? "" : ", ") + join(path, Sql::identifier));
+        this.simulated = simulated;
+        this.searchPath = searchPath;
+        database.set(
+                "search_path",
+                "pg_catalog, pg_temp" + (searchPath.isEmpty() ? "" : ", ") + join(searchPath, Sql::identifier));
     }
 
     /** The SQL with stand-ins for its tables, and for the functions that return rows of a table which changes. */
@@ -67,7 +70,7 @@ final class StandIns {
             Token first = tokens.at(i);
             boolean qualified = tokens.at(i + 1).is(".");
             Token last = tokens.at(qualified ? i + 2 : i);
-            List<String> schemas = qualified ? List.of(first.name()) : path;
+            List<String> schemas = qualified ? List.of(first.name()) : searchPath;
             if (first.is("on")
                     && tokens.at(i - 1).is("conflict")
                     && tokens.at(i + 1).is("constraint")) {
@@ -80,17 +83,17 @@ final class StandIns {
             if (first.name().isEmpty() || tokens.at(i - 1).is(".")) {
                 continue;
             }
-            Optional<Table> table = shape.relation(schemas, last.name());
+            Optional<Table> table = simulated.relation(schemas, last.name());
             String name = "";
             if (tokens.at(qualified ? i + 3 : i + 1).is("(")
                     && !tokens.at(i - 1).is("into")
-                    && function(schemas, last.name())) {
+                    && createFunctionStandIns(schemas, last.name())) {
                 name = "pg_temp." + identifier(last.name());
             } else if (table.isPresent()) {
                 String standIn = row(table.get()).type();
                 name = qualified ? standIn : "";
-            } else if (qualified && shape.relation(path, first.name()).isPresent()) {
-                row(shape.relation(path, first.name()).get());
+            } else if (qualified && simulated.relation(searchPath, first.name()).isPresent()) {
+                row(simulated.relation(searchPath, first.name()).get());
             }
             if (!name.isEmpty()) {
                 text.append(sql, done, first.start()).append(name);
@@ -102,19 +105,22 @@ final class StandIns {
 
     /** A row of the table's stand-in. That has the table's own name, unless the name means another table here. */
     TracedValue row(Table table) throws SQLException, Rejected {
-        TracedValue row = made.get(table);
+        TracedValue row = rowsByTable.get(table);
         if (row == null) {
-            boolean free = !taken.contains(table.name())
-                    && shape.relation(path, table.name()).orElse(table).equals(table);
-            List<TracedValue> columns = shape.columns(table);
+            boolean nameIsFree = !usedNames.contains(table.name())
+                    && simulated
+                            .relation(searchPath, table.name())
+                            .orElse(table)
+                            .equals(table);
+            List<TracedValue> columns = simulated.columns(table);
             boolean keyed = !table.primaryKey().isEmpty()
                     && columns.stream().map(TracedValue::name).toList().containsAll(table.primaryKey());
             row = table(
-                    free ? table.name() : "firnid_" + ++serial,
+                    nameIsFree ? table.name() : "firnid_" + ++serial,
                     table.label(),
                     columns,
                     keyed ? ", PRIMARY KEY (" + join(table.primaryKey(), Sql::identifier) + ")" : "");
-            made.put(table, row);
+            rowsByTable.put(table, row);
         }
         return row;
     }
@@ -127,7 +133,7 @@ final class StandIns {
             throws SQLException, Rejected {
         String type = "pg_temp." + identifier(name);
         TracedValue row = TracedValue.of("", type, label).with(columns);
-        if (taken.add(name)) {
+        if (usedNames.add(name)) {
             String create = "CREATE TABLE " + type + " (" + definitions(columns) + constraints + ")";
             for (String oid : run(
                     create,
@@ -154,12 +160,12 @@ final class StandIns {
         if (standIn.isPresent()) {
             return standIn;
         }
-        List<String> asked = concat(path, List.of(bound));
-        List<TracedValue> parts = catalog.types().get(asked);
+        List<String> cacheKey = concat(searchPath, List.of(bound));
+        List<TracedValue> parts = catalog.types().get(cacheKey);
         if (parts == null) {
             parts = describe("", bound);
-            if (name.tokens().stream().noneMatch(token -> taken.contains(token.name()))) {
-                catalog.types().put(asked, parts);
+            if (name.tokens().stream().noneMatch(token -> usedNames.contains(token.name()))) {
+                catalog.types().put(cacheKey, parts);
             }
         }
         List<TracedValue> fields = parts.stream().skip(1).toList();
@@ -168,7 +174,7 @@ final class StandIns {
 
     /** The columns that a list in {@code CREATE TABLE} defines. */
     List<TracedValue> columns(String list) throws SQLException, Rejected {
-        String create = single("CREATE TABLE pg_temp.firnid_listed " + bind(list));
+        String create = requireSingleStatement("CREATE TABLE pg_temp.firnid_listed " + bind(list));
         List<TracedValue> parts = describe(create, "pg_temp.firnid_listed");
         return parts.subList(1, parts.size());
     }
@@ -182,7 +188,7 @@ final class StandIns {
             String sql, String name, List<TracedValue> parameters, Map<Long, TracedValue> results, String destination)
             throws SQLException, Rejected {
         String function = functions.contains(name) ? "firnid_trial" : name;
-        String create = single(template(
+        String create = requireSingleStatement(template(
                         "CREATE FUNCTION pg_temp.<name>(<parameters>) RETURNS void LANGUAGE sql BEGIN ATOMIC <statement>",
                         identifier(function),
                         definitions(parameters),
@@ -197,25 +203,26 @@ final class StandIns {
         if (tree.items.isEmpty()) {
             throw new Rejected("it is nested too deeply");
         }
-        KeyFlow flow =
-                new KeyFlow(catalog.names(), oid -> rows.getOrDefault(oid, TracedValue.UNKNOWN), results, parameters);
-        return new Analysis(flow, flow.follow(tree, destination).fields());
+        QueryTracer tracer = new QueryTracer(
+                catalog.names(), oid -> rows.getOrDefault(oid, TracedValue.UNKNOWN), results, parameters);
+        return new Analysis(tracer.flow, tracer.trace(tree, destination).fields());
     }
 
-    /** Runs a definition that the server has spelt, and undoes it. */
+    /** Runs a definition that the server has printed, and undoes it. */
     void attempt(String definition) throws SQLException, Rejected {
-        run(bind(definition), NOTHING, false);
+        run(bind(definition), NO_QUERY, false);
     }
 
     /** By line, the errors that {@code plpgsql_check} finds in a copy of a function; none where it is not installed. */
-    List<Map.Entry<Integer, String>> check(RoutineDefinition callable, String table) throws SQLException, Rejected {
-        if (catalog.checker().isEmpty() || callable.isSql()) {
+    List<Map.Entry<Integer, String>> runPlpgsqlCheck(RoutineDefinition function, String table)
+            throws SQLException, Rejected {
+        if (catalog.plpgsqlCheckSchema().isEmpty() || function.isSql()) {
             return List.of();
         }
-        String create = copy(callable, "firnid_checked", "plpgsql", bind(callable.source()));
+        String create = createCopySql(function, "firnid_checked", "plpgsql", bind(function.source()));
         String errors = template(
                 "SELECT coalesce(lineno, 1) || ' ' || message FROM <schema>.plpgsql_check_function_tb('pg_temp.firnid_checked'::regproc::regprocedure, <table>::regclass, fatal_errors => false) WHERE level = 'error'",
-                catalog.checker().get(),
+                catalog.plpgsqlCheckSchema().get(),
                 literal(table));
         // It plans the statements, and planning calls the functions that claim to be immutable.
         return run(create + "; SET LOCAL transaction_read_only = on", errors, false).stream()
@@ -225,37 +232,37 @@ final class StandIns {
     }
 
     /** Makes stand-ins for the functions of a name, if one of them takes or returns rows of a table that changes. */
-    private boolean function(List<String> schemas, String name) throws SQLException, Rejected {
-        List<RoutineDefinition> overloads = shape.schema.routines(name).stream()
+    private boolean createFunctionStandIns(List<String> schemas, String name) throws SQLException, Rejected {
+        List<RoutineDefinition> overloads = simulated.schema.routines(name).stream()
                 .filter(routine -> schemas.contains(routine.schema()))
-                .flatMap(routine -> Optional.ofNullable(catalog.callables().get(routine.oid())).stream())
+                .flatMap(routine -> Optional.ofNullable(catalog.functions().get(routine.oid())).stream())
                 .toList();
         Set<String> rowTypes = new HashSet<>();
-        overloads.forEach(callable -> {
-            rowTypes.add(callable.resultType());
-            callable.parameters().forEach(parameter -> rowTypes.add(parameter.type()));
+        overloads.forEach(function -> {
+            rowTypes.add(function.resultType());
+            function.parameters().forEach(parameter -> rowTypes.add(parameter.type()));
         });
         if (rowTypes.stream()
                 .map(TokenSpan::of)
-                .noneMatch(type -> shape.relation(
-                                List.of(type.at(0).name()), type.at(2).name())
+                .noneMatch(type -> simulated
+                        .relation(List.of(type.at(0).name()), type.at(2).name())
                         .isPresent())) {
             return false;
         }
-        for (RoutineDefinition callable : functions.add(name) ? overloads : List.<RoutineDefinition>of()) {
-            run(copy(callable, name, "sql", ""), NOTHING, true);
+        for (RoutineDefinition function : functions.add(name) ? overloads : List.<RoutineDefinition>of()) {
+            run(createCopySql(function, name, "sql", ""), NO_QUERY, true);
         }
         return true;
     }
 
-    private String copy(RoutineDefinition callable, String name, String language, String source)
+    private String createCopySql(RoutineDefinition function, String name, String language, String source)
             throws SQLException, Rejected {
-        String returns = callable.returns();
+        String returns = function.returns();
         return template(
                 "CREATE <kind> pg_temp.<name>(<arguments>) <returns> LANGUAGE <language> AS <source>",
                 returns == null ? "PROCEDURE" : "FUNCTION",
                 identifier(name),
-                bind(callable.arguments()),
+                bind(function.arguments()),
                 returns == null ? "" : "RETURNS " + bind(returns),
                 language,
                 literal(source));
@@ -268,7 +275,7 @@ final class StandIns {
                 .toList();
     }
 
-    /** Names and types. A name that is missing or repeated gives way to one of Firnid's. */
+    /** A list of names and types. A name that is missing or repeated is replaced by a generated one. */
     private static String definitions(List<TracedValue> values) {
         Set<String> names = new HashSet<>(Set.of(""));
         List<String> definitions = new ArrayList<>();
@@ -280,7 +287,7 @@ final class StandIns {
     }
 
     /** The user's text must stay inside the one statement that is built around it. */
-    private static String single(String statement) throws Rejected {
+    private static String requireSingleStatement(String statement) throws Rejected {
         TokenSpan tokens = TokenSpan.of(statement + ";");
         if (tokens.find(";") != tokens.size() - 1) {
             throw new Rejected("it is not one whole statement");
@@ -289,9 +296,9 @@ final class StandIns {
     }
 
     private List<String> run(String command, String query, boolean keep) throws SQLException, Rejected {
-        Outcome outcome = database.list(
+        TryResult outcome = database.list(
                         "SELECT refusal, coalesce(result, '{}') FROM pg_temp.firnid_try(?, ?, ?)",
-                        row -> new Outcome(row.getString(1), TrialCatalog.texts(row, 2)),
+                        row -> new TryResult(row.getString(1), TrialCatalog.texts(row, 2)),
                         command,
                         query,
                         keep)

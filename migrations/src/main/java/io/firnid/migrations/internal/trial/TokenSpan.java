@@ -5,7 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 
-/** A run of tokens. Searches look outside parentheses and brackets only, and no place is out of range. */
+/** A run of tokens. Searches look outside parentheses and brackets only, and no index is out of range. */
 record TokenSpan(List<Token> tokens) {
     static final TokenSpan EMPTY = new TokenSpan(List.of());
     private static final Token END = new Token(Token.Kind.SIGN, "", 0);
@@ -22,8 +22,8 @@ record TokenSpan(List<Token> tokens) {
         return tokens.isEmpty();
     }
 
-    Token at(int place) {
-        return place < 0 || place >= size() ? END : tokens.get(place);
+    Token at(int index) {
+        return index < 0 || index >= size() ? END : tokens.get(index);
     }
 
     TokenSpan from(int start) {
@@ -34,7 +34,7 @@ record TokenSpan(List<Token> tokens) {
         return end >= size() ? this : new TokenSpan(tokens.subList(0, end));
     }
 
-    /** The place of the first of these words or signs, or else the size. */
+    /** The index of the first of these words or signs, or else the size. */
     int find(String... words) {
         return find(0, words);
     }
@@ -90,10 +90,10 @@ record TokenSpan(List<Token> tokens) {
         return text(Token::text);
     }
 
-    String text(Function<Token, String> spelling) {
+    String text(Function<Token, String> printer) {
         StringBuilder text = new StringBuilder();
         for (int i = 0; i < size(); i++) {
-            text.append(i > 0 && at(i - 1).end() < at(i).start() ? " " : "").append(spelling.apply(at(i)));
+            text.append(i > 0 && at(i - 1).end() < at(i).start() ? " " : "").append(printer.apply(at(i)));
         }
         return text.toString();
     }

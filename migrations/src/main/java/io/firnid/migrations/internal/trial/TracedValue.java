@@ -14,12 +14,12 @@ record TracedValue(
         String name,
         String type,
         String label,
-        Content content,
-        @Nullable HeldKey key,
+        ValueKind kind,
+        @Nullable TracedKey key,
         List<TracedValue> fields) {
     static final TracedValue UNKNOWN = of("", "text", "");
 
-    enum Content {
+    enum ValueKind {
         PLAIN,
         /** A column that an online migration stops filling. */
         RETIRED,
@@ -38,59 +38,59 @@ record TracedValue(
     }
 
     /**
-     * That a column holds keys which change.
+     * The changing key that a value holds.
      *
      * @param translated whether old rows get other values
-     * @param timed whether the keys are long from the start, and not only once they outgrow {@code integer}
-     * @param own whether it is the key itself, and no reference
-     * @param passed whether it is only what some caller gives to a function
-     * @param restored whether a revert gives it its old type, for which nothing is too narrow
+     * @param timeBased whether the keys are long from the start, and not only once they outgrow {@code integer}
+     * @param primary whether it is the key itself, and no reference
+     * @param argumentOnly whether it is only known to be passed in by some caller
+     * @param reverted whether a revert gives it its old type, for which nothing is too narrow
      */
-    record HeldKey(
+    record TracedKey(
             String label,
             boolean uuid,
             boolean translated,
-            boolean timed,
-            boolean own,
-            boolean passed,
-            boolean restored) {
+            boolean timeBased,
+            boolean primary,
+            boolean argumentOnly,
+            boolean reverted) {
         /** The length of its text. */
-        int digits() {
+        int textLength() {
             return uuid ? 36 : 19;
         }
 
-        HeldKey asArgument() {
-            return new HeldKey(label, uuid, false, timed, false, true, restored);
+        TracedKey asArgument() {
+            return new TracedKey(label, uuid, false, timeBased, false, true, reverted);
         }
     }
 
     static TracedValue of(String name, String type, String label) {
-        return new TracedValue(name, type, label, Content.PLAIN, null, List.of());
+        return new TracedValue(name, type, label, ValueKind.PLAIN, null, List.of());
     }
 
     TracedValue named(String other) {
-        return new TracedValue(other, type, label, content, key, fields);
+        return new TracedValue(other, type, label, kind, key, fields);
     }
 
     TracedValue typed(String other) {
-        return new TracedValue(name, other, label, content, key, fields);
+        return new TracedValue(name, other, label, kind, key, fields);
     }
 
-    TracedValue as(Content other) {
+    TracedValue as(ValueKind other) {
         return new TracedValue(name, type, label, other, key, fields);
     }
 
-    TracedValue holding(@Nullable HeldKey other) {
-        return new TracedValue(name, type, label, content, other, fields);
+    TracedValue holding(@Nullable TracedKey other) {
+        return new TracedValue(name, type, label, kind, other, fields);
     }
 
     TracedValue with(List<TracedValue> others) {
-        return new TracedValue(name, type, label, content, key, others);
+        return new TracedValue(name, type, label, kind, key, others);
     }
 
-    /** The field at a place that is counted from 1. */
-    TracedValue field(long place) {
-        return place < 1 || place > fields.size() ? UNKNOWN : fields.get((int) place - 1);
+    /** The field at a position that is counted from 1. */
+    TracedValue field(long position) {
+        return position < 1 || position > fields.size() ? UNKNOWN : fields.get((int) position - 1);
     }
 
     TracedValue field(String wanted) {
@@ -104,13 +104,13 @@ record TracedValue(
         return type.startsWith("integer") || type.startsWith("smallint");
     }
 
-    /** The one that matters most of several values, any of which may be the result. */
-    static TracedValue either(List<TracedValue> values) {
+    /** Of several values that may each be the result, the one that matters most: a key, or else one of a special kind. */
+    static TracedValue mostRelevant(List<TracedValue> values) {
         return values.stream()
                 .filter(value -> value.key() != null)
                 .findFirst()
                 .or(() -> values.stream()
-                        .filter(value -> value.content() != Content.PLAIN
+                        .filter(value -> value.kind() != ValueKind.PLAIN
                                 || !value.fields().isEmpty())
                         .findFirst())
                 .orElse(values.size() == 1 ? values.get(0) : UNKNOWN);
@@ -118,10 +118,9 @@ record TracedValue(
 
     /** What is computed from values is as large as a key among them, but is no longer a column or a constant. */
     static TracedValue computed(List<TracedValue> values) {
-        TracedValue value = either(values.stream()
-                .filter(each -> each.content() != Content.LITERAL)
-                .toList());
-        return value.key() == null && value.content().compareTo(Content.INPUT) >= 0
+        TracedValue value = mostRelevant(
+                values.stream().filter(each -> each.kind() != ValueKind.LITERAL).toList());
+        return value.key() == null && value.kind().compareTo(ValueKind.INPUT) >= 0
                 ? value
                 : UNKNOWN.holding(value.key()).with(value.fields());
     }

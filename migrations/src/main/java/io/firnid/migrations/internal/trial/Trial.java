@@ -14,10 +14,9 @@ import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.state.RunState;
-import io.firnid.migrations.internal.trial.BrokenRoutines.Subject;
-import io.firnid.migrations.internal.trial.BrokenRoutines.Verdict;
-import io.firnid.migrations.internal.trial.RoutineTrial.Issue;
-import io.firnid.migrations.internal.trial.RoutineTrial.Sort;
+import io.firnid.migrations.internal.trial.BrokenRoutines.FunctionVerdict;
+import io.firnid.migrations.internal.trial.BrokenRoutines.TriedFunction;
+import io.firnid.migrations.internal.trial.RoutineProblem.ProblemKind;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -35,25 +34,31 @@ public final class Trial {
     /** How long a trial may take. What is left then is named as not checked. */
     public static final Duration LIMIT = Duration.ofSeconds(60);
 
-    private static final int SHOWN = 3;
+    private static final int MAX_LISTED = 3;
 
-    private final TrialTransaction bench;
+    private final TrialTransaction transaction;
     private final Schema schema;
     private final Findings findings;
-    private final Map<String, Set<String>> doubts = new LinkedHashMap<>();
+    private final Map<String, Set<String>> uncheckedByReason = new LinkedHashMap<>();
     private final Set<String> broken = new HashSet<>();
 
-    /** Whether what may go wrong stops the run, as what will go wrong does. */
-    private boolean cautious;
+    /** Whether a possible problem stops the run, as a certain one does. */
+    private boolean possibleProblemsBlock;
 
-    /** In a revert, what was accepted on the way there. A doubt about the same object need not be accepted again. */
-    private Acceptance known = Acceptance.NONE;
+    /** In a revert, what the migration had accepted. An unchecked object among those need not be accepted again. */
+    private Acceptance acceptedBefore = Acceptance.NONE;
 
-    /** A point of the run at which functions are tried, and what follows if one breaks there. */
-    private record Stage(String breaks, String remedy, boolean blocks, Set<Long> rebuilt, boolean online) {}
+    /**
+     * A point of the run at which functions are tried.
+     *
+     * @param breaks the words that say when a function breaks
+     * @param rebuilt the functions that the run drops and creates again
+     * @param online whether it is the point at which an online run adds its columns
+     */
+    private record TrialStage(String breaks, String remedy, boolean blocks, Set<Long> rebuilt, boolean online) {}
 
     private Trial(Database database, Schema schema, Way way, Duration limit) throws SQLException {
-        this.bench = new TrialTransaction(database, schema, limit);
+        this.transaction = new TrialTransaction(database, schema, limit);
         this.schema = schema;
         this.findings = new Findings(way);
     }
@@ -80,64 +85,71 @@ public final class Trial {
     public static List<RuleFinding> ofRebuilt(Database database, Migration migration) throws SQLException {
         return database.leavingNoTrace(() -> {
             Trial trial = new Trial(database, migration.schema(), migration.way(), LIMIT);
-            new DependentsTrial(trial.bench, migration, Shape.after(migration, null), trial.findings, trial::doubt)
+            new DependentsTrial(
+                            trial.transaction,
+                            migration,
+                            SimulatedSchema.after(migration, null),
+                            trial.findings,
+                            trial::addUnchecked)
                     .check(Dependents.of(migration.schema(), migration.retyped()));
-            return trial.all();
+            return trial.sortedFindings();
         });
     }
 
     /** The functions that work with the tables as they were, and not as they are. */
-    public static List<RuleFinding> after(Database database, MigratedShapes past) throws SQLException {
+    public static List<RuleFinding> after(Database database, MigratedSchemas schemas) throws SQLException {
         return database.leavingNoTrace(() -> {
-            Trial trial = new Trial(database, past.now.schema, Way.IN_PLACE, LIMIT);
+            Trial trial = new Trial(database, schemas.current.schema, Way.IN_PLACE, LIMIT);
             List<Definition> views =
-                    Dependents.of(past.now.schema, past.tableColumns).views();
-            trial.derive(past.now, views);
-            trial.derive(past.then, views);
-            trial.functions(
-                    new BrokenRoutines(trial.bench, past.then, past.now, false),
-                    new Stage(
+                    Dependents.of(schemas.current.schema, schemas.tableColumns).views();
+            trial.deriveViews(schemas.current, views);
+            trial.deriveViews(schemas.original, views);
+            trial.tryFunctions(
+                    new BrokenRoutines(trial.transaction, schemas.original, schemas.current, false),
+                    new TrialStage(
                             "is broken by the migration",
                             "Change it, or accept broken-function:<function>",
                             true,
                             Set.of(),
                             false));
-            return trial.all();
+            return trial.sortedFindings();
         });
     }
 
     private List<RuleFinding> before(Migration migration, @Nullable HelperObjects helpers, boolean contracts)
             throws SQLException {
         // A session that may not write can only make a dry run. The run itself then has its own trial.
-        cautious = migration.hasRows()
-                && bench.database.text("SHOW transaction_read_only").equals("off");
+        possibleProblemsBlock = migration.hasRows()
+                && transaction.database.text("SHOW transaction_read_only").equals("off");
         migration.keys().stream()
                 .flatMap(key -> key.restored().stream())
-                .forEach(old -> known = known.plus(old.record().accepted().choices()));
+                .forEach(old -> acceptedBefore =
+                        acceptedBefore.plus(old.record().accepted().choices()));
         Dependents all = Dependents.of(schema, migration.retyped());
         Dependents dependents = helpers == null
                 ? migration.withoutDropped(all)
                 : all.withChecks(all.checks().stream()
                         .filter(check -> !helpers.owns(check))
                         .toList());
-        Shape inPlace = Shape.after(migration, null);
-        new DependentsTrial(bench, migration, inPlace, findings, this::doubt).check(dependents);
-        Shape before = new Shape(schema);
-        Shape after = helpers == null ? inPlace : Shape.after(migration, helpers);
+        SimulatedSchema inPlace = SimulatedSchema.after(migration, null);
+        new DependentsTrial(transaction, migration, inPlace, findings, this::addUnchecked).check(dependents);
+        SimulatedSchema before = new SimulatedSchema(schema);
+        SimulatedSchema after = helpers == null ? inPlace : SimulatedSchema.after(migration, helpers);
         boolean online = migration.way() == Way.ONLINE;
         if (helpers != null) {
-            functions(
-                    new BrokenRoutines(bench, before, Shape.during(migration, helpers), false),
-                    new Stage("breaks as soon as columns are added", "Name the columns in it", true, Set.of(), online));
-            derive(after, dependents.views());
+            tryFunctions(
+                    new BrokenRoutines(transaction, before, SimulatedSchema.during(migration, helpers), false),
+                    new TrialStage(
+                            "breaks as soon as columns are added", "Name the columns in it", true, Set.of(), online));
+            deriveViews(after, dependents.views());
         }
         Set<Long> rebuilt = new HashSet<>();
         dependents.others().stream()
                 .filter(other -> !online && other.kind() == Definition.Kind.FUNCTION)
                 .forEach(function -> rebuilt.add(function.oid()));
-        functions(
-                new BrokenRoutines(bench, before, after, true),
-                new Stage(
+        tryFunctions(
+                new BrokenRoutines(transaction, before, after, true),
+                new TrialStage(
                         online
                                 ? "breaks at contract"
                                 : migration.reverts() ? "breaks with the revert" : "breaks with the migration",
@@ -145,73 +157,78 @@ public final class Trial {
                         contracts || !online,
                         rebuilt,
                         false));
-        return all();
+        return sortedFindings();
     }
 
-    private void derive(Shape shape, List<Definition> views) {
+    private void deriveViews(SimulatedSchema simulated, List<Definition> views) {
         for (Definition view : views) {
             try {
-                bench.refusal(shape, TrialTransaction.deriving(shape, view));
+                transaction.rejection(simulated, TrialTransaction.viewProbe(simulated, view));
             } catch (SQLException e) {
-                doubt("the " + view.label(), Database.reason(e));
+                addUnchecked("the " + view.label(), Database.reason(e));
             }
         }
     }
 
-    private void functions(BrokenRoutines routines, Stage stage) throws SQLException {
-        Map<RoutineDefinition, Map<Subject, Verdict>> byFunction = new LinkedHashMap<>();
-        routines.judge()
+    private void tryFunctions(BrokenRoutines routines, TrialStage stage) throws SQLException {
+        Map<RoutineDefinition, Map<TriedFunction, FunctionVerdict>> byFunction = new LinkedHashMap<>();
+        routines.tryAll()
                 .forEach((subject, verdict) -> byFunction
-                        .computeIfAbsent(subject.callable(), absent -> new LinkedHashMap<>())
+                        .computeIfAbsent(subject.function(), absent -> new LinkedHashMap<>())
                         .put(subject, verdict));
-        byFunction.forEach((callable, verdicts) -> report(callable, verdicts, stage));
+        byFunction.forEach((function, verdicts) -> report(function, verdicts, stage));
     }
 
-    private void report(RoutineDefinition callable, Map<Subject, Verdict> verdicts, Stage stage) {
-        String signature = callable.routine().signature();
-        List<Issue> issues = new ArrayList<>();
+    private void report(RoutineDefinition function, Map<TriedFunction, FunctionVerdict> verdicts, TrialStage stage) {
+        String signature = function.routine().signature();
+        List<RoutineProblem> problems = new ArrayList<>();
         List<String> triggers = new ArrayList<>();
-        List<Issue> retired = new ArrayList<>();
+        List<RoutineProblem> retired = new ArrayList<>();
         verdicts.forEach((subject, verdict) -> {
-            int known = issues.size();
-            verdict.issues().forEach(issue -> (issue.sort() == Sort.RETIRED ? retired : issues).add(issue));
-            RoutineDefinition.Firing firing = subject.firing();
-            if (firing != null && issues.size() > known) {
-                triggers.add("trigger " + firing.name() + " of " + schema.table(firing.table()));
+            int problemsBefore = problems.size();
+            verdict.problems()
+                    .forEach(problem ->
+                            (problem.kind() == ProblemKind.USES_RETIRED_COLUMN ? retired : problems).add(problem));
+            RoutineDefinition.TriggerBinding trigger = subject.trigger();
+            if (trigger != null && problems.size() > problemsBefore) {
+                triggers.add("trigger " + trigger.name() + " of " + schema.table(trigger.table()));
             }
-            if (!verdict.doubt().isEmpty()) {
-                doubt("the function " + signature, verdict.doubt());
+            if (!verdict.uncheckedReason().isEmpty()) {
+                addUnchecked("the function " + signature, verdict.uncheckedReason());
             }
         });
-        if (issues.isEmpty() && !retired.isEmpty()) {
+        if (problems.isEmpty() && !retired.isEmpty()) {
             findings.add(Code.OLD_KEY_IN_USE
                     .of(
                             signature,
                             "The function " + signature + " " + retired.get(0).text()
                                     + ", which is NULL in rows added after contract.",
                             "Move it to the new key.")
-                    .blockingIf(stage.blocks() && cautious));
+                    .blockingIf(stage.blocks() && possibleProblemsBlock));
         }
-        if (issues.isEmpty() || !broken.add(signature)) {
+        if (problems.isEmpty() || !broken.add(signature)) {
             return;
         }
         String message = "The function " + signature
-                + (triggers.isEmpty() ? " " : ", which the " + some(triggers, " and the ") + " runs, ") + stage.breaks()
+                + (triggers.isEmpty() ? " " : ", which the " + listFirstFew(triggers, " and the ") + " runs, ")
+                + stage.breaks()
                 + ": "
-                + some(
-                        issues.stream()
+                + listFirstFew(
+                        problems.stream()
                                 .sorted(Comparator.comparingInt(
-                                        issue -> issue.statement().line()))
-                                .map(issue -> "line " + issue.statement().line()
-                                        + (issue.sort() == Sort.WRONG ? " " : " fails, since ") + issue.text())
+                                        problem -> problem.statement().line()))
+                                .map(problem -> "line " + problem.statement().line()
+                                        + (problem.kind() == ProblemKind.WRONG_AT_RUN_TIME ? " " : " fails, since ")
+                                        + problem.text())
                                 .toList(),
                         "; ")
                 + ".";
-        List<Issue> rejected =
-                issues.stream().filter(issue -> issue.sort() == Sort.REJECTED).toList();
+        List<RoutineProblem> rejected = problems.stream()
+                .filter(problem -> problem.kind() == ProblemKind.REJECTED)
+                .toList();
         if (!rejected.isEmpty()
-                && callable.routine().source().isEmpty()
-                && stage.rebuilt().contains(callable.routine().oid())) {
+                && function.routine().source().isEmpty()
+                && stage.rebuilt().contains(function.routine().oid())) {
             findings.add(Code.CANNOT_REBUILD, signature, message, "Drop it first, and write it anew afterwards.");
         } else if (stage.online() && !triggers.isEmpty() && rejected.stream().anyMatch(Trial::insertsWholeRow)) {
             findings.add(
@@ -227,39 +244,42 @@ public final class Trial {
         }
     }
 
-    private static boolean insertsWholeRow(Issue issue) {
-        return issue.statement().sql().matches("(?is)insert into .*\\b(?:new|old)\\)?\\.\\*.*");
+    private static boolean insertsWholeRow(RoutineProblem problem) {
+        return problem.statement().sql().matches("(?is)insert into .*\\b(?:new|old)\\)?\\.\\*.*");
     }
 
-    private static String some(List<String> texts, String separator) {
+    private static String listFirstFew(List<String> texts, String separator) {
         List<String> distinct = texts.stream().distinct().toList();
-        return distinct.stream().limit(SHOWN).collect(joining(separator))
-                + (distinct.size() > SHOWN ? " (and " + (distinct.size() - SHOWN) + " more)" : "");
+        return distinct.stream().limit(MAX_LISTED).collect(joining(separator))
+                + (distinct.size() > MAX_LISTED ? " (and " + (distinct.size() - MAX_LISTED) + " more)" : "");
     }
 
-    private boolean isKnown(String subject) {
-        return known.covers(Code.NOT_CHECKED, subject.substring("the ".length()))
-                || known.covers(Code.BROKEN_FUNCTION, subject.replaceFirst("^the function ", ""));
+    private boolean wasAccepted(String subject) {
+        return acceptedBefore.covers(Code.NOT_CHECKED, subject.substring("the ".length()))
+                || acceptedBefore.covers(Code.BROKEN_FUNCTION, subject.replaceFirst("^the function ", ""));
     }
 
-    private void doubt(String subject, String reason) {
-        doubts.computeIfAbsent(reason, absent -> new LinkedHashSet<>()).add(subject);
+    private void addUnchecked(String subject, String reason) {
+        uncheckedByReason
+                .computeIfAbsent(reason, absent -> new LinkedHashSet<>())
+                .add(subject);
     }
 
     /** Broken functions come first. What could not be judged is one finding for each cause. */
-    private List<RuleFinding> all() {
-        Set<String> named = new HashSet<>();
-        broken.forEach(signature -> named.add("the function " + signature));
-        doubts.forEach((reason, subjects) -> {
-            List<String> open = subjects.stream().filter(named::add).toList();
-            if (!open.isEmpty()) {
+    private List<RuleFinding> sortedFindings() {
+        Set<String> reported = new HashSet<>();
+        broken.forEach(signature -> reported.add("the function " + signature));
+        uncheckedByReason.forEach((reason, subjects) -> {
+            List<String> unreported = subjects.stream().filter(reported::add).toList();
+            if (!unreported.isEmpty()) {
                 findings.add(Code.NOT_CHECKED
                         .of(
-                                open.get(0).substring("the ".length()),
-                                "Firnid cannot tell whether the migration breaks " + String.join(", ", open) + ": "
-                                        + reason + ".",
+                                unreported.get(0).substring("the ".length()),
+                                "Firnid cannot tell whether the migration breaks " + String.join(", ", unreported)
+                                        + ": " + reason + ".",
                                 "Test that on a migrated copy of the database.")
-                        .blockingIf(cautious && !open.stream().allMatch(this::isKnown)));
+                        .blockingIf(
+                                possibleProblemsBlock && !unreported.stream().allMatch(this::wasAccepted)));
             }
         });
         return findings.all().stream()

@@ -20,14 +20,14 @@ import java.util.Optional;
 /**
  * What the trial needs to know besides the snapshot.
  *
- * @param checker the schema of the {@code plpgsql_check} extension, as SQL
+ * @param plpgsqlCheckSchema the schema of the {@code plpgsql_check} extension, as SQL
  * @param types the types that have been looked up so far, by search path and name
  */
 record TrialCatalog(
-        KeyFlow.Names names,
-        Map<Long, RoutineDefinition> callables,
-        List<RoutineDefinition.Firing> firings,
-        Optional<String> checker,
+        CatalogNames names,
+        Map<Long, RoutineDefinition> functions,
+        List<RoutineDefinition.TriggerBinding> triggers,
+        Optional<String> plpgsqlCheckSchema,
         Map<List<String>, List<TracedValue>> types) {
     static TrialCatalog read(Database database, Schema schema) throws SQLException {
         Map<String, Map<Long, String>> names = new HashMap<>();
@@ -39,18 +39,18 @@ record TrialCatalog(
                 .filter(routine -> !routine.name().startsWith("firnid_"))
                 .collect(toMap(Routine::oid, routine -> routine));
         return new TrialCatalog(
-                new KeyFlow.Names(
+                new CatalogNames(
                         requireNonNull(names.get("t")), requireNonNull(names.get("o")), requireNonNull(names.get("f"))),
                 database
                         .list(
-                                script("callables"),
-                                row -> callable(requireNonNull(routines.get(row.getLong(1))), row),
+                                script("functions"),
+                                row -> function(requireNonNull(routines.get(row.getLong(1))), row),
                                 SchemaReader.array(routines.keySet()))
                         .stream()
-                        .collect(toMap(callable -> callable.routine().oid(), callable -> callable)),
+                        .collect(toMap(function -> function.routine().oid(), function -> function)),
                 database.list(
-                        script("firings"),
-                        row -> new RoutineDefinition.Firing(
+                        script("triggers"),
+                        row -> new RoutineDefinition.TriggerBinding(
                                 row.getLong(1), row.getLong(2), row.getString(3), texts(row, 4), texts(row, 5)),
                         SchemaReader.array(
                                 schema.parts().tables().stream().map(Table::oid).toList())),
@@ -65,7 +65,7 @@ record TrialCatalog(
         return Sql.resource(TrialCatalog.class, name + ".sql");
     }
 
-    private static RoutineDefinition callable(Routine routine, ResultSet row) throws SQLException {
+    private static RoutineDefinition function(Routine routine, ResultSet row) throws SQLException {
         List<String> names = texts(row, 8);
         List<String> modes = texts(row, 9);
         List<RoutineDefinition.Parameter> parameters = new ArrayList<>();

@@ -14,7 +14,7 @@ import java.util.Optional;
 /** The transaction in which SQL is tried, and its limits. */
 final class TrialTransaction {
     /** Work on fresh stand-ins. */
-    interface Attempt<T> {
+    interface StandInWork<T> {
         T on(StandIns standIns) throws SQLException;
     }
 
@@ -28,7 +28,7 @@ final class TrialTransaction {
     private final Duration limit;
     private final long start = System.nanoTime();
     private Optional<String> obstacle = Optional.empty();
-    private boolean ready;
+    private boolean prepared;
 
     /** The caller rolls the settings back. */
     TrialTransaction(Database database, Schema schema, Duration limit) throws SQLException {
@@ -39,20 +39,20 @@ final class TrialTransaction {
                 SET LOCAL check_function_bodies = off; SET LOCAL standard_conforming_strings = on;
                 SET LOCAL client_min_messages = error; SET LOCAL jit = off;""" + SessionSettings.NO_IDLING);
 
-        // Spelling a function's body locks its tables against DDL, until the rollback.
+        // Printing a function's body locks its tables against DDL, until the rollback.
         this.catalog = database.leavingNoTrace(() -> TrialCatalog.read(database, schema));
         database.set("lock_timeout", "1s");
     }
 
     /** Each attempt has stand-ins of its own, so that their locks never add up. */
-    <T> T attempt(Shape shape, List<String> path, Attempt<T> attempt) throws SQLException {
+    <T> T attempt(SimulatedSchema simulated, List<String> searchPath, StandInWork<T> work) throws SQLException {
         requireReady();
-        return database.leavingNoTrace(() -> attempt.on(new StandIns(database, catalog, shape, path)));
+        return database.leavingNoTrace(() -> work.on(new StandIns(database, catalog, simulated, searchPath)));
     }
 
-    /** Why the server refuses SQL that it has spelt itself; empty if it does not. */
-    Optional<String> refusal(Shape shape, Probe probe) throws SQLException {
-        return attempt(shape, List.of(), standIns -> {
+    /** Why the server rejects SQL that it printed itself; empty if it accepts it. */
+    Optional<String> rejection(SimulatedSchema simulated, Probe probe) throws SQLException {
+        return attempt(simulated, List.of(), standIns -> {
             try {
                 probe.on(standIns);
                 return Optional.empty();
@@ -62,18 +62,18 @@ final class TrialTransaction {
         });
     }
 
-    /** Analyses a view, and gives it in the shape the row that it then has. */
-    static Probe deriving(Shape shape, Definition view) {
-        return standIns -> shape.derive(
-                shape.schema.table(view.oid()),
+    /** Analyses a view, and updates its columns in the simulated schema to those that its query then yields. */
+    static Probe viewProbe(SimulatedSchema simulated, Definition view) {
+        return standIns -> simulated.deriveView(
+                simulated.schema.table(view.oid()),
                 standIns.analyse(TokenSpan.of(view.text()).before(";").text(), "firnid_trial", List.of(), Map.of(), "")
                         .row());
     }
 
     void requireReady() throws SQLException {
-        if (!ready) {
-            ready = true;
-            obstacle = obstacle();
+        if (!prepared) {
+            prepared = true;
+            obstacle = prepare();
         }
         if (obstacle.isPresent()) {
             throw new SQLException(obstacle.get());
@@ -83,7 +83,7 @@ final class TrialTransaction {
         }
     }
 
-    private boolean mayPassTriggersBy() {
+    private boolean tryDisablingTriggers() {
         try {
             database.atomically(() -> database.execute("SET LOCAL session_replication_role = replica"));
             return true;
@@ -92,14 +92,15 @@ final class TrialTransaction {
         }
     }
 
-    private Optional<String> obstacle() throws SQLException {
-        List<String> listeners = database.texts(TrialCatalog.script("event-triggers"));
-        if (!listeners.isEmpty() && mayPassTriggersBy()) {
-            listeners = database.texts(TrialCatalog.script("event-triggers"));
+    /** Creates the function through which SQL is tried. Returns the reason if no trial is possible. */
+    private Optional<String> prepare() throws SQLException {
+        List<String> eventTriggers = database.texts(TrialCatalog.script("event-triggers"));
+        if (!eventTriggers.isEmpty() && tryDisablingTriggers()) {
+            eventTriggers = database.texts(TrialCatalog.script("event-triggers"));
         }
-        if (!listeners.isEmpty()) {
+        if (!eventTriggers.isEmpty()) {
             return Optional.of(
-                    "the event trigger " + String.join(", ", listeners)
+                    "the event trigger " + String.join(", ", eventTriggers)
                             + " might log the trial's temporary tables; a role that may set session_replication_role passes it by, unless it is enabled ALWAYS");
         }
         try {

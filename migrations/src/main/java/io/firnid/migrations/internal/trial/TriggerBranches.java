@@ -13,54 +13,55 @@ final class TriggerBranches {
      * An open block, {@code IF} or {@code CASE}.
      *
      * @param subject what a simple {@code CASE} compares
-     * @param settled whether no later branch of it can be reached
+     * @param exhausted whether no later branch of it can be reached
      */
-    private record Open(String word, TokenSpan subject, boolean settled, boolean live) {}
+    private record OpenBlock(String word, TokenSpan subject, boolean exhausted, boolean reachable) {}
 
-    private final Deque<Open> open = new ArrayDeque<>();
+    private final Deque<OpenBlock> blocks = new ArrayDeque<>();
     private final @Nullable String table;
 
     TriggerBranches(@Nullable String table) {
         this.table = table;
     }
 
-    boolean isLive() {
-        return open.isEmpty() || open.element().live();
+    boolean isReachable() {
+        return blocks.isEmpty() || blocks.element().reachable();
     }
 
     /** Takes note of the word that a statement starts with. */
     void follow(String word, TokenSpan statement) {
         if (word.equals("begin") || word.equals("if") || word.equals("case")) {
             TokenSpan subject = word.equals("case") ? statement.before("when").from(1) : TokenSpan.EMPTY;
-            open.push(new Open(word, subject, !isLive(), isLive()));
+            blocks.push(new OpenBlock(word, subject, !isReachable(), isReachable()));
         }
         if (word.equals("end") && !statement.at(1).is("loop")) {
-            open.poll();
+            blocks.poll();
         } else if (word.matches("if|else|else?if|when")
-                && !open.isEmpty()
-                && !open.element().word().equals("begin")) {
-            Open last = open.pop();
+                && !blocks.isEmpty()
+                && !blocks.element().word().equals("begin")) {
+            OpenBlock last = blocks.pop();
             TokenSpan condition = word.equals("else")
                     ? TokenSpan.EMPTY
                     : statement.before("then").from(1);
             Optional<Boolean> holds = last.subject().isEmpty()
                     ? holds(condition)
-                    : isName(last.subject()) ? among(condition) : Optional.empty();
-            open.push(new Open(
+                    : isTableNameVariable(last.subject()) ? containsTable(condition) : Optional.empty();
+            blocks.push(new OpenBlock(
                     last.word(),
                     last.subject(),
-                    last.settled() || holds.orElse(false),
-                    !last.settled() && holds.orElse(true)));
+                    last.exhausted() || holds.orElse(false),
+                    !last.exhausted() && holds.orElse(true)));
         }
     }
 
     private Optional<Boolean> holds(TokenSpan condition) {
         TokenSpan test = condition.inside().size() == condition.size() - 2 ? condition.inside() : condition;
         TokenSpan first = test.before("and");
-        if (test.has("or") || !isName(first.to(1))) {
+        if (test.has("or") || !isTableNameVariable(first.to(1))) {
             return Optional.empty();
         }
-        Optional<Boolean> holds = first.at(1).is("in") ? among(first.from(2).inside()) : among(first.from(2));
+        Optional<Boolean> holds =
+                first.at(1).is("in") ? containsTable(first.from(2).inside()) : containsTable(first.from(2));
         if (first.at(1).is("<>") || first.at(1).is("!=")) {
             holds = holds.map(equal -> !equal);
         } else if (!first.at(1).is("=") && !first.at(1).is("in")) {
@@ -69,7 +70,7 @@ final class TriggerBranches {
         return holds.filter(known -> !known || !test.has("and"));
     }
 
-    private Optional<Boolean> among(TokenSpan list) {
+    private Optional<Boolean> containsTable(TokenSpan list) {
         List<TokenSpan> items = list.split(",");
         return items.isEmpty()
                         || !items.stream()
@@ -79,7 +80,7 @@ final class TriggerBranches {
                         items.stream().anyMatch(item -> item.at(0).content().equals(table)));
     }
 
-    private boolean isName(TokenSpan span) {
+    private boolean isTableNameVariable(TokenSpan span) {
         return table != null
                 && span.size() == 1
                 && (span.at(0).is("tg_table_name") || span.at(0).is("tg_relname"));

@@ -42,7 +42,7 @@ import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
 import io.firnid.migrations.internal.survey.UndeclaredReferences;
-import io.firnid.migrations.internal.trial.MigratedShapes;
+import io.firnid.migrations.internal.trial.MigratedSchemas;
 import io.firnid.migrations.internal.trial.Trial;
 import io.firnid.migrations.report.Verification;
 import java.sql.SQLException;
@@ -64,14 +64,14 @@ public final class Verifier {
     private final List<String> problems = new ArrayList<>();
     private final List<String> notes = new ArrayList<>();
 
-    private final MigratedShapes past;
+    private final MigratedSchemas past;
     private final UndeclaredReferences undeclared;
 
     private Verifier(Session session, Schema schema) {
         this.session = session;
         this.database = session.database;
         this.schema = schema;
-        this.past = new MigratedShapes(schema);
+        this.past = new MigratedSchemas(schema);
         this.undeclared = new UndeclaredReferences(schema);
     }
 

@@ -1,4 +1,4 @@
--- The event triggers that would hear of the stand-ins, and might draw from a sequence as they keep a log.
+-- The event triggers that creating the stand-ins would fire. One that keeps a log might draw from a sequence.
 SELECT evtname FROM pg_event_trigger JOIN pg_proc p ON p.oid = evtfoid
 WHERE evtevent IN ('ddl_command_start', 'ddl_command_end')
   AND evtenabled IN ('A', CASE current_setting('session_replication_role') WHEN 'replica' THEN 'R' ELSE 'O' END)

@@ -101,7 +101,7 @@ public class SqlTextTest {
                 .hasSize(202)
                 .last()
                 .extracting(FunctionBody.Statement::kind)
-                .isEqualTo(FunctionBody.Kind.UNREADABLE);
+                .isEqualTo(FunctionBody.StatementKind.UNREADABLE);
     }
 
     @ParameterizedTest

@@ -9,7 +9,7 @@ import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.trial.TracedValue.HeldKey;
+import io.firnid.migrations.internal.trial.TracedValue.TracedKey;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -20,35 +20,37 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** The columns that the tables have at some point of a migration. Unless it is edited, a table is as it is today. */
-final class Shape {
+final class SimulatedSchema {
     /**
      * A key that no longer comes from its sequence.
      *
      * @param dropped whether the sequence is gone too
      */
-    record Spent(Table table, String column, @Nullable String sequence, boolean dropped) {}
+    record RetiredSequence(
+            Table table, String column, @Nullable String sequence, boolean dropped) {}
 
     final Schema schema;
-    final List<Spent> spent = new ArrayList<>();
+    final List<RetiredSequence> retiredSequences = new ArrayList<>();
     private final Map<Table, List<TracedValue>> edited = new HashMap<>();
 
-    Shape(Schema schema) {
+    SimulatedSchema(Schema schema) {
         this.schema = schema;
     }
 
     /** The tables with the new columns of an online run. */
-    static Shape during(Migration migration, HelperObjects helpers) {
-        Shape shape = new Shape(migration.schema());
+    static SimulatedSchema during(Migration migration, HelperObjects helpers) {
+        SimulatedSchema simulated = new SimulatedSchema(migration.schema());
         migration
                 .columns()
-                .forEach(column -> shape.add(column.table(), helpers.name(column.tableColumn()), column.type()));
-        migration.publicIds().forEach(publicId -> shape.add(publicId.table(), publicId.name(), "uuid"));
-        return shape;
+                .forEach(column -> simulated.add(column.table(), helpers.name(column.tableColumn()), column.type()));
+        migration.publicIds().forEach(publicId -> simulated.add(publicId.table(), publicId.name(), "uuid"));
+        return simulated;
     }
 
     /** The tables once the run is over; without helpers, as a run in place leaves them. */
-    static Shape after(Migration migration, @Nullable HelperObjects helpers) {
-        Shape shape = helpers == null ? new Shape(migration.schema()) : during(migration, helpers);
+    static SimulatedSchema after(Migration migration, @Nullable HelperObjects helpers) {
+        SimulatedSchema simulated =
+                helpers == null ? new SimulatedSchema(migration.schema()) : during(migration, helpers);
 
         for (Table table : concat(migration.keys(), migration.repairs()).stream()
                 .flatMap(key -> key.tableColumns().stream())
@@ -59,28 +61,29 @@ final class Shape {
                 TableColumn tableColumn = column.tableColumn();
                 KeyChange key = column.links().get(0).key();
                 Optional<String> legacy = key.legacyColumn().filter(name -> column.isKey() && !key.becomesPublicId());
-                String helper = helpers == null ? tableColumn.name() : helpers.name(tableColumn);
-                if (helper.equals(tableColumn.name())) {
-                    legacy.ifPresent(
-                            name -> shape.add(table, name, tableColumn.column().baseType()));
+                String newColumn = helpers == null ? tableColumn.name() : helpers.name(tableColumn);
+                if (newColumn.equals(tableColumn.name())) {
+                    legacy.ifPresent(name ->
+                            simulated.add(table, name, tableColumn.column().baseType()));
                 } else if (column.isKey()) {
-                    shape.edit(table, tableColumn.name(), old -> old.as(TracedValue.Content.RETIRED));
+                    simulated.edit(table, tableColumn.name(), old -> old.as(TracedValue.ValueKind.RETIRED));
 
                 } else {
-                    shape.drop(table, tableColumn.name());
+                    simulated.drop(table, tableColumn.name());
                 }
-                String name = helper;
-                HeldKey held = new HeldKey(
-                        table + "." + name,
+
+                TracedKey tracedKey = new TracedKey(
+                        table + "." + newColumn,
                         column.baseType().startsWith("uuid"),
                         !column.translated().isEmpty(),
                         key.timed().isPresent(),
                         column.isKey(),
                         false,
                         migration.reverts());
-                shape.edit(table, name, value -> value.typed(column.type()).holding(held));
-                if (held.own() && held.timed()) {
-                    shape.spent.add(new Spent(
+                simulated.edit(
+                        table, newColumn, value -> value.typed(column.type()).holding(tracedKey));
+                if (tracedKey.primary() && tracedKey.timeBased()) {
+                    simulated.retiredSequences.add(new RetiredSequence(
                             table,
                             tableColumn.name(),
                             tableColumn.column().sequence(),
@@ -88,13 +91,13 @@ final class Shape {
                 }
             }
         }
-        migration.dropped().forEach(column -> shape.drop(column.table(), column.name()));
-        migration.audits().forEach(audit -> shape.add(audit.table(), audit.publicId(), "uuid"));
-        migration.publicIds().forEach(publicId -> shape.add(publicId.table(), publicId.name(), "uuid"));
-        return shape;
+        migration.dropped().forEach(column -> simulated.drop(column.table(), column.name()));
+        migration.audits().forEach(audit -> simulated.add(audit.table(), audit.publicId(), "uuid"));
+        migration.publicIds().forEach(publicId -> simulated.add(publicId.table(), publicId.name(), "uuid"));
+        return simulated;
     }
 
-    /** The tables that it edits, with their partitions and heirs. */
+    /** The tables that it edits, with their partitions and inheritance children. */
     Set<Table> tables() {
         return edited.keySet();
     }
@@ -108,8 +111,8 @@ final class Shape {
     }
 
     /** Gives a view the types and keys of the row that its query yields. */
-    void derive(Table view, List<TracedValue> row) {
-        List<TracedValue> columns = own(view);
+    void deriveView(Table view, List<TracedValue> row) {
+        List<TracedValue> columns = editableColumns(view);
         for (int i = 0; i < Math.min(columns.size(), row.size()); i++) {
             TracedValue column = columns.get(i).holding(row.get(i).key());
             String type = row.get(i).type();
@@ -118,7 +121,7 @@ final class Shape {
     }
 
     /** Whether any column has another place in a later shape. */
-    boolean isReorderedIn(Shape later) {
+    boolean isReorderedIn(SimulatedSchema later) {
         return later.tables().stream().anyMatch(table -> {
             List<String> names = columns(table).stream().map(TracedValue::name).toList();
             return !later.columns(table).stream()
@@ -139,15 +142,17 @@ final class Shape {
 
     void add(Table table, String name, String type) {
         for (Table member : schema.family(table)) {
-            if (own(member).stream().noneMatch(column -> column.name().equals(name))) {
-                own(member).add(TracedValue.of(name, type, member + "." + name));
+            if (editableColumns(member).stream()
+                    .noneMatch(column -> column.name().equals(name))) {
+                editableColumns(member).add(TracedValue.of(name, type, member + "." + name));
             }
         }
     }
 
     void drop(Table table, String name) {
         schema.family(table)
-                .forEach(member -> own(member).removeIf(column -> column.name().equals(name)));
+                .forEach(member ->
+                        editableColumns(member).removeIf(column -> column.name().equals(name)));
     }
 
     void edit(Table table, String name, UnaryOperator<TracedValue> change) {
@@ -155,10 +160,10 @@ final class Shape {
     }
 
     private void replace(Table member, String name, UnaryOperator<TracedValue> change) {
-        own(member).replaceAll(column -> column.name().equals(name) ? change.apply(column) : column);
+        editableColumns(member).replaceAll(column -> column.name().equals(name) ? change.apply(column) : column);
     }
 
-    private List<TracedValue> own(Table member) {
+    private List<TracedValue> editableColumns(Table member) {
         if (!edited.containsKey(member)) {
             edited.put(member, new ArrayList<>(columns(member)));
         }

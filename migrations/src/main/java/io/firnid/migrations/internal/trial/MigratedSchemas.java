@@ -12,24 +12,24 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
-import io.firnid.migrations.internal.trial.TracedValue.HeldKey;
+import io.firnid.migrations.internal.trial.TracedValue.TracedKey;
 import java.util.ArrayList;
 import java.util.List;
 
-/** Migrated tables as they are, and as they were as far as their records tell. */
-public final class MigratedShapes {
-    final Shape now;
-    final Shape then;
+/** Migrated tables as they are now, and as they were before, as far as their records tell. */
+public final class MigratedSchemas {
+    final SimulatedSchema current;
+    final SimulatedSchema original;
     final List<TableColumn> tableColumns = new ArrayList<>();
 
-    public MigratedShapes(Schema schema) {
-        this.now = new Shape(schema);
-        this.then = new Shape(schema);
+    public MigratedSchemas(Schema schema) {
+        this.current = new SimulatedSchema(schema);
+        this.original = new SimulatedSchema(schema);
     }
 
     /** Adds a key with its references. Its old sequence is in use until the run is over. */
-    public void rekeyed(KeyRecord record, TableRequest request, boolean over) {
-        List<TableColumn> references = new References(now.schema, new Findings(Way.IN_PLACE))
+    public void rekeyed(KeyRecord record, TableRequest request, boolean runFinished) {
+        List<TableColumn> references = new References(current.schema, new Findings(Way.IN_PLACE))
                 .to(record, request).stream().map(Reference::tableColumn).toList();
         TableColumn key = record.key();
         Table table = key.table();
@@ -39,7 +39,7 @@ public final class MigratedShapes {
                     ? fields
                     : record.reference(tableColumn).orElse(Fields.NONE);
             String type = recorded.find("type").orElse(tableColumn.column().type());
-            HeldKey held = new HeldKey(
+            TracedKey tracedKey = new TracedKey(
                     tableColumn.toString(),
                     key.column().isUuid(),
                     !record.keptKeys(),
@@ -47,13 +47,13 @@ public final class MigratedShapes {
                     tableColumn.equals(key),
                     false,
                     false);
-            now.edit(tableColumn.table(), tableColumn.name(), value -> value.holding(held));
-            then.edit(tableColumn.table(), tableColumn.name(), value -> value.typed(type));
+            current.edit(tableColumn.table(), tableColumn.name(), value -> value.holding(tracedKey));
+            original.edit(tableColumn.table(), tableColumn.name(), value -> value.typed(type));
             tableColumns.add(tableColumn);
             if (record.isOnline() && !recorded.values().isEmpty()) {
-                then.drop(tableColumn.table(), tableColumn.name());
+                original.drop(tableColumn.table(), tableColumn.name());
                 if (!tableColumn.equals(key)) {
-                    then.add(
+                    original.add(
                             tableColumn.table(),
                             recorded.find("old").orElse(tableColumn.name().replaceFirst("_snowflake$", "")),
                             type);
@@ -61,15 +61,15 @@ public final class MigratedShapes {
             }
         }
         if (!record.isOnline()) {
-            record.legacyColumn(now.schema).ifPresent(legacy -> then.drop(table, legacy.name()));
+            record.legacyColumn(current.schema).ifPresent(legacy -> original.drop(table, legacy.name()));
         }
         if (record.isOnline() || fields.is("public_id_added")) {
-            then.drop(table, fields.text("public_id"));
+            original.drop(table, fields.text("public_id"));
         }
-        if (over) {
+        if (runFinished) {
             TableColumn old =
-                    record.isOnline() ? record.legacyColumn(now.schema).orElse(key) : key;
-            now.spent.add(new Shape.Spent(
+                    record.isOnline() ? record.legacyColumn(current.schema).orElse(key) : key;
+            current.retiredSequences.add(new SimulatedSchema.RetiredSequence(
                     table,
                     old.name(),
                     fields.find("sequence")
@@ -80,9 +80,9 @@ public final class MigratedShapes {
         }
     }
 
-    /** A public ID that was added alone leaves no record. */
+    /** Adds a public ID that was added without new keys, and so has no record. */
     public void added(Table table, String column) {
-        now.edit(table, column, value -> value);
-        then.drop(table, column);
+        current.edit(table, column, value -> value);
+        original.drop(table, column);
     }
 }
