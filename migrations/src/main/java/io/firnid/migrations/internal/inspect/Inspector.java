@@ -25,9 +25,10 @@ import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.state.KeyRecord;
-import io.firnid.migrations.internal.survey.Holder;
-import io.firnid.migrations.internal.survey.ReferenceNames;
+import io.firnid.migrations.internal.survey.IntegerLimits;
 import io.firnid.migrations.internal.survey.Survey;
+import io.firnid.migrations.internal.survey.SuspectedReference;
+import io.firnid.migrations.internal.survey.UserTables;
 import io.firnid.migrations.report.Candidate;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -48,11 +49,11 @@ public final class Inspector {
         List<TableColumn> keys = requests.stream()
                 .flatMap(request -> schema.find(request.table()).flatMap(table -> key(schema, table)).stream())
                 .toList();
-        Map<TableColumn, List<Holder>> undeclared =
-                session.reading(() -> Survey.ofKeys(session.database, schema, keys)).holders().stream()
-                        .filter(holder ->
-                                holder.named() && holder.keys() > 0 && ReferenceNames.isNarrow(holder.column()))
-                        .collect(groupingBy(Holder::key));
+        Map<TableColumn, List<SuspectedReference>> undeclared =
+                session.reading(() -> Survey.ofKeys(session.database, schema, keys)).suspects().stream()
+                        .filter(suspect ->
+                                suspect.named() && suspect.keyCount() > 0 && IntegerLimits.isNarrow(suspect.column()))
+                        .collect(groupingBy(SuspectedReference::key));
         Set<List<String>> followers = followers(schema);
         List<Candidate> candidates = new ArrayList<>();
         for (TableColumn key : keys) {
@@ -63,8 +64,7 @@ public final class Inspector {
 
     /** The keys of the user's tables that are one integer column. */
     public static List<TableColumn> keys(Schema schema) {
-        return schema.parts().tables().stream()
-                .filter(table -> table.isTable() && !table.partition() && !ReferenceNames.isToolTable(table))
+        return UserTables.all(schema).stream()
                 .flatMap(table -> key(schema, table).stream())
                 .filter(key -> key.column().isInteger())
                 .toList();
@@ -92,7 +92,11 @@ public final class Inspector {
     }
 
     private static Candidate candidate(
-            Session session, Schema schema, TableColumn key, Set<List<String>> followers, List<Holder> undeclared)
+            Session session,
+            Schema schema,
+            TableColumn key,
+            Set<List<String>> followers,
+            List<SuspectedReference> undeclared)
             throws SQLException {
         Table table = key.table();
         Findings findings = new Findings(Way.IN_PLACE);
@@ -114,20 +118,16 @@ public final class Inspector {
             tableColumns = change.tableColumns();
         }
         Rules.requireFree(schema, List.of(table), null, findings);
-        undeclared.forEach(holder -> findings.add(
+        undeclared.forEach(suspect -> findings.add(
                 Code.LIKELY_REFERENCE,
-                holder.column(),
-                holder.place() + " is " + holder.column().column().type() + " and has no foreign key, but "
-                        + holder.evidence() + ".",
+                suspect.column(),
+                suspect.location() + " is " + suspect.column().column().type() + " and has no foreign key, but "
+                        + suspect.evidence() + ".",
                 "A dry run gives the line that declares it."));
-        long limit = concat(
-                        tableColumns, undeclared.stream().map(Holder::column).toList())
-                .stream()
-                .mapToLong(tableColumn ->
-                        Column.INTEGER_TYPES.getOrDefault(tableColumn.column().elementType(), Long.MAX_VALUE))
-                .min()
-                .orElseThrow();
-        List<Long> ends = !schema.facts(table).seesAllRows()
+        long limit = IntegerLimits.maxValue(concat(
+                tableColumns,
+                undeclared.stream().map(SuspectedReference::column).toList()));
+        List<Long> minAndMax = !schema.facts(table).seesAllRows()
                 ? List.of(0L, 0L)
                 : session.reading(() -> session.database
                         .list(
@@ -135,10 +135,10 @@ public final class Inspector {
                                 row -> List.of(row.getLong(1), row.getLong(2)))
                         .get(0));
         Optional<Sequence> sequence = schema.sequence(key.column().sequence()).filter(found -> !migrated);
-        boolean falling = sequence.filter(found -> found.increment() < 0).isPresent();
+        boolean descending = sequence.filter(found -> found.increment() < 0).isPresent();
         double used = Math.max(
-                (double) (falling ? -(ends.get(0) + 1) : ends.get(1)) / (double) limit,
-                sequence.filter(found -> falling || found.last() != null)
+                (double) (descending ? -(minAndMax.get(0) + 1) : minAndMax.get(1)) / (double) limit,
+                sequence.filter(found -> descending || found.last() != null)
                         .map(found -> found.used(limit))
                         .orElse(0.0));
         Optional<Column> time = TimeColumns.anyTime(schema, table);
@@ -147,7 +147,7 @@ public final class Inspector {
                 new Reports(session).rows(schema, table, true),
                 key.name(),
                 key.column().type(),
-                ends.get(1),
+                minAndMax.get(1),
                 Math.min(1, Math.max(0, used)),
                 time.map(Column::name),
                 time.map(Column::baseType),

@@ -8,7 +8,6 @@ import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.References;
 import io.firnid.migrations.internal.model.WideKeys;
 import io.firnid.migrations.internal.run.Session;
-import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
@@ -18,7 +17,8 @@ import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.spec.Tenant;
 import io.firnid.migrations.internal.state.RunState;
-import io.firnid.migrations.internal.survey.ReferenceNames;
+import io.firnid.migrations.internal.survey.IntegerLimits;
+import io.firnid.migrations.internal.survey.UserTables;
 import java.sql.SQLException;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -34,7 +34,7 @@ public final class NarrowTables {
     public static List<TableRequest> of(Session session) throws SQLException {
         Schema outline = session.snapshot(List.of());
         Tenant tenant = session.options.tenant();
-        Predicate<Table> asked = table -> tenant == null || table.schema().equals(tenant.schema());
+        Predicate<Table> inTenant = table -> tenant == null || table.schema().equals(tenant.schema());
         Map<Table, TableRequest> requests = new LinkedHashMap<>();
         for (RunState state : RunState.all(outline)) {
             if (state.way() == Way.PREPARED
@@ -44,20 +44,21 @@ public final class NarrowTables {
                                     entry -> List.of("widen-only", "no new key").contains(entry.text("asked.key")))) {
                 // A bare name brings back the references that were declared for the run.
                 state.named(outline).stream()
-                        .filter(asked)
+                        .filter(inTenant)
                         .forEach(table -> requests.put(
-                                table, state.entries(RunState.REQUEST).isEmpty() ? widening(table) : bare(table)));
+                                table,
+                                state.entries(RunState.REQUEST).isEmpty() ? widening(table) : withoutOptions(table)));
             }
         }
+        // A narrow table of another schema with a partition in the tenant's is listed too, so that the user sees its
+        // refusal.
         List<TableRequest> candidates = outline.parts().tables().stream()
                 .filter(table -> !requests.containsKey(table)
                         && key(outline, table)
-                                // A narrow table elsewhere that has a partition here is listed, so that its refusal is
-                                // seen.
-                                .filter(key -> asked.test(table)
+                                .filter(key -> inTenant.test(table)
                                         || (!key.column().holds(WideKeys.TYPE)
                                                 && outline.family(table).stream()
-                                                        .anyMatch(asked)))
+                                                        .anyMatch(inTenant)))
                                 .isPresent())
                 .map(NarrowTables::widening)
                 .toList();
@@ -68,7 +69,7 @@ public final class NarrowTables {
                     .filter(table -> schema.facts(table).extension() == null)
                     .flatMap(table -> key(schema, table));
             if (key.isPresent()) {
-                used(session, schema, key.get())
+                usedShare(session, schema, key.get())
                         .ifPresent(share -> used.put(key.get().table(), share));
             }
         }
@@ -78,19 +79,22 @@ public final class NarrowTables {
         return List.copyOf(requests.values());
     }
 
-    private static TableRequest bare(Table table) {
+    private static TableRequest withoutOptions(Table table) {
         return TableRequest.of(table.sql()).in(Form.COMMAND_LINE);
     }
 
     private static TableRequest widening(Table table) {
-        return bare(table).with(Option.WIDEN_ONLY, "");
+        return withoutOptions(table).with(Option.WIDEN_ONLY, "");
     }
 
-    /** A key that repeats another follows that. One that cannot be widened is listed all the same, so that its refusal is seen. */
+    /**
+     * The key to widen. One that repeats another key is left out, since it is widened with that. One that cannot be widened
+     * is returned, so that the user sees its refusal.
+     */
     private static Optional<TableColumn> key(Schema schema, Table table) {
         if (!table.isTable()
                 || table.partition()
-                || ReferenceNames.isToolTable(table)
+                || UserTables.isToolTable(table)
                 || schema.record(table).isPresent()) {
             return Optional.empty();
         }
@@ -105,14 +109,10 @@ public final class NarrowTables {
     }
 
     /** The share of the key's range that is spent; empty if nothing about it is narrow. */
-    private static Optional<Double> used(Session session, Schema schema, TableColumn key) throws SQLException {
-        List<TableColumn> holders =
+    private static Optional<Double> usedShare(Session session, Schema schema, TableColumn key) throws SQLException {
+        List<TableColumn> columns =
                 concat(List.of(key), new References(schema, new Findings(Way.IN_PLACE)).followers(key));
-        long limit = holders.stream()
-                .mapToLong(holder ->
-                        Column.INTEGER_TYPES.getOrDefault(holder.column().elementType(), Long.MAX_VALUE))
-                .min()
-                .orElseThrow();
+        long limit = IntegerLimits.maxValue(columns);
         Optional<Sequence> sequence = schema.sequence(key.column().sequence());
         if (limit == Long.MAX_VALUE && sequence.filter(Sequence::isNarrow).isEmpty()) {
             return Optional.empty();

@@ -10,10 +10,10 @@ import io.firnid.migrations.internal.spec.PolymorphicColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.specfile.Proposal;
 import io.firnid.migrations.internal.specfile.TableOption;
-import io.firnid.migrations.internal.survey.Holder;
-import io.firnid.migrations.internal.survey.ReferenceNames;
+import io.firnid.migrations.internal.survey.IntegerLimits;
 import io.firnid.migrations.internal.survey.ReferenceNames.Confidence;
-import io.firnid.migrations.internal.survey.Spelling;
+import io.firnid.migrations.internal.survey.SpecNames;
+import io.firnid.migrations.internal.survey.SuspectedReference;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -23,7 +23,7 @@ import java.util.Set;
 
 /** What is proposed for a table with a key of its own. The table is left out once it has no options. */
 final class TableChoice {
-    private static final Map<Option, TableOption> SPELLINGS = Map.of(
+    private static final Map<Option, TableOption> FILE_OPTIONS = Map.of(
             Option.COLUMN, TableOption.CREATED_AT,
             Option.EPOCH_SECONDS, TableOption.CREATED_AT_EPOCH_SECONDS,
             Option.EPOCH_MILLIS, TableOption.CREATED_AT_EPOCH_MILLIS,
@@ -41,21 +41,22 @@ final class TableChoice {
     boolean needsZone;
     boolean needsPrepare;
 
-    private final Spelling spelling;
-    private final Set<Holder> declared = new HashSet<>();
-    private List<Holder> likely;
+    private final SpecNames specNames;
+    private final Set<SuspectedReference> declared = new HashSet<>();
+    private List<SuspectedReference> likely;
 
-    /** Why a holder with strong evidence is not declared. */
-    private String doubt = "another table fits too";
+    /** Why a suspect with strong evidence is not declared. */
+    private String whyNotDeclared = "another table fits too";
 
     /**
-     * @param likely the holders of its keys that can be declared
-     * @param confirmed the holders, of any table's keys, that are declared unasked
+     * @param likely the suspected references to its keys that can be declared
+     * @param confirmed the suspected references, to any table's keys, that the proposal declares
      */
-    TableChoice(TableColumn key, Spelling spelling, List<Holder> likely, Set<Holder> confirmed) {
+    TableChoice(
+            TableColumn key, SpecNames specNames, List<SuspectedReference> likely, Set<SuspectedReference> confirmed) {
         this.likely = likely;
         likely.stream().filter(confirmed::contains).forEach(declared::add);
-        this.spelling = spelling;
+        this.specNames = specNames;
         this.key = key;
     }
 
@@ -63,13 +64,13 @@ final class TableChoice {
         return !options.isEmpty() && !options.containsKey(Option.WIDEN_ONLY);
     }
 
-    void stepDown(String reason) {
+    void downgrade(String reason) {
         boolean rekeyed = rekeys();
         if (!rekeyed && !declared.isEmpty()) {
             // A column that no foreign key ties to the key can be widened later, by hand.
             remarks.add("Its undeclared references are not widened: " + reason);
             declared.clear();
-            doubt = "see above";
+            whyNotDeclared = "see above";
             return;
         }
         remarks.removeIf(remark -> remark.endsWith(reason));
@@ -84,17 +85,18 @@ final class TableChoice {
     void widen() {
         options.put(Option.WIDEN_ONLY, "");
         likely = likely.stream()
-                .filter(found -> ReferenceNames.isNarrow(found.column()))
+                .filter(suspect -> IntegerLimits.isNarrow(suspect.column()))
                 .toList();
         declared.retainAll(likely);
     }
 
     TableRequest request() {
         TableRequest request = TableRequest.of(key.table().sql()).with(options);
-        for (Holder found : likely.stream().filter(declared::contains).toList()) {
-            ColumnName column = spelling.of(found.column());
-            List<String> arguments = found.arguments(spelling);
-            request = switch (found.option()) {
+        for (SuspectedReference suspect :
+                likely.stream().filter(declared::contains).toList()) {
+            ColumnName column = specNames.of(suspect.column());
+            List<String> arguments = suspect.arguments(specNames);
+            request = switch (suspect.option()) {
                 case POLYMORPHIC_REFERENCE ->
                     request.withPolymorphic(new PolymorphicColumn(column, arguments.get(1), arguments.get(2)));
                 case AUDITED_IN -> request.withAudit(arguments.get(0));
@@ -108,30 +110,30 @@ final class TableChoice {
     Proposal proposal(boolean changed) {
         if (options.isEmpty() || (!changed && !rekeys() && likely.isEmpty())) {
             return Proposal.leftOut(
-                    spelling.of(key.table()),
+                    specNames.of(key.table()),
                     concat(options.isEmpty() ? List.of() : List.of("Its key is bigint already."), remarks),
                     needsZone);
         }
         Map<TableOption, String> written = new HashMap<>();
-        options.forEach((option, value) -> written.put(requireNonNull(SPELLINGS.get(option)), value));
+        options.forEach((option, value) -> written.put(requireNonNull(FILE_OPTIONS.get(option)), value));
         return new Proposal(
-                spelling.of(key.table()),
+                specNames.of(key.table()),
                 concat(List.of("Key: " + key.name() + " " + key.column().type() + "."), remarks),
                 written,
                 likely.stream().map(this::guess).toList(),
                 needsZone);
     }
 
-    private Proposal.Guess guess(Holder found) {
-        List<String> arguments = found.arguments(spelling);
-        String label = found.place().label();
+    private Proposal.Guess guess(SuspectedReference suspect) {
+        List<String> arguments = suspect.arguments(specNames);
+        String label = suspect.location().label();
         return new Proposal.Guess(
-                found.option(),
+                suspect.option(),
                 arguments.get(0) + (arguments.size() == 1 ? "" : ":" + arguments.get(1) + "=" + arguments.get(2)),
-                declared.contains(found),
-                found.evidence()
+                declared.contains(suspect),
+                suspect.evidence()
                         + (label.isEmpty() ? "" : ", and that type is " + label)
-                        + (found.confidence() == Confidence.DOUBTFUL ? ", but its name says little" : "")
-                        + (found.isStrong() && !declared.contains(found) ? ", but " + doubt : ""));
+                        + (suspect.confidence() == Confidence.DOUBTFUL ? ", but its name says little" : "")
+                        + (suspect.isStrong() && !declared.contains(suspect) ? ", but " + whyNotDeclared : ""));
     }
 }

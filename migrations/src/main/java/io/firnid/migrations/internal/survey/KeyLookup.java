@@ -19,20 +19,20 @@ import java.util.Set;
 /** Looks sampled values up among a table's keys, through their index. */
 final class KeyLookup {
     /** No page holds more rows. */
-    private static final int ROWS_A_PAGE = 300;
+    private static final int MAX_ROWS_PER_PAGE = 300;
 
     /**
      * What is known of an integer key without reading its rows.
      *
-     * @param drawn the highest key that was ever given, as far as that is known
-     * @param mostRows a bound on the number of keys
+     * @param highestIssued the highest key that was ever given, as far as that is known
+     * @param maxRows a bound on the number of keys
      */
-    record Range(long lowest, long highest, long drawn, double mostRows) {}
+    record KeyRange(long lowest, long highest, long highestIssued, double maxRows) {}
 
     private final Sampler sampler;
     private final Database database;
-    private final Map<TableColumn, Optional<Range>> ranges = new HashMap<>();
-    private final Map<String, Long> lastGiven = new HashMap<>();
+    private final Map<TableColumn, Optional<KeyRange>> ranges = new HashMap<>();
+    private final Map<String, Long> lastValue = new HashMap<>();
 
     KeyLookup(Sampler sampler, Database database) {
         this.sampler = sampler;
@@ -40,26 +40,26 @@ final class KeyLookup {
     }
 
     /** Empty if the table cannot be read. */
-    Optional<Range> range(TableColumn key) throws SQLException {
-        Optional<Range> range = ranges.get(key);
+    Optional<KeyRange> range(TableColumn key) throws SQLException {
+        Optional<KeyRange> range = ranges.get(key);
         if (range == null) {
             String sequence = key.column().sequence();
             range = sampler.attempt(10, () -> {
                 long pages = sampler.pages(key.table());
                 return pages == 0
-                        ? new Range(0, 0, 0, 0)
+                        ? new KeyRange(0, 0, 0, 0)
                         : database.list(
                                         template(
                                                 "SELECT min(<key>), max(<key>), CASE WHEN has_sequence_privilege(<sequence>, 'SELECT, USAGE') AND NOT pg_is_in_recovery() THEN pg_sequence_last_value(<sequence>) END FROM <table>",
                                                 key.sql(),
                                                 (sequence == null ? "NULL" : literal(sequence)) + "::regclass",
                                                 key.table().sql()),
-                                        row -> new Range(
+                                        row -> new KeyRange(
                                                 row.getLong(1),
                                                 row.getLong(2),
                                                 Math.max(row.getLong(2), row.getLong(3)),
                                                 Math.min(
-                                                        (double) pages * ROWS_A_PAGE,
+                                                        (double) pages * MAX_ROWS_PER_PAGE,
                                                         (double) row.getLong(2) - (double) row.getLong(1) + 1)))
                                 .get(0);
             });
@@ -69,32 +69,33 @@ final class KeyLookup {
     }
 
     /** The last number that a sequence has given; the highest of all if it cannot be read. */
-    long lastGiven(String sequence) throws SQLException {
-        Long last = lastGiven.get(sequence);
+    long lastValue(String sequence) throws SQLException {
+        Long last = lastValue.get(sequence);
         if (last == null) {
             last = sampler.attempt(
                             10, () -> database.number("SELECT last_value - (NOT is_called)::int FROM " + sequence))
                     .orElse(Long.MAX_VALUE);
-            lastGiven.put(sequence, last);
+            lastValue.put(sequence, last);
         }
         return last;
     }
 
     /** Those of the values that the column holds; empty if the table cannot be read. */
-    Optional<Set<Object>> among(TableColumn key, Values values, NavigableSet<Long> numbers) throws SQLException {
-        Collection<?> asked = values.uuids;
+    Optional<Set<Object>> existing(TableColumn key, SampledValues values, NavigableSet<Long> numbers)
+            throws SQLException {
+        Collection<?> candidates = values.uuids;
         if (!key.column().isUuid()) {
-            Optional<Range> range = range(key);
+            Optional<KeyRange> range = range(key);
             if (range.isEmpty()) {
                 return Optional.empty();
             }
-            asked = numbers.stream()
+            candidates = numbers.stream()
                     .filter(number -> number >= range.get().lowest()
                             && number <= range.get().highest())
                     .toList();
         }
-        String array = "{" + join(asked, String::valueOf) + "}";
-        return asked.isEmpty()
+        String array = "{" + join(candidates, String::valueOf) + "}";
+        return candidates.isEmpty()
                 ? Optional.of(Set.of())
                 : sampler.attempt(
                         10,

@@ -27,39 +27,32 @@ import java.util.regex.Pattern;
 
 /** Reads a bounded part of a table, whatever its size. Each read gives up soon, and leaves no lock behind. */
 final class Sampler {
-    static final String MEMBER = "\u001e";
-    static final String VALUE = "\u001f";
+    static final String MEMBER_SEPARATOR = "\u001e";
+    static final String VALUE_SEPARATOR = "\u001f";
 
     private static final Pattern DOCUMENT = Pattern.compile("jsonb?|(?:.*\\.)?hstore");
     private static final int ROWS = 300;
     private static final int PAGES = 32;
-    private static final int MOST_GROUPS = 1000;
-    private static final int ROWS_A_ROUND = 20_000;
+    private static final int MAX_GROUPS = 1000;
+    private static final int ROWS_PER_ROUND = 20_000;
 
     /** Taking a document apart costs several times as much as reading its row. */
-    private static final int MOST_DOCUMENTS = 1_000_000;
+    private static final int MAX_DOCUMENTS = 1_000_000;
 
     /** How long all the searches for rare values may take together. The first sample of each table is always taken. */
-    private static final Duration SEARCHES = Duration.ofSeconds(30);
+    private static final Duration SEARCH_TIME_LIMIT = Duration.ofSeconds(30);
 
     private final Database database;
     private final Schema schema;
     private long searchedNanos;
 
     /**
-     * Rows as text, by the names of their columns.
-     *
-     * @param whole whether they are all that the table has
-     */
-    record Rows(List<Map<String, String>> rows, boolean whole) {}
-
-    /**
      * What a search found: some values for each type or member.
      *
      * @param complete whether it came to an end, and was not cut short
      */
-    record Found(Map<String, List<String>> groups, boolean complete) {
-        static final Found NOTHING = new Found(Map.of(), true);
+    record SearchResult(Map<String, List<String>> groups, boolean complete) {
+        static final SearchResult NOTHING = new SearchResult(Map.of(), true);
     }
 
     Sampler(Database database, Schema schema) {
@@ -68,11 +61,11 @@ final class Sampler {
     }
 
     /** Rows from pages all over the table; empty if it cannot be read. */
-    Optional<Rows> rows(Table table, List<Column> columns) throws SQLException {
+    Optional<SampledRows> rows(Table table, List<Column> columns) throws SQLException {
         return attempt(10, () -> {
             long pages = pages(table);
             if (pages == 0) {
-                return new Rows(List.of(), true);
+                return new SampledRows(List.of(), true);
             }
             List<Map<String, String>> rows = database.list(
                     template(
@@ -89,7 +82,7 @@ final class Sampler {
                         }
                         return values;
                     });
-            return new Rows(rows, pages <= PAGES && rows.size() < ROWS);
+            return new SampledRows(rows, pages <= PAGES && rows.size() < ROWS);
         });
     }
 
@@ -109,18 +102,18 @@ final class Sampler {
     }
 
     /** Searches a column for values that are too rare for a sample. They form one group without a name. */
-    Found values(TableColumn column, boolean patient) throws SQLException {
+    SearchResult values(TableColumn column, boolean thorough) throws SQLException {
         return groups(
                 known -> template(
                         "SELECT '', <text> FROM <table> WHERE <column> IS NOT NULL",
                         text(column.column()),
                         column.table().sql(),
                         column.sql()),
-                patient ? 10 : 1);
+                thorough ? 10 : 1);
     }
 
     /** Some values for each type that a type column has, however rare. */
-    Found byType(TableColumn column, Column type) throws SQLException {
+    SearchResult byType(TableColumn column, Column type) throws SQLException {
         return groups(
                 known -> template(
                         "SELECT <group>, <text> FROM <table> WHERE <type>::text COLLATE \"C\" <> ALL (<known>)",
@@ -132,8 +125,8 @@ final class Sampler {
                 3);
     }
 
-    /** Some values for each member that the objects in a JSON column have, however rare. Only a patient search reads them all. */
-    Found byMember(TableColumn column, boolean patient) throws SQLException {
+    /** Some values for each member that the objects in a JSON column have, however rare. Only a thorough search reads them all. */
+    SearchResult byMember(TableColumn column, boolean thorough) throws SQLException {
         return groups(
                 known -> template(
                         """
@@ -142,7 +135,7 @@ final class Sampler {
                         WHERE <unknown>""",
                         column.sql(),
                         column.table().sql(),
-                        patient ? "ALL" : MOST_DOCUMENTS,
+                        thorough ? "ALL" : MAX_DOCUMENTS,
                         members(column.column()),
                         column.column().baseType().equals("jsonb")
                                 ? template(
@@ -150,11 +143,11 @@ final class Sampler {
                                         column.sql(),
                                         known)
                                 : column.sql() + " IS NOT NULL"),
-                patient ? 10 : 1);
+                thorough ? 10 : 1);
     }
 
     /** Searches a reference for some of a target's keys; empty if that takes too long. */
-    Optional<List<String>> keysIn(Reference reference, Survey.Target target) throws SQLException {
+    Optional<List<String>> keysIn(Reference reference, SurveyTarget target) throws SQLException {
         TableColumn source = target.source();
         String query = template(
                 "SELECT DISTINCT value::text FROM (SELECT value FROM (<values>) held WHERE value IN (SELECT parent.<key> FROM <table> parent)<range> LIMIT 20) found",
@@ -163,6 +156,27 @@ final class Sampler {
                 source.table().sql(),
                 source.column().isUuid() ? "" : " AND value >= " + target.from() + " AND value < " + target.below());
         return search(3, () -> database.list(query, row -> row.getString(1)));
+    }
+
+    /** For some keys of a table of types, the texts in each one's row; none if the table cannot be read. */
+    List<Map.Entry<String, List<String>>> textsByKey(TableColumn key, List<String> values) throws SQLException {
+        String query = template(
+                "SELECT <key>::text, array_remove(ARRAY[<texts>]::text[], NULL) FROM <types> WHERE <key> IN (<values>)",
+                key.sql(),
+                join(
+                        schema.columns(key.table()).stream()
+                                .filter(Column::isText)
+                                .toList(),
+                        text -> "left(" + text.sql() + ", 200)"),
+                key.table().sql(),
+                join(values, Sql::literal));
+        return attempt(
+                        10,
+                        () -> database.list(
+                                query,
+                                row -> Map.entry(row.getString(1), List.of((String[])
+                                        row.getArray(2).getArray()))))
+                .orElse(List.of());
     }
 
     /** Whether its values have members: JSON, or the {@code hstore} of many an audit trigger. */
@@ -197,10 +211,10 @@ final class Sampler {
      * @param pairs a query of groups and values, given SQL for the array of known groups. It should drop the rows that have
      *     nothing new by a cheap test, since in a large table nearly all the time goes into those
      */
-    private Found groups(UnaryOperator<String> pairs, int seconds) throws SQLException {
-        record Group(String name, List<String> values, long rowsOfRound) {}
+    private SearchResult groups(UnaryOperator<String> pairs, int seconds) throws SQLException {
+        record ValueGroup(String name, List<String> values, long rowsOfRound) {}
         Map<String, List<String>> groups = new TreeMap<>();
-        while (groups.size() < MOST_GROUPS) {
+        while (groups.size() < MAX_GROUPS) {
             String known = array(groups.keySet());
             String query = template("""
                     SELECT grouped, (array_agg(value ORDER BY hashtext(value)))[1:50], sum(sum(repeats)) OVER ()
@@ -209,12 +223,12 @@ final class Sampler {
                                 WHERE grouped <> ALL (<known>) AND grouped IS NOT NULL AND value NOT IN ('', '0', '-1')
                                 LIMIT <rows>) first
                           GROUP BY 1, 2) different
-                    GROUP BY 1 ORDER BY 1 LIMIT <most>""", pairs.apply(known), known, ROWS_A_ROUND, MOST_GROUPS);
-            Optional<List<Group>> round = search(
+                    GROUP BY 1 ORDER BY 1 LIMIT <most>""", pairs.apply(known), known, ROWS_PER_ROUND, MAX_GROUPS);
+            Optional<List<ValueGroup>> round = search(
                     seconds,
                     () -> database.list(
                             query,
-                            row -> new Group(
+                            row -> new ValueGroup(
                                     row.getString(1),
                                     List.of((String[]) row.getArray(2).getArray()),
                                     row.getLong(3))));
@@ -222,16 +236,16 @@ final class Sampler {
                 break;
             }
             round.get().forEach(group -> groups.put(group.name(), group.values()));
-            if (round.get().stream().allMatch(group -> group.rowsOfRound() < ROWS_A_ROUND)) {
-                return new Found(groups, groups.size() < MOST_GROUPS);
+            if (round.get().stream().allMatch(group -> group.rowsOfRound() < ROWS_PER_ROUND)) {
+                return new SearchResult(groups, groups.size() < MAX_GROUPS);
             }
         }
-        return new Found(groups, false);
+        return new SearchResult(groups, false);
     }
 
     /** An attempt that counts against the time for all searches. */
     private <T> Optional<T> search(int seconds, Database.Work<T> work) throws SQLException {
-        if (searchedNanos > SEARCHES.toNanos() && seconds < 10) {
+        if (searchedNanos > SEARCH_TIME_LIMIT.toNanos() && seconds < 10) {
             return Optional.empty();
         }
         long start = System.nanoTime();

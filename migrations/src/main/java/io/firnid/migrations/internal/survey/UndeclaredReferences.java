@@ -26,7 +26,7 @@ import io.firnid.migrations.internal.sql.Database;
 import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
-import io.firnid.migrations.internal.survey.Holder.Place;
+import io.firnid.migrations.internal.survey.KnownReferences.KnownReference;
 import io.firnid.migrations.internal.survey.ReferenceNames.Confidence;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -41,14 +41,14 @@ import org.jspecify.annotations.Nullable;
 /** Turns a survey into findings: before a run, and when migrated tables are verified. */
 public final class UndeclaredReferences {
     /**
-     * What is asked of one table.
+     * What is looked for on behalf of one table.
      *
-     * @param newValues whether a holder would be left with wrong values, and not only too narrow
-     * @param keyType the type that a holder needs
-     * @param blocks whether a holder is reason to stop
+     * @param newValues whether an undeclared reference would be left with wrong values, and not only too narrow
+     * @param keyType the type that a reference needs
+     * @param blocks whether a suspected reference stops the run
      */
-    private record Asked(
-            Survey.Target target,
+    private record TableSearch(
+            SurveyTarget target,
             TableRequest request,
             Disowned disowned,
             boolean newValues,
@@ -57,8 +57,8 @@ public final class UndeclaredReferences {
 
     private final Schema schema;
     private final ReferenceNames names;
-    private final Map<TableColumn, Asked> asked = new LinkedHashMap<>();
-    private final List<Survey.Known> known = new ArrayList<>();
+    private final Map<TableColumn, TableSearch> searches = new LinkedHashMap<>();
+    private final List<KnownReference> known = new ArrayList<>();
 
     /** The key columns that an online run has added. Their values may equal another table's keys by chance. */
     private final List<TableColumn> newKeys = new ArrayList<>();
@@ -73,9 +73,9 @@ public final class UndeclaredReferences {
             throws SQLException {
         Schema schema = migration.schema();
         UndeclaredReferences survey = new UndeclaredReferences(schema);
-        migration.repairs().forEach(survey::know);
+        migration.repairs().forEach(survey::addKnown);
         for (KeyChange key : migration.keys()) {
-            survey.know(key);
+            survey.addKnown(key);
             if (key.format().equals(WideKeys.NARROWED)) {
                 continue;
             }
@@ -87,7 +87,7 @@ public final class UndeclaredReferences {
             }
             if (migration.way() == Way.ONLINE && !key.key().inPrimaryKey()) {
                 // After the switch nothing else shows that the old key is the table's own.
-                survey.known.add(new Survey.Known(key.key(), NameLookup.plain(key.key())));
+                survey.known.add(new KnownReference(key.key(), NameLookup.plain(key.key())));
             }
 
             Optional<KeyRecord> reverted = KeyRecord.of(schema, key.table()).filter(record -> migration.reverts());
@@ -97,10 +97,10 @@ public final class UndeclaredReferences {
                                     ? Fields.NONE
                                     : OnlineResolver.recorded(state.entry(
                                             RunState.KEY, key.table().sql())));
-            survey.asked.put(
+            survey.searches.put(
                     key.key(),
-                    new Asked(
-                            new Survey.Target(
+                    new TableSearch(
+                            new SurveyTarget(
                                     key.key(),
                                     key.key(),
                                     reverted.filter(KeyRecord::keptKeys)
@@ -126,7 +126,7 @@ public final class UndeclaredReferences {
         List<RuleFinding> findings = new ArrayList<>();
         for (KeyChange key : concat(migration.keys(), migration.repairs())) {
             for (Reference reference : key.references()) {
-                List<TableColumn> parents = names.mirrored(reference.tableColumn());
+                List<TableColumn> parents = names.originalTargets(reference.tableColumn());
                 if (reference.declared() && !parents.isEmpty() && !parents.contains(key.key())) {
                     Table parent = parents.get(0).table();
                     findings.add(Code.LIKELY_REFERENCE.of(
@@ -140,16 +140,16 @@ public final class UndeclaredReferences {
         return findings;
     }
 
-    /** Asks of a migrated table what still holds its legacy keys, or is too narrow for its keys. */
-    public void migrated(KeyRecord record, TableRequest request, List<Reference> references) {
-        references.forEach(reference -> known.add(new Survey.Known(record.key(), reference)));
+    /** Adds a migrated table, to find what still holds its legacy keys or is too narrow for its keys. */
+    public void addMigrated(KeyRecord record, TableRequest request, List<Reference> references) {
+        references.forEach(reference -> known.add(new KnownReference(record.key(), reference)));
         Optional<TableColumn> legacy = record.legacyColumn(schema);
         if (record.keptKeys() || legacy.isPresent()) {
             long floor = record.keptKeys() ? 0 : record.fields().number("floor");
-            asked.put(
+            searches.put(
                     record.key(),
-                    new Asked(
-                            new Survey.Target(
+                    new TableSearch(
+                            new SurveyTarget(
                                     record.key(), legacy.orElse(record.key()), 1, floor > 0 ? floor : Long.MAX_VALUE),
                             request,
                             Disowned.of(schema, request).plus(record.fields()),
@@ -159,99 +159,103 @@ public final class UndeclaredReferences {
         }
     }
 
-    /** Asks of a widened table what is still too narrow. */
-    public void widened(TableColumn key, TableRequest request, List<Reference> references) {
-        references.forEach(reference -> known.add(new Survey.Known(key, reference)));
-        asked.put(
+    /** Adds a widened table, to find what is still too narrow for its keys. */
+    public void addWidened(TableColumn key, TableRequest request, List<Reference> references) {
+        references.forEach(reference -> known.add(new KnownReference(key, reference)));
+        searches.put(
                 key,
-                new Asked(Survey.Target.of(key), request, Disowned.of(schema, request), false, WideKeys.TYPE, true));
+                new TableSearch(
+                        SurveyTarget.of(key), request, Disowned.of(schema, request), false, WideKeys.TYPE, true));
     }
 
-    /** What was asked of migrated and widened tables. */
+    /** Surveys the database for the migrated and widened tables that were added. */
     public List<RuleFinding> after(Database database) throws SQLException {
         return findings(database, "still holds old keys of", "To let it follow, migrate again, and add");
     }
 
-    private void know(KeyChange key) {
-        key.references().forEach(reference -> known.add(new Survey.Known(key.key(), reference)));
+    private void addKnown(KeyChange key) {
+        key.references().forEach(reference -> known.add(new KnownReference(key.key(), reference)));
     }
 
     private List<RuleFinding> findings(Database database, String holds, String declare) throws SQLException {
-        Survey.Result result = Survey.of(
+        Survey.SurveyResult result = Survey.of(
                 database,
                 schema,
                 names,
-                asked.values().stream().map(Asked::target).toList(),
+                searches.values().stream().map(TableSearch::target).toList(),
                 known);
         List<RuleFinding> findings = new ArrayList<>();
-        for (List<Holder> rivals : result.byPlace()) {
-            List<Holder> holders = rivals.stream()
-                    .filter(holder -> !newKeys.contains(holder.column()) && matters(holder))
+        for (List<SuspectedReference> candidates : result.byLocation()) {
+            List<SuspectedReference> suspects = candidates.stream()
+                    .filter(suspect -> !newKeys.contains(suspect.column()) && matters(suspect))
                     .toList();
-            if (holders.isEmpty()) {
+            if (suspects.isEmpty()) {
                 continue;
             }
-            Holder first = holders.get(0);
-            Asked its = asked(first);
-            boolean narrow = !its.newValues() || first.isEmpty();
-            boolean orphans = its.newValues()
-                    && holders.stream().mapToInt(Holder::keys).sum() < first.values() - first.renewed()
-                    && !its.request().has(Option.KEEP_ORPHANS)
-                    && !its.request().has(Option.NULL_ORPHANS)
-                    && its.keyType().equals(Orphans.typeOf(its.target().source()));
-            findings.add(code(first)
+            SuspectedReference first = suspects.get(0);
+            TableSearch search = searchFor(first);
+            boolean narrow = !search.newValues() || first.isEmpty();
+            boolean orphans = search.newValues()
+                    && suspects.stream().mapToInt(SuspectedReference::keyCount).sum()
+                            < first.valueCount() - first.newKeyCount()
+                    && !search.request().has(Option.KEEP_ORPHANS)
+                    && !search.request().has(Option.NULL_ORPHANS)
+                    && search.keyType().equals(Orphans.typeOf(search.target().source()));
+            findings.add(findingCode(first)
                     .of(
                             first.column(),
-                            first.place() + " " + (narrow ? "looks like a reference to" : holds) + " "
-                                    + holders.stream()
-                                            .map(holder -> holder.key().table().label())
+                            first.location() + " " + (narrow ? "looks like a reference to" : holds) + " "
+                                    + suspects.stream()
+                                            .map(suspect ->
+                                                    suspect.key().table().label())
                                             .collect(joining(" or "))
                                     + (narrow ? ", and is too narrow for its keys: " : ", and has no foreign key: ")
-                                    + holders.stream()
-                                            .map(Holder::evidence)
+                                    + suspects.stream()
+                                            .map(SuspectedReference::evidence)
                                             .distinct()
-                                            .collect(joining("; ")) + ".",
-                            new Remedies(schema, its.request().form())
-                                    .of(first, holders.size(), its.target().source(), declare, orphans))
-                    .blockingIf(its.blocks() && !first.isEmpty()));
+                                            .collect(joining("; "))
+                                    + ".",
+                            new Remedies(schema, search.request().form())
+                                    .of(first, suspects.size(), search.target().source(), declare, orphans))
+                    .blockingIf(search.blocks() && !first.isEmpty()));
         }
-        for (Holder holder : result.mistaken()) {
+        for (SuspectedReference suspect : result.misdeclared()) {
             boolean harmed = known.stream()
-                    .anyMatch(each -> each.reference().tableColumn().equals(holder.column())
-                            && Optional.ofNullable(asked.get(each.key()))
-                                    .filter(its -> its.newValues()
-                                            && its.target().source().equals(each.key()))
+                    .anyMatch(each -> each.reference().tableColumn().equals(suspect.column())
+                            && Optional.ofNullable(searches.get(each.key()))
+                                    .filter(search -> search.newValues()
+                                            && search.target().source().equals(each.key()))
                                     .isPresent());
             if (harmed) {
                 findings.add(Code.LIKELY_POLYMORPHIC.of(
-                        holder.column(),
-                        holder.place() + " is declared for another table than the one that its type names: "
-                                + holder.evidence() + ".",
+                        suspect.column(),
+                        suspect.location() + " is declared for another table than the one that its type names: "
+                                + suspect.evidence() + ".",
                         "Declare it as a polymorphic reference, with each table's own type."));
             }
         }
-        for (Holder holder : result.borrowed()) {
-            Asked its = requireNonNull(asked.get(holder.column()));
-            if (its.newValues()
-                    && its.target().source().equals(holder.column())
-                    && !its.disowned().covers(holder.column(), "")) {
+        for (SuspectedReference suspect : result.sharedKeys()) {
+            TableSearch search = requireNonNull(searches.get(suspect.column()));
+            if (search.newValues()
+                    && search.target().source().equals(suspect.column())
+                    && !search.disowned().covers(suspect.column(), "")) {
                 findings.add(Code.LIKELY_REFERENCE.of(
-                        holder.column(),
-                        holder.column() + " would get keys of its own, but looks like a reference to "
-                                + holder.key().table() + ": " + holder.evidence() + ".",
-                        new Remedies(schema, its.request().form()).ofBorrowed(holder)));
+                        suspect.column(),
+                        suspect.column() + " would get keys of its own, but looks like a reference to "
+                                + suspect.key().table() + ": " + suspect.evidence() + ".",
+                        new Remedies(schema, search.request().form()).ofSharedKey(suspect)));
             }
         }
-        for (Place place : result.unsearched()) {
-            if (asked.values().stream()
-                    .anyMatch(its -> its.newValues() && !its.disowned().covers(place.column(), ""))) {
-                String type = requireNonNull(place.typeColumn()).name();
+        for (ValueLocation location : result.unsearched()) {
+            if (searches.values().stream()
+                    .anyMatch(search -> search.newValues() && !search.disowned().covers(location.column(), ""))) {
+                String type = requireNonNull(location.typeColumn()).name();
                 findings.add(Code.NOT_CHECKED
                         .of(
-                                place.column(),
-                                "The search of " + place.column().table() + " for rare values of " + type
+                                location.column(),
+                                "The search of " + location.column().table() + " for rare values of " + type
                                         + " was cut short.",
-                                "List them yourself, and declare " + place.column()
+                                "List them yourself, and declare " + location.column()
                                         + " for each that means a table of this run.")
                         .blockingIf(false));
             }
@@ -259,43 +263,43 @@ public final class UndeclaredReferences {
         return findings;
     }
 
-    /** Where only the values speak, a column that is disowned for one table is so for all. */
-    private boolean matters(Holder holder) {
-        Asked its = asked(holder);
-        Column column = holder.column().column();
-        if ((holder.named() ? Stream.of(its) : asked.values().stream())
-                .anyMatch(each ->
-                        each.disowned().covers(holder.column(), holder.place().type()))) {
+    /** Where only the values are evidence, {@code not-referenced-by} for one table rules the column out for all. */
+    private boolean matters(SuspectedReference suspect) {
+        TableSearch search = searchFor(suspect);
+        Column column = suspect.column().column();
+        if ((suspect.named() ? Stream.of(search) : searches.values().stream())
+                .anyMatch(each -> each.disowned()
+                        .covers(suspect.column(), suspect.location().type()))) {
             return false;
         }
-        if (its.newValues() && !holder.isEmpty()) {
+        if (search.newValues() && !suspect.isEmpty()) {
             // An old uuid key lives on as the public ID, and may be held as that.
-            boolean publicId = KeyRecord.of(schema, holder.key().table())
+            boolean publicId = KeyRecord.of(schema, suspect.key().table())
                     .filter(record -> record.fields()
                                     .text("legacy")
                                     .equals(record.fields().text("public_id"))
-                            && !its.target().source().equals(holder.key()))
+                            && !search.target().source().equals(suspect.key()))
                     .isPresent();
-            return (!publicId || holder.confidence() != Confidence.DOUBTFUL)
-                    && (its.target().source().equals(holder.key()) || !namesLegacy(holder));
+            return (!publicId || suspect.confidence() != Confidence.DOUBTFUL)
+                    && (search.target().source().equals(suspect.key()) || !namesLegacy(suspect));
         }
-        return (holder.named() || holder.isEmpty())
+        return (suspect.named() || suspect.isEmpty())
                 && (column.isText()
                         || Column.INTEGER_TYPES.containsKey(column.elementType())
                         || column.elementType().equals("uuid"))
-                && !column.holds(its.keyType());
+                && !column.holds(search.keyType());
     }
 
-    private static boolean namesLegacy(Holder holder) {
-        return holder.column().name().toLowerCase(Locale.ROOT).contains("legacy");
+    private static boolean namesLegacy(SuspectedReference suspect) {
+        return suspect.column().name().toLowerCase(Locale.ROOT).contains("legacy");
     }
 
-    private Asked asked(Holder holder) {
-        return requireNonNull(asked.get(holder.key()));
+    private TableSearch searchFor(SuspectedReference suspect) {
+        return requireNonNull(searches.get(suspect.key()));
     }
 
-    private static Code code(Holder holder) {
-        return holder.place().typeColumn() == null || holder.place().member() != null
+    private static Code findingCode(SuspectedReference suspect) {
+        return suspect.location().typeColumn() == null || suspect.location().member() != null
                 ? Code.LIKELY_REFERENCE
                 : Code.LIKELY_POLYMORPHIC;
     }

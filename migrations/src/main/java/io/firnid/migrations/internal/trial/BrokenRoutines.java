@@ -69,37 +69,37 @@ final class BrokenRoutines {
 
     /** A function is tried again whenever more is known of the keys that it receives, or gets from the functions that it calls. */
     Map<TriedFunction, FunctionVerdict> tryAll() throws SQLException {
-        Map<TriedFunction, Set<String>> subjects = new LinkedHashMap<>();
+        Map<TriedFunction, Set<String>> wordsByFunction = new LinkedHashMap<>();
         Set<Long> knownTables = schema.parts().tables().stream().map(Table::oid).collect(toSet());
         for (RoutineDefinition function : transaction.catalog.functions().values().stream()
                 .sorted(Comparator.comparing(each -> each.routine().signature()))
                 .toList()) {
             Set<String> words = words(function.source() + " " + function.arguments() + " " + function.returns());
             if (!function.resultType().endsWith("trigger")) {
-                subjects.put(new TriedFunction(function, null), words);
+                wordsByFunction.put(new TriedFunction(function, null), words);
             }
             transaction.catalog.triggers().stream()
                     .filter(trigger ->
                             trigger.function() == function.routine().oid() && knownTables.contains(trigger.table()))
-                    .forEach(trigger -> subjects.put(new TriedFunction(function, trigger), words));
+                    .forEach(trigger -> wordsByFunction.put(new TriedFunction(function, trigger), words));
         }
         Map<TriedFunction, FunctionVerdict> verdicts = new LinkedHashMap<>();
         Map<TriedFunction, Long> factCountWhenTried = new HashMap<>();
         for (boolean triedAny = true; triedAny; ) {
             triedAny = false;
-            for (Map.Entry<TriedFunction, Set<String>> entry : subjects.entrySet()) {
-                TriedFunction subject = entry.getKey();
+            for (Map.Entry<TriedFunction, Set<String>> entry : wordsByFunction.entrySet()) {
+                TriedFunction tried = entry.getKey();
                 long factCount = inferredKeys
-                                .receivedBy(subject.function().routine().oid())
+                                .receivedBy(tried.function().routine().oid())
                                 .size()
                         + entry.getValue().stream()
                                 .flatMap(word -> schema.routines(word).stream())
                                 .mapToLong(routine -> inferredKeys.countForCallers(routine.oid()))
                                 .sum();
-                if ((factCount > 0 || mayBeAffected(subject, entry.getValue()))
-                        && factCount > factCountWhenTried.getOrDefault(subject, -1L)) {
-                    factCountWhenTried.put(subject, factCount);
-                    verdicts.put(subject, tryFunction(subject));
+                if ((factCount > 0 || mayBeAffected(tried, entry.getValue()))
+                        && factCount > factCountWhenTried.getOrDefault(tried, -1L)) {
+                    factCountWhenTried.put(tried, factCount);
+                    verdicts.put(tried, tryFunction(tried));
                     triedAny = true;
                 }
             }
@@ -108,8 +108,8 @@ final class BrokenRoutines {
     }
 
     /** Only a filter, which spares the server the functions that have nothing to do with the tables. */
-    private boolean mayBeAffected(TriedFunction subject, Set<String> words) {
-        TriggerBinding trigger = subject.trigger();
+    private boolean mayBeAffected(TriedFunction tried, Set<String> words) {
+        TriggerBinding trigger = tried.trigger();
         return (trigger != null && changedTables.contains(trigger.table()))
                 || changedNames.stream().anyMatch(words::containsAll);
     }
@@ -121,13 +121,13 @@ final class BrokenRoutines {
                 .collect(toSet());
     }
 
-    private FunctionVerdict tryFunction(TriedFunction subject) throws SQLException {
-        RoutineDefinition function = subject.function();
+    private FunctionVerdict tryFunction(TriedFunction tried) throws SQLException {
+        RoutineDefinition function = tried.function();
         if (!function.isReadable()) {
             return new FunctionVerdict(
                     List.of(), "it is written in " + function.routine().language());
         }
-        TriggerBinding trigger = subject.trigger();
+        TriggerBinding trigger = tried.trigger();
         Map<String, String> texts = new HashMap<>();
         if (trigger != null) {
             Table table = schema.table(trigger.table());
@@ -136,11 +136,11 @@ final class BrokenRoutines {
         }
         List<Statement> statements = FunctionBody.read(function.source(), texts);
         try {
-            RoutineTrial migrated = run(subject, statements, after, inferredKeys);
+            RoutineTrial migrated = run(tried, statements, after, inferredKeys);
             RoutineTrial original = migrated.problems.isEmpty() && !reordered
                     ? migrated
-                    : run(subject, statements, before, new InferredKeys());
-            return compare(subject, statements, original, migrated);
+                    : run(tried, statements, before, new InferredKeys());
+            return compare(tried, statements, original, migrated);
         } catch (SQLException e) {
             if (transaction.database.connection().isClosed()) {
                 throw e;
@@ -150,9 +150,9 @@ final class BrokenRoutines {
     }
 
     private RoutineTrial run(
-            TriedFunction subject, List<Statement> statements, SimulatedSchema simulated, InferredKeys known)
+            TriedFunction tried, List<Statement> statements, SimulatedSchema simulated, InferredKeys known)
             throws SQLException {
-        RoutineDefinition function = subject.function();
+        RoutineDefinition function = tried.function();
         String ownPath = function.searchPath();
         List<String> searchPath = Stream.concat(
                         ownPath == null
@@ -165,11 +165,11 @@ final class BrokenRoutines {
                 simulated,
                 searchPath,
                 standIns -> new RoutineTrial(standIns, transaction.catalog, simulated, searchPath, function, known)
-                        .run(statements, subject.trigger(), transaction));
+                        .run(statements, tried.trigger(), transaction));
     }
 
     private FunctionVerdict compare(
-            TriedFunction subject, List<Statement> statements, RoutineTrial original, RoutineTrial migrated) {
+            TriedFunction tried, List<Statement> statements, RoutineTrial original, RoutineTrial migrated) {
         Set<String> originalIds =
                 original.problems.stream().map(RoutineProblem::id).collect(toSet());
         List<RoutineProblem> problems = new ArrayList<>(migrated.problems.stream()
@@ -200,7 +200,7 @@ final class BrokenRoutines {
         Optional<RoutineProblem> unjudged = migrated.problems.stream()
                 .filter(problem -> problem.kind() == ProblemKind.REJECTED
                         && originalIds.contains(problem.id())
-                        && mayTouchKey(subject, problem))
+                        && mayTouchKey(tried, problem))
                 .findFirst();
         return new FunctionVerdict(
                 problems,
@@ -219,11 +219,11 @@ final class BrokenRoutines {
      * Whether a statement that fails both before and after might touch a key. Such a statement can be harmless, since a
      * trigger function that several tables share may use the columns of another.
      */
-    private boolean mayTouchKey(TriedFunction subject, RoutineProblem problem) {
+    private boolean mayTouchKey(TriedFunction tried, RoutineProblem problem) {
         Set<String> words = words(problem.statement().sql());
         boolean onRow = words.contains("new") || words.contains("old");
         return !problem.text().startsWith("the row ")
                 && (problem.statement().kind() == StatementKind.UNREADABLE
-                        || mayBeAffected(onRow ? subject : new TriedFunction(subject.function(), null), words));
+                        || mayBeAffected(onRow ? tried : new TriedFunction(tried.function(), null), words));
     }
 }

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Tries the statements of one function, in order, against one simulated schema, and collects what goes wrong. */
 final class RoutineTrial {
-
     final List<RoutineProblem> problems = new ArrayList<>();
 
     /** For each statement, what it fills and from which column. */

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 
 /** Finds rows of different tables that had distinct keys from one sequence, and were given the same new key. */
 final class TwinKeys {
-    private record Twins(List<Integer> tables, long keys) {}
+    private record KeyOverlap(List<Integer> tables, long keys) {}
 
     private TwinKeys() {}
 
@@ -44,16 +44,16 @@ final class TwinKeys {
                                     record -> record.table().label()))
                             .toList();
             group.forEach(record -> seen.add(record.table()));
-            for (Twins twins : group.size() < 2 ? List.<Twins>of() : twins(database, group)) {
-                KeyRecord first = group.get(twins.tables().get(0));
-                KeyRecord second = group.get(twins.tables().get(1));
+            for (KeyOverlap overlap : group.size() < 2 ? List.<KeyOverlap>of() : overlaps(database, group)) {
+                KeyRecord first = group.get(overlap.tables().get(0));
+                KeyRecord second = group.get(overlap.tables().get(1));
                 if ((tables.contains(first.table()) || tables.contains(second.table()))
                         && (sources.isKnown(table) || wereDistinct(database, schema, first, second))) {
                     findings.add(
                             Code.TWIN_KEYS.of(
                                     first.table() + "," + second.table(),
                                     first.table() + " and " + second.table() + " had no key in common, and now have "
-                                            + twins.keys() + ".",
+                                            + overlap.keys() + ".",
                                     "If they form one hierarchy, or one column refers to both, revert one of them and migrate it again. Otherwise accept twin-keys."));
                 }
             }
@@ -61,7 +61,7 @@ final class TwinKeys {
         return findings;
     }
 
-    private static List<Twins> twins(Database database, List<KeyRecord> group) throws SQLException {
+    private static List<KeyOverlap> overlaps(Database database, List<KeyRecord> group) throws SQLException {
         return database.list(
                 template(
                         """
@@ -71,7 +71,7 @@ final class TwinKeys {
                                 .mapToObj(i -> "SELECT " + group.get(i).key().sql() + ", " + i + " FROM "
                                         + group.get(i).table().sql())
                                 .collect(joining("\nUNION ALL "))),
-                row -> new Twins(List.of(row.getInt(1), row.getInt(2)), row.getLong(3)));
+                row -> new KeyOverlap(List.of(row.getInt(1), row.getInt(2)), row.getLong(3)));
     }
 
     /** Where the catalog shows no sequence, only the old keys tell whether two tables shared one. */

@@ -11,12 +11,12 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /** What the words of a name say, whatever else the schema holds. */
-final class Words {
+final class NameWords {
     private static final Pattern WORD_BREAK = Pattern.compile("(?<=[a-z0-9])(?=[A-Z])|[ $#-]");
     static final Pattern PARENT = Pattern.compile("(?:.*_)?parent(?:_?id)?");
     static final Pattern ACTOR = Pattern.compile(
             ".*(?:_|ed)by(?:_?id)?|(?:.*_)?(?:author|owner|creator|updater|editor|assignee|uploader|approver|reviewer|modifier|whodunnit)(?:_?id)?");
-    static final Pattern ELSEWHERE = Pattern.compile(
+    static final Pattern EXTERNAL_SYSTEM = Pattern.compile(
             "(?:^|_)(external|ext|remote|upstream|third_party|provider|stripe|paypal|github|google|facebook|twitter|slack|jira)_");
     static final Pattern COPY_MARK = Pattern.compile(
             "_(?:a|aud|audits?|h|hist|history|histories|archived?|logs?|versions?|revisions?|backup|bak|copy|old|deleted|snapshots?)(?:_?\\d+)?$"
@@ -59,7 +59,7 @@ final class Words {
     static final Pattern NUMBER = Pattern.compile(
             ".*_?no|(?!.*(?:creat|updat|modifi|delet|approv|chang|add|edit|review|submitt|assign|upload|clos|post|invit)ed_?by).*by");
 
-    private Words() {}
+    private NameWords() {}
 
     /** Whether its name says that it refers to something, though perhaps not to what. */
     static boolean isReference(String column) {
@@ -68,7 +68,7 @@ final class Words {
                         || PARENT.matcher(words).matches()
                         || (ACTOR.matcher(words).matches()
                                 && !NUMBER.matcher(words).matches()))
-                && !ELSEWHERE.matcher(words).find()
+                && !EXTERNAL_SYSTEM.matcher(words).find()
                 && !CODE.matcher(words).matches();
     }
 
@@ -81,7 +81,7 @@ final class Words {
     static boolean isSomethingElse(String column) {
         return QUANTITY.matcher(snakeCase(column)).find()
                 || CODE.matcher(snakeCase(column)).matches()
-                || ELSEWHERE.matcher(snakeCase(column)).find();
+                || EXTERNAL_SYSTEM.matcher(snakeCase(column)).find();
     }
 
     /** Whether its name or its type says that it tells the kind of a row. */

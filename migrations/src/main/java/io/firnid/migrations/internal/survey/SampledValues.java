@@ -9,9 +9,9 @@ import java.util.TreeSet;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** The different values that were sampled in one place, as far as they could be keys. Zero and less often stand for no row. */
-final class Values {
-    private static final int MOST = 200;
+/** The different values that were sampled in one location, as far as they could be keys. Zero and less often stand for no row. */
+final class SampledValues {
+    private static final int MAX_VALUES = 200;
     private static final Pattern NUMBER = Pattern.compile("(\\d{1,19})(?:\\.0*)?");
     private static final Pattern UUID_TEXT = Pattern.compile(Reference.UUID_TEXT);
     private static final Pattern NONE = Pattern.compile("|-\\d+");
@@ -22,7 +22,7 @@ final class Values {
     final Set<String> uuids = new TreeSet<>();
     private final Set<String> others = new HashSet<>();
 
-    /** Whether the place may hold more than was read. */
+    /** Whether the location may hold more than was read. */
     boolean partial;
 
     /** Whether a search for more was cut short. */
@@ -32,7 +32,7 @@ final class Values {
     boolean repeats;
 
     void add(String text) {
-        if (size() < MOST) {
+        if (size() < MAX_VALUES) {
             addFound(text);
         } else {
             partial = true;

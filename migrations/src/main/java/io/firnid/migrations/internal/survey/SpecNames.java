@@ -7,8 +7,8 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.ColumnName;
 import java.util.Optional;
 
-/** Names as a user would type them. */
-public record Spelling(Schema schema) {
+/** Writes names as a user would type them in a spec file or on the command line. */
+public record SpecNames(Schema schema) {
     public ColumnName of(TableColumn tableColumn) {
         return new ColumnName(of(tableColumn.table()), of(tableColumn.column()));
     }
