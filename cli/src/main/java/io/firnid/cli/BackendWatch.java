@@ -63,7 +63,7 @@ final class BackendWatch implements AutoCloseable {
             if (!who.isEmpty() && repeats % REPEAT_SECONDS == 0) {
                 progress.say("Waiting for " + backend.waitsFor() + ".");
             } else if (who.isEmpty() && !backend.progress().isEmpty()) {
-                progress.working(backend.progress());
+                progress.serverProgress(backend.progress());
             }
         } while (!over.await(1, TimeUnit.SECONDS));
     }

@@ -1,7 +1,7 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
-import io.firnid.cli.connect.Connector;
+import io.firnid.cli.connect.LibpqConnector;
 import java.sql.Connection;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -48,7 +48,7 @@ final class DatabaseOptions {
 
     /** A new connection in autocommit mode. */
     Connection connect(Terminal terminal) {
-        Connector connector = Connector.of(url, user, terminal.environment());
+        LibpqConnector connector = LibpqConnector.of(url, user, terminal.environment());
         password = ASK.equals(password) ? ask() : password;
         return connector.open(password);
     }

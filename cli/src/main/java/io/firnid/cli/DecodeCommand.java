@@ -157,10 +157,10 @@ final class DecodeCommand extends Subcommand {
     private void refuse(String typed, String message) {
         refused++;
         terminal().out().flush();
-        String safe = new Failures(typed).safe(message);
-        terminal().warn("firnid: " + safe);
+        String redacted = new FailureMessages(typed).redact(message);
+        terminal().warn("firnid: " + redacted);
         if (firnid.json) {
-            append(Map.of("error", new Failure("input", false, safe)));
+            append(Map.of("error", new Failure("input", false, redacted)));
         }
     }
 

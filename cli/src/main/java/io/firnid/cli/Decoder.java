@@ -54,7 +54,7 @@ record Decoder(Layout layout, @Nullable EncryptedKeys tokens) {
     private Map<String, Object> key(long key) {
         IdParts parts = layout.decode(key);
         Map<String, Object> facts = new LinkedHashMap<>();
-        facts.put("time", Figures.time(parts.time()));
+        facts.put("time", Formats.time(parts.time()));
         facts.put("datacenter", parts.datacenter());
         facts.put("machine", parts.machine());
         facts.put("sequence", parts.sequence());
@@ -71,9 +71,9 @@ record Decoder(Layout layout, @Nullable EncryptedKeys tokens) {
         int version = bits.variant() == 2 ? bits.version() : 0;
         Map<String, Object> facts = new LinkedHashMap<>();
         if (ulid || version == 7) {
-            facts.put("time", Figures.time(ulid ? Ulids.time(bits) : UuidV7.time(bits)));
+            facts.put("time", Formats.time(ulid ? Ulids.time(bits) : UuidV7.time(bits)));
         } else if (version != 4) {
-            facts.put("timeIfUlid", Figures.time(Ulids.time(bits)));
+            facts.put("timeIfUlid", Formats.time(Ulids.time(bits)));
         }
         if (!ulid && version != 0) {
             facts.put("version", version);

@@ -19,7 +19,7 @@ import picocli.CommandLine.Mixin;
             "  firnid fence --url postgres://owner@localhost/shop"
         })
 final class FenceCommand extends Subcommand {
-    record Report(String database, Instant notBefore) {}
+    record FenceReport(String database, Instant notBefore) {}
 
     @Mixin
     final DatabaseOptions database = new DatabaseOptions();
@@ -37,7 +37,7 @@ final class FenceCommand extends Subcommand {
             }
             try (ResultSet row = statement.executeQuery("SELECT firnid._millis(firnid.raise_fence())")) {
                 row.next();
-                Report report = new Report(connection.getCatalog(), Instant.ofEpochMilli(row.getLong(1)));
+                FenceReport report = new FenceReport(connection.getCatalog(), Instant.ofEpochMilli(row.getLong(1)));
                 firnid.print(
                         report,
                         () -> terminal()

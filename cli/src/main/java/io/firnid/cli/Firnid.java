@@ -53,7 +53,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
 public final class Firnid {
     static final int OK = 0;
     static final int FAILED = 1;
-    static final int MISUSED = 2;
+    static final int USAGE_ERROR = 2;
 
     @Option(
             names = {"-h", "--help"},
@@ -72,14 +72,14 @@ public final class Firnid {
 
     final Terminal terminal;
 
-    final Failures failures;
+    final FailureMessages failures;
 
     /** Held back until the command ends, so that a failure joins it in one document. */
     private @Nullable JsonElement result;
 
     Firnid(Terminal terminal, String... arguments) {
         this.terminal = terminal;
-        this.failures = new Failures(arguments);
+        this.failures = new FailureMessages(arguments);
     }
 
     /** Runs the command and exits. */
@@ -95,8 +95,8 @@ public final class Firnid {
                 .setParameterExceptionHandler((e, all) -> {
                     // The parser may have given up before it came to the flag.
                     firnid.json |= List.of(all).contains("--json");
-                    firnid.fail(new Failure("usage", false, firnid.failures.safe(misuse(e))), List.of());
-                    return MISUSED;
+                    firnid.fail(new Failure("usage", false, firnid.failures.redact(usageError(e))), List.of());
+                    return USAGE_ERROR;
                 })
                 .setExecutionExceptionHandler(
                         (e, command, parsed) -> firnid.fail(firnid.failures.describe(e), Failure.findings(e)))
@@ -119,7 +119,7 @@ public final class Firnid {
                 .setOverwrittenOptionsAllowed(true);
     }
 
-    private static String misuse(ParameterException e) {
+    private static String usageError(ParameterException e) {
         String hint = e instanceof UnmatchedArgumentException unmatched
                         && !unmatched.getSuggestions().isEmpty()
                 ? " Did you mean " + unmatched.getSuggestions().get(0) + "?"

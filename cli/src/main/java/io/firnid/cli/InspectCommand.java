@@ -37,7 +37,7 @@ import picocli.CommandLine.Option;
         },
         footer = {"%nMore examples:", "  firnid inspect --write-spec keys.yaml --zone UTC"})
 final class InspectCommand extends Subcommand {
-    record Table(
+    record TableReport(
             String table,
             long rows,
             String keyColumn,
@@ -51,9 +51,9 @@ final class InspectCommand extends Subcommand {
             List<String> obstacles,
             @Nullable String command) {}
 
-    record Written(String spec, List<String> summary) {}
+    record SpecReport(String spec, List<String> summary) {}
 
-    private static final double RUNNING_OUT = 0.5;
+    private static final double RUNNING_OUT_SHARE = 0.5;
 
     @Option(
             names = "--write-spec",
@@ -118,7 +118,7 @@ final class InspectCommand extends Subcommand {
                 .map(line -> line.substring("# ".length()))
                 .toList();
         String next = summary.stream().anyMatch(line -> line.contains("`firnid prepare`")) ? "prepare" : "migrate";
-        firnid.print(new Written(file.toString(), summary), () -> {
+        firnid.print(new SpecReport(file.toString(), summary), () -> {
             terminal().say("Wrote " + file + ".");
             summary.forEach(terminal()::say);
             terminal()
@@ -151,7 +151,7 @@ final class InspectCommand extends Subcommand {
                         tables.stream()
                                 .sorted(comparingDouble(Candidate::keyUsed).reversed())
                                 .flatMap(table -> command(table)
-                                        .map(command -> table.table() + ", " + Figures.percent(table.keyUsed())
+                                        .map(command -> table.table() + ", " + Formats.percent(table.keyUsed())
                                                 + " used\n" + command)
                                         .stream())
                                 .toList());
@@ -163,7 +163,7 @@ final class InspectCommand extends Subcommand {
     }
 
     private Optional<String> command(Candidate table) {
-        return table.keyUsed() >= RUNNING_OUT
+        return table.keyUsed() >= RUNNING_OUT_SHARE
                         && !table.migrated()
                         && table.narrow()
                         && !underWay.containsKey(table.table())
@@ -189,17 +189,17 @@ final class InspectCommand extends Subcommand {
     private List<String> row(Candidate table) {
         return List.of(
                 table.table(),
-                Figures.count(table.rows()),
+                Formats.count(table.rows()),
                 table.keyColumn() + " " + table.keyType(),
-                Figures.percent(table.keyUsed()),
+                Formats.percent(table.keyUsed()),
                 table.timeColumn()
                         .map(column -> column + " " + table.timeType().orElseThrow())
                         .orElse("-"),
                 state(table));
     }
 
-    private Table json(Candidate table) {
-        return new Table(
+    private TableReport json(Candidate table) {
+        return new TableReport(
                 table.table(),
                 table.rows(),
                 table.keyColumn(),

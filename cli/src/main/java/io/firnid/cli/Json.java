@@ -13,8 +13,9 @@ final class Json {
             .disableHtmlEscaping()
             .serializeNulls()
             .registerTypeAdapter(Instant.class, (JsonSerializer<Instant>)
-                    (time, type, context) -> new JsonPrimitive(Figures.time(time)))
-            .registerTypeAdapter(Way.class, (JsonSerializer<Way>) (way, type, context) -> new JsonPrimitive(way.label))
+                    (time, type, context) -> new JsonPrimitive(Formats.time(time)))
+            .registerTypeAdapter(
+                    RunKind.class, (JsonSerializer<RunKind>) (way, type, context) -> new JsonPrimitive(way.label))
             .create();
 
     private Json() {}

@@ -2,6 +2,7 @@ package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
 import io.firnid.Witness;
+import io.firnid.cli.NamespaceLeases.LeaseReport;
 import io.firnid.internal.Typed;
 import io.firnid.jdbc.internal.SchemaRevision;
 import io.firnid.jdbc.internal.Witnesses;
@@ -26,7 +27,7 @@ import picocli.CommandLine.Option;
         },
         footer = {"%nMore examples:", "  firnid leases --max-clock-offset 250ms --json"})
 final class LeasesCommand extends Subcommand {
-    record Report(List<Fleet.Lease> leases, List<Witness> witnesses, int schemaRevision, List<String> troubles) {}
+    record LeasesReport(List<LeaseReport> leases, List<Witness> witnesses, int schemaRevision, List<String> troubles) {}
 
     @Option(names = "--namespace", paramLabel = "NAME", description = "List only this namespace.")
     @Nullable
@@ -47,20 +48,20 @@ final class LeasesCommand extends Subcommand {
     @Override
     public Integer call() throws SQLException {
         Duration allowed = Typed.duration("--max-clock-offset", maxClockOffset);
-        List<Fleet> fleets;
+        List<NamespaceLeases> namespaces;
         Witnesses witnesses;
         try (Connection connection = database.connect(terminal())) {
-            fleets = chosen(Fleet.read(connection));
+            namespaces = chosen(NamespaceLeases.read(connection));
             witnesses = Witnesses.of(connection);
         }
         List<String> troubles = new ArrayList<>();
-        fleets.forEach(fleet -> troubles.addAll(fleet.troubles(allowed)));
+        namespaces.forEach(namespaceLeases -> troubles.addAll(namespaceLeases.troubles(allowed)));
         if (witnesses.blindToFailover()) {
             troubles.add("No witness would notice a failover, so one could repeat keys. See history-marker above.");
         }
-        Report report = new Report(
-                fleets.stream()
-                        .flatMap(fleet -> fleet.leases().stream())
+        LeasesReport report = new LeasesReport(
+                namespaces.stream()
+                        .flatMap(namespaceLeases -> namespaceLeases.leases().stream())
                         .filter(lease -> all || lease.live())
                         .toList(),
                 witnesses.list(false),
@@ -98,31 +99,31 @@ final class LeasesCommand extends Subcommand {
                 : firnid.failQuietly(Failure.trouble(String.join(" ", report.troubles())), List.of());
     }
 
-    private List<Fleet> chosen(List<Fleet> fleets) {
+    private List<NamespaceLeases> chosen(List<NamespaceLeases> namespaces) {
         if (namespace == null) {
-            return fleets;
+            return namespaces;
         }
         String name = Typed.word(namespace);
-        return List.of(fleets.stream()
-                .filter(fleet -> fleet.namespace().equals(name))
+        return List.of(namespaces.stream()
+                .filter(namespaceLeases -> namespaceLeases.namespace().equals(name))
                 .findFirst()
-                .orElseThrow(
-                        () -> new ConfigurationException("There is no namespace " + Typed.quote(name) + ". Use one of "
-                                + fleets.stream().map(Fleet::namespace).toList() + ".")));
+                .orElseThrow(() -> new ConfigurationException("There is no namespace " + Typed.quote(name)
+                        + ". Use one of "
+                        + namespaces.stream().map(NamespaceLeases::namespace).toList() + ".")));
     }
 
     private static String line(Witness witness) {
         return witness.name() + (witness.working() ? ": on" : ": off. " + witness.description());
     }
 
-    private static List<String> row(Fleet.Lease lease) {
+    private static List<String> row(LeaseReport lease) {
         return List.of(
                 lease.namespace(),
                 Integer.toString(lease.datacenter()),
                 Integer.toString(lease.machine()),
                 lease.holder(),
-                Figures.time(lease.expiresAt()),
-                lease.live() ? Figures.seconds(lease.millisLeft()) : "ended",
+                Formats.time(lease.expiresAt()),
+                lease.live() ? Formats.seconds(lease.millisLeft()) : "ended",
                 String.format(Locale.ROOT, "%+d ms", lease.clockOffsetMillis()));
     }
 }

@@ -37,17 +37,18 @@ final class MapCommand extends Subcommand {
             throw new ConfigurationException("A map is of one table. Run the command once for each.");
         }
         try (Connection connection = database.connect(terminal());
-                OutputStream out = new BufferedOutputStream(new Text(terminal().out()), 1 << 16)) {
+                OutputStream out =
+                        new BufferedOutputStream(new TerminalStream(terminal().out()), 1 << 16)) {
             KeyExport.write(connection, names.get(0), out);
         }
         return Firnid.OK;
     }
 
     /** Passes whole rows on, and fails as soon as nobody reads them. */
-    private static final class Text extends OutputStream {
+    private static final class TerminalStream extends OutputStream {
         private final PrintWriter out;
 
-        Text(PrintWriter out) {
+        TerminalStream(PrintWriter out) {
             this.out = out;
         }
 

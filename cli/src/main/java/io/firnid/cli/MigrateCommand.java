@@ -55,7 +55,7 @@ final class MigrateCommand extends MigrationCommand {
             throw new ConfigurationException(
                     "--through and --fire-triggers belong to the online mode. Add --online, or leave them out.");
         }
-        if (inPlace && (online || pace.paces())) {
+        if (inPlace && (online || pace.anyGiven())) {
             throw new ConfigurationException(
                     "--in-place locks the tables for one rewrite, so it goes neither with --online nor with"
                             + " --rows-per-second, --max-replica-lag or --patience. Leave it out, or them.");
@@ -74,10 +74,10 @@ final class MigrateCommand extends MigrationCommand {
     }
 
     @Override
-    GroupLoop.Work work(Function<MigrationEngine, List<TableRequest>> tables) {
+    GroupRunner.GroupWork work(Function<MigrationEngine, List<TableRequest>> tables) {
         if (!online) {
-            return new GroupLoop.Work(
-                    Way.IN_PLACE,
+            return new GroupRunner.GroupWork(
+                    RunKind.IN_PLACE,
                     engine -> run.groups(engine, tables.apply(engine), inPlace),
                     MigrationEngine::plan,
                     MigrationEngine::migrate,
@@ -85,8 +85,8 @@ final class MigrateCommand extends MigrationCommand {
         }
         // One release is written against all the tables, so they go through each phase together.
         Phase last = through == null ? Phase.CONSTRAIN : Typed.choice("--through", through, Phase.class);
-        return new GroupLoop.Work(
-                Way.ONLINE,
+        return new GroupRunner.GroupWork(
+                RunKind.ONLINE,
                 engine -> List.of(tables.apply(engine)),
                 (engine, group) -> engine.planOnline(group, last),
                 (engine, group, progress) -> engine.migrateOnline(group, last, progress),

@@ -65,10 +65,10 @@ abstract class MigrationCommand extends Subcommand {
     abstract RunOptions withOwnOptions(RunOptions options);
 
     /** @param tables gives those of one schema */
-    abstract GroupLoop.Work work(Function<MigrationEngine, List<TableRequest>> tables);
+    abstract GroupRunner.GroupWork work(Function<MigrationEngine, List<TableRequest>> tables);
 
     /** What follows a run that has succeeded. */
-    void afterwards(MigrationEngine engine, Function<MigrationEngine, List<TableRequest>> tables) {}
+    void afterSuccess(MigrationEngine engine, Function<MigrationEngine, List<TableRequest>> tables) {}
 
     @Override
     public final Integer call() throws SQLException {
@@ -97,9 +97,9 @@ abstract class MigrationCommand extends Subcommand {
                                 .collect(joining("\n")));
                 return Firnid.OK;
             }
-            int status = new GroupLoop(firnid, database, tenants, run).perform(engine, work(tables));
+            int status = new GroupRunner(firnid, database, tenants, run).run(engine, work(tables));
             if (status == Firnid.OK) {
-                afterwards(engine, tables);
+                afterSuccess(engine, tables);
             }
             return status;
         }

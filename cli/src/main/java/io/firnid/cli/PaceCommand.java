@@ -26,7 +26,7 @@ import picocli.CommandLine.Option;
             "  firnid pace --table orders --rows-per-second none"
         })
 final class PaceCommand extends Subcommand {
-    record Report(List<String> changed) {}
+    record PaceReport(List<String> changed) {}
 
     @Option(names = "--table", paramLabel = "TABLE", description = SharedHelp.TABLES)
     List<String> names = new ArrayList<>();
@@ -35,7 +35,7 @@ final class PaceCommand extends Subcommand {
     boolean pause;
 
     @Option(names = "--continue", description = "Go on after a pause.")
-    boolean goOn;
+    boolean resume;
 
     @Option(names = "--rows-per-second", paramLabel = "NUMBER", description = SharedHelp.ROWS_PER_SECOND)
     @Nullable
@@ -46,24 +46,24 @@ final class PaceCommand extends Subcommand {
 
     @Override
     public Integer call() throws SQLException {
-        if (pause == goOn && (pause || rate == null)) {
+        if (pause == resume && (pause || rate == null)) {
             throw new ConfigurationException(
                     "Say what to change: either --pause or --continue, --rows-per-second, or both.");
         }
         Optional<Long> limit = Optional.ofNullable(rate).map(PaceOptions::rate);
         try (Connection connection = database.connect(terminal())) {
-            List<String> runs =
-                    PaceControl.change(connection, names, pause || goOn ? Optional.of(pause) : Optional.empty(), limit);
-            String change = (pause ? "Paused. " : goOn ? "No longer paused. " : "")
+            List<String> runs = PaceControl.change(
+                    connection, names, pause || resume ? Optional.of(pause) : Optional.empty(), limit);
+            String change = (pause ? "Paused. " : resume ? "No longer paused. " : "")
                     + limit.map(rows -> rows == Long.MAX_VALUE
                                     ? "No rate limit. "
-                                    : "At most " + Figures.count(rows) + " rows a second. ")
+                                    : "At most " + Formats.count(rows) + " rows a second. ")
                             .orElse("");
             firnid.print(
-                    new Report(runs),
+                    new PaceReport(runs),
                     () -> terminal()
                             .say(
-                                    Figures.some(runs) + ": " + change
+                                    Formats.shortList(runs) + ": " + change
                                             + "A runner heeds that after its current batch or step; `firnid status` shows whether there is one."));
         }
         return Firnid.OK;

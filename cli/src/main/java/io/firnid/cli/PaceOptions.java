@@ -37,7 +37,7 @@ final class PaceOptions {
         return rows;
     }
 
-    boolean paces() {
+    boolean anyGiven() {
         return rate != null || maxLag != null || patience != null;
     }
 

@@ -23,45 +23,45 @@ import org.jspecify.annotations.Nullable;
 record PlanReport(
         boolean dryRun,
         boolean changed,
-        Way way,
-        List<Table> tables,
-        List<Reference> references,
+        RunKind way,
+        List<PlannedTable> tables,
+        List<PlannedReference> references,
         List<String> locks,
         long extraDiskBytes,
         long walBytes,
         @Nullable Double estimatedSeconds,
-        List<Outcomes.Outcome> groups,
+        List<GroupOutcomes.GroupOutcome> groups,
         List<String> steps,
         List<String> notes,
         List<String> warnings,
         List<FindingReport> findings) {
     private static final int SHORT_LIST = 12;
 
-    record Table(String table, long rows, long bytes, List<String> changes) {
+    record PlannedTable(String table, long rows, long bytes, List<String> changes) {
         String text() {
-            return table + ", " + Figures.count(rows, "row") + ", " + Figures.bytes(bytes) + "\n"
+            return table + ", " + Formats.count(rows, "row") + ", " + Formats.bytes(bytes) + "\n"
                     + String.join("\n", changes);
         }
     }
 
-    record Reference(String table, String column, String parent, boolean declared) {
+    record PlannedReference(String table, String column, String parent, boolean declared) {
         String text() {
             return table + "." + column + " -> " + parent + (declared ? " (declared)" : "");
         }
     }
 
-    static PlanReport of(String schema, Plan plan, Way way, boolean dryRun) {
+    static PlanReport of(String schema, Plan plan, RunKind way, boolean dryRun) {
         UnaryOperator<String> label = table -> TenantOption.label(schema, table);
         return new PlanReport(
                 dryRun,
                 !dryRun && !plan.nothingToDo(),
-                plan.cutover() ? Way.CUTOVER : way,
+                plan.cutover() ? RunKind.CUTOVER : way,
                 plan.tables().stream()
-                        .map(table ->
-                                new Table(label.apply(table.table()), table.rows(), table.bytes(), table.changes()))
+                        .map(table -> new PlannedTable(
+                                label.apply(table.table()), table.rows(), table.bytes(), table.changes()))
                         .toList(),
                 plan.references().stream()
-                        .map(link -> new Reference(
+                        .map(link -> new PlannedReference(
                                 label.apply(link.table()), link.column(), label.apply(link.parent()), link.declared()))
                         .toList(),
                 TenantOption.labels(schema, plan.locks()),
@@ -77,17 +77,21 @@ record PlanReport(
 
     /** The reports of a command's runs as one. A preparation keeps its copies, and any other run gives its disk back before the next. */
     static PlanReport of(
-            List<PlanReport> runs, Way way, boolean dryRun, List<String> notes, List<Outcomes.Outcome> groups) {
+            List<PlanReport> runs,
+            RunKind way,
+            boolean dryRun,
+            List<String> notes,
+            List<GroupOutcomes.GroupOutcome> groups) {
         LongSummaryStatistics disk =
                 runs.stream().mapToLong(PlanReport::extraDiskBytes).summaryStatistics();
         return new PlanReport(
                 dryRun,
                 runs.stream().anyMatch(PlanReport::changed),
-                runs.stream().anyMatch(run -> run.way() == Way.CUTOVER) ? Way.CUTOVER : way,
+                runs.stream().anyMatch(run -> run.way() == RunKind.CUTOVER) ? RunKind.CUTOVER : way,
                 all(runs, PlanReport::tables).toList(),
                 all(runs, PlanReport::references).toList(),
                 all(runs, PlanReport::locks).toList(),
-                way.gradual ? disk.getSum() : Math.max(0, disk.getMax()),
+                way.commitsAsItGoes ? disk.getSum() : Math.max(0, disk.getMax()),
                 runs.stream().mapToLong(PlanReport::walBytes).sum(),
                 dryRun && runs.stream().allMatch(run -> run.estimatedSeconds() != null)
                         ? Double.valueOf(runs.stream()
@@ -113,17 +117,17 @@ record PlanReport(
         }
         int limit = verbose ? Integer.MAX_VALUE : SHORT_LIST;
         long schemas = groups.stream()
-                .map(Outcomes.Outcome::schema)
+                .map(GroupOutcomes.GroupOutcome::schema)
                 .filter(Objects::nonNull)
                 .distinct()
                 .count();
         if (groups.size() > 1 || schemas > 0) {
             Map<String, Long> counts =
-                    groups.stream().collect(groupingBy(Outcomes.Outcome::outcome, TreeMap::new, counting()));
-            terminal.say(Figures.count(groups.size(), "group")
-                    + (schemas > 0 ? " in " + Figures.count(schemas, "schema") : "") + ": "
+                    groups.stream().collect(groupingBy(GroupOutcomes.GroupOutcome::outcome, TreeMap::new, counting()));
+            terminal.say(Formats.count(groups.size(), "group")
+                    + (schemas > 0 ? " in " + Formats.count(schemas, "schema") : "") + ": "
                     + counts.entrySet().stream()
-                            .map(count -> Figures.count(count.getValue()) + " " + count.getKey())
+                            .map(count -> Formats.count(count.getValue()) + " " + count.getKey())
                             .collect(joining(", "))
                     + ".");
             terminal.list(
@@ -140,17 +144,23 @@ record PlanReport(
         }
         if (!steps.isEmpty() && (schemas == 0 || dryRun || verbose)) {
             boolean many = tables.size() > limit && !keepOrder;
-            Stream<Table> order =
-                    many ? tables.stream().sorted(comparingLong(Table::bytes).reversed()) : tables.stream();
+            Stream<PlannedTable> order = many
+                    ? tables.stream().sorted(comparingLong(PlannedTable::bytes).reversed())
+                    : tables.stream();
             terminal.list(
                     many ? "Tables, largest first" : "Tables",
-                    order.map(Table::text).toList(),
+                    order.map(PlannedTable::text).toList(),
                     limit);
-            terminal.list("References", references.stream().map(Reference::text).toList(), limit);
+            terminal.list(
+                    "References",
+                    references.stream().map(PlannedReference::text).toList(),
+                    limit);
             if (dryRun) {
                 terminal.list("Locks, against readers and writers until the commit", locks, limit);
                 terminal.list(
-                        "Steps", way == Way.IN_PLACE || way == Way.REVERT ? List.of() : steps, Math.max(limit, 40));
+                        "Steps",
+                        way == RunKind.IN_PLACE || way == RunKind.REVERT ? List.of() : steps,
+                        Math.max(limit, 40));
             }
         }
         terminal.list("Notes", notes, limit);
@@ -161,17 +171,17 @@ record PlanReport(
     }
 
     private String summary() {
-        String size = "Plan: " + way.label + "; " + Figures.count(tables.size(), "table") + " with "
-                + Figures.count(tables.stream().mapToLong(Table::rows).sum(), "row") + " in "
-                + Figures.bytes(tables.stream().mapToLong(Table::bytes).sum()) + "; "
-                + Figures.count(references.size(), "reference") + "; " + Figures.count(findings.size(), "finding")
+        String size = "Plan: " + way.label + "; " + Formats.count(tables.size(), "table") + " with "
+                + Formats.count(tables.stream().mapToLong(PlannedTable::rows).sum(), "row") + " in "
+                + Formats.bytes(tables.stream().mapToLong(PlannedTable::bytes).sum()) + "; "
+                + Formats.count(references.size(), "reference") + "; " + Formats.count(findings.size(), "finding")
                 + ".";
         return dryRun
-                ? "Dry run: nothing was changed.\n" + size + "\nExtra disk: about " + Figures.bytes(extraDiskBytes)
-                        + ". Write-ahead log (WAL): about " + Figures.bytes(walBytes) + ".\nTime: "
+                ? "Dry run: nothing was changed.\n" + size + "\nExtra disk: about " + Formats.bytes(extraDiskBytes)
+                        + ". Write-ahead log (WAL): about " + Formats.bytes(walBytes) + ".\nTime: "
                         + (estimatedSeconds == null
                                 ? "not estimated, since this session may not read the rows or make temporary tables."
-                                : "about " + Figures.span(Duration.ofSeconds((long) Math.ceil(estimatedSeconds)))
+                                : "about " + Formats.duration(Duration.ofSeconds((long) Math.ceil(estimatedSeconds)))
                                         + ", if nothing holds it up.")
                 : (failed() ? "Done in part.\n" : "Done and committed.\n") + size;
     }

@@ -54,9 +54,9 @@ final class PrepareCommand extends MigrationCommand {
     }
 
     @Override
-    GroupLoop.Work work(Function<MigrationEngine, List<TableRequest>> tables) {
-        return new GroupLoop.Work(
-                Way.PREPARE,
+    GroupRunner.GroupWork work(Function<MigrationEngine, List<TableRequest>> tables) {
+        return new GroupRunner.GroupWork(
+                RunKind.PREPARE,
                 engine -> run.groups(engine, tables.apply(engine), false),
                 MigrationEngine::planPrepare,
                 MigrationEngine::prepare,
@@ -68,7 +68,7 @@ final class PrepareCommand extends MigrationCommand {
     }
 
     @Override
-    void afterwards(MigrationEngine engine, Function<MigrationEngine, List<TableRequest>> tables) {
+    void afterSuccess(MigrationEngine engine, Function<MigrationEngine, List<TableRequest>> tables) {
         List<TableRequest> prepared = follow ? tables.apply(engine) : List.of();
         if (!prepared.isEmpty()) {
             terminal().out().flush();

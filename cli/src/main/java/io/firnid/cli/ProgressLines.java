@@ -34,7 +34,7 @@ final class ProgressLines implements Progress, AutoCloseable {
     /** Among many schemas: the one that has its turn, and what leads its line. */
     private String schema = "";
 
-    private String place = "";
+    private String schemaPrefix = "";
 
     /** The notes of a run that takes long are shown at once, and so is any wait. The others are kept for its report. */
     ProgressLines(Terminal terminal, boolean notesAtOnce) {
@@ -49,8 +49,8 @@ final class ProgressLines implements Progress, AutoCloseable {
     /** From now on the steps share one line. */
     synchronized void inSchema(String name, int number, int total) {
         schema = name;
-        place = bar(number - 1, total) + "schema " + number + " of " + total + ", " + name;
-        passing(place);
+        schemaPrefix = bar(number - 1, total) + "schema " + number + " of " + total + ", " + name;
+        showTransient(schemaPrefix);
     }
 
     @Override
@@ -71,7 +71,7 @@ final class ProgressLines implements Progress, AutoCloseable {
         if (schema.isEmpty()) {
             line("[" + number + "/" + total + "] " + step);
         } else {
-            passing(place + ": " + step);
+            showTransient(schemaPrefix + ": " + step);
         }
     }
 
@@ -90,19 +90,19 @@ final class ProgressLines implements Progress, AutoCloseable {
     }
 
     /** How far the step's statement has come. */
-    synchronized void working(String progress) {
-        passing((schema.isEmpty() ? step : place) + ": " + progress);
+    synchronized void serverProgress(String progress) {
+        showTransient((schema.isEmpty() ? step : schemaPrefix) + ": " + progress);
     }
 
     @Override
     public synchronized void filled(long rows, long total, double rowsPerSecond) {
-        String figures = Figures.count(rows) + " of " + Figures.count(total) + " rows, "
-                + Figures.count(Math.round(rowsPerSecond)) + "/s"
+        String figures = Formats.count(rows) + " of " + Formats.count(total) + " rows, "
+                + Formats.count(Math.round(rowsPerSecond)) + "/s"
                 + (rowsPerSecond > 0
-                        ? ", " + Figures.span(Duration.ofSeconds((long) ((double) (total - rows) / rowsPerSecond)))
+                        ? ", " + Formats.duration(Duration.ofSeconds((long) ((double) (total - rows) / rowsPerSecond)))
                                 + " left"
                         : "");
-        passing((schema.isEmpty() ? bar(rows, total) : place + ": ") + figures);
+        showTransient((schema.isEmpty() ? bar(rows, total) : schemaPrefix + ": ") + figures);
     }
 
     private String bar(long done, long total) {
@@ -110,7 +110,7 @@ final class ProgressLines implements Progress, AutoCloseable {
         return terminal.interactive() ? "[" + "#".repeat(full) + "-".repeat(BAR - full) + "] " : "";
     }
 
-    private void passing(String text) {
+    private void showTransient(String text) {
         if (terminal.interactive()) {
             // A line that wraps cannot be rewritten.
             String shown = Terminal.printable(text).replace('\n', '?');
@@ -126,7 +126,7 @@ final class ProgressLines implements Progress, AutoCloseable {
     private void line(String text) {
         close();
         terminal.warn(
-                String.format(Locale.ROOT, "%8s  %s", Figures.seconds((System.nanoTime() - start) / 1_000_000), text));
+                String.format(Locale.ROOT, "%8s  %s", Formats.seconds((System.nanoTime() - start) / 1_000_000), text));
     }
 
     /** Ends the line that is rewritten. */

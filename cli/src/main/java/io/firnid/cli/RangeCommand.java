@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
             "  firnid range --from 2026-03-01T09:00+01:00 --to 2026-03-01T17:00+01:00 --form uuid-v7"
         })
 final class RangeCommand extends Subcommand {
-    enum Kind {
+    enum BoundsForm {
         KEY,
         UUID_V7,
         ULID
@@ -71,15 +71,15 @@ final class RangeCommand extends Subcommand {
             throw new ConfigurationException(
                     "The period is empty. --to is the first instant after it, so it must be later than --from.");
         }
-        Kind kind = Typed.choice("--form", form, Kind.class);
-        Bounds bounds = switch (kind) {
+        BoundsForm boundsForm = Typed.choice("--form", form, BoundsForm.class);
+        Bounds bounds = switch (boundsForm) {
             case KEY -> keys(layout.orFrom(database, terminal()), start, end);
             case UUID_V7 -> uuids(UuidV7::lowestId, UuidV7::highestId, start, end);
             case ULID -> uuids(Ulids::lowestId, Ulids::highestId, start, end);
         };
-        UnaryOperator<String> literal = kind == Kind.KEY ? key -> key : Sql::literal;
+        UnaryOperator<String> literal = boundsForm == BoundsForm.KEY ? key -> key : Sql::literal;
         firnid.print(bounds, () -> {
-            terminal().say("period   " + Figures.time(bounds.from()) + " until " + Figures.time(bounds.to()));
+            terminal().say("period   " + Formats.time(bounds.from()) + " until " + Formats.time(bounds.to()));
             terminal().say("lowest   " + bounds.lowest());
             terminal().say("highest  " + bounds.highest());
             terminal()

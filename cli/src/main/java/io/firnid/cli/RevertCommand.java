@@ -92,7 +92,7 @@ final class RevertCommand extends Subcommand {
             throw new ConfigurationException(
                     "--widen-only changes no value, and a widening leaves no record. Name the tables with --table or --spec, and leave out --all and the choice of orphans.");
         }
-        if (pace.fireTriggers || (inPlace && pace.paces())) {
+        if (pace.fireTriggers || (inPlace && pace.anyGiven())) {
             throw new ConfigurationException(
                     "A revert takes no --fire-triggers, and with --in-place no --rows-per-second, --max-replica-lag or --patience. Leave them out.");
         }
@@ -109,11 +109,11 @@ final class RevertCommand extends Subcommand {
                             .map(table -> widenOnly && inFile.isEmpty() ? table.with(WIDEN_ONLY, "") : table)
                             .map(references::applyTo)
                             .toList();
-            return new GroupLoop(firnid, database, tenants, run)
-                    .perform(
+            return new GroupRunner(firnid, database, tenants, run)
+                    .run(
                             new MigrationEngine(connection, options),
-                            new GroupLoop.Work(
-                                    Way.REVERT,
+                            new GroupRunner.GroupWork(
+                                    RunKind.REVERT,
                                     each -> run.groups(each, tables.apply(each), inPlace),
                                     MigrationEngine::plan,
                                     MigrationEngine::migrate,

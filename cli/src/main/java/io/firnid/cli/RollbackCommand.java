@@ -30,7 +30,7 @@ import picocli.CommandLine.Option;
             "  firnid rollback --table orders --url postgres://owner@localhost/shop"
         })
 final class RollbackCommand extends Subcommand {
-    record Report(List<String> rolledBack) {}
+    record RollbackReport(List<String> rolledBack) {}
 
     @Option(names = "--table", paramLabel = "TABLE", description = SharedHelp.TABLES)
     List<String> names = new ArrayList<>();
@@ -69,11 +69,11 @@ final class RollbackCommand extends Subcommand {
             throw spec.missing();
         }
         List<String> undone = new ArrayList<>();
-        Outcomes outcomes;
+        GroupOutcomes outcomes;
         try (Connection connection = database.connect(terminal());
                 ProgressLines progress = new ProgressLines(terminal(), true);
                 BackendWatch unused = new BackendWatch(connection, () -> database.connect(terminal()), progress)) {
-            outcomes = new Outcomes(firnid, connection, progress::say);
+            outcomes = new GroupOutcomes(firnid, connection, progress::say);
             tenants.forEach(
                     new MigrationEngine(connection, runOptions()),
                     progress,
@@ -84,8 +84,8 @@ final class RollbackCommand extends Subcommand {
                 all ? "" : " of " + tables.stream().map(TableRequest::table).collect(joining(", "));
         String outcome = undone.isEmpty()
                 ? "Nothing to do: no online migration or preparation" + ofTables + " is under way."
-                : "Rolled back the migration of " + Figures.some(undone) + ".";
-        firnid.print(new Report(undone), () -> {
+                : "Rolled back the migration of " + Formats.shortList(undone) + ".";
+        firnid.print(new RollbackReport(undone), () -> {
             if (!undone.isEmpty() || outcomes.all().isEmpty()) {
                 terminal().say(outcome);
             }

@@ -41,11 +41,11 @@ import picocli.CommandLine.Option;
         footer = {"%nMore examples:", "  firnid status --table orders --json"})
 final class StatusCommand extends Subcommand {
     /** Up to this many runs are told in full even if they only wait for their next command. */
-    private static final int FEW = 5;
+    private static final int MAX_RUNS_IN_FULL = 5;
 
     private static final int SHORT_LIST = 40;
 
-    record Migration(
+    record RunReport(
             List<String> tables,
             String state,
             boolean trouble,
@@ -70,7 +70,7 @@ final class StatusCommand extends Subcommand {
             String lastError,
             String command) {}
 
-    record Report(List<Migration> migrations) {}
+    record StatusReport(List<RunReport> migrations) {}
 
     @Option(names = "--table", paramLabel = "TABLE", description = SharedHelp.ONE_TABLE)
     @Nullable
@@ -89,32 +89,32 @@ final class StatusCommand extends Subcommand {
     public Integer call() throws SQLException {
         Optional<List<TableRequest>> tables = spec.tables(table != null)
                 .or(() -> Optional.ofNullable(table).map(name -> List.of(UserInput.table(name))));
-        List<Migration> runs = new ArrayList<>();
-        Outcomes outcomes;
+        List<RunReport> runs = new ArrayList<>();
+        GroupOutcomes outcomes;
         try (Connection connection = database.connect(terminal())) {
-            outcomes = new Outcomes(firnid, connection, failure -> {});
+            outcomes = new GroupOutcomes(firnid, connection, failure -> {});
             tenants.forEach(new MigrationEngine(connection, RunOptions.DEFAULT), null, (schema, engine) -> {
                 Optional<List<OnlineStatus>> found = outcomes.attempt(
                         schema,
                         List.of(),
                         () -> tables.map(named -> ofTables(engine, named)).orElseGet(engine::status));
-                found.orElse(List.of()).forEach(status -> runs.add(migration(schema, (RunStatus) status)));
+                found.orElse(List.of()).forEach(status -> runs.add(report(schema, (RunStatus) status)));
             });
             StatusReader.inPlace(new Database(connection))
-                    .ifPresent(status -> runs.add(migration("", (RunStatus) status)));
+                    .ifPresent(status -> runs.add(report("", (RunStatus) status)));
         }
         runs.sort(Comparator.comparing(
                 run -> RunStatus.Condition.valueOf(run.state().toUpperCase(Locale.ROOT))));
-        firnid.print(new Report(runs), () -> print(runs));
-        long troubled = runs.stream().filter(Migration::trouble).count();
+        firnid.print(new StatusReport(runs), () -> print(runs));
+        long troubled = runs.stream().filter(RunReport::trouble).count();
         return troubled == 0 || !outcomes.all().isEmpty()
                 ? outcomes.finish()
                 : firnid.failQuietly(
-                        Failure.trouble(Figures.count(troubled, "run") + " will go no further unless someone acts."),
+                        Failure.trouble(Formats.count(troubled, "run") + " will go no further unless someone acts."),
                         List.of());
     }
 
-    private void print(List<Migration> runs) {
+    private void print(List<RunReport> runs) {
         if (runs.isEmpty()) {
             terminal()
                     .say("No online migration or preparation" + (table == null ? "" : " of " + table)
@@ -125,14 +125,14 @@ final class StatusCommand extends Subcommand {
                 .table(
                         List.of("TABLES", "STATE", "PHASE DONE", "ROWS", "RATE", "LEFT", "WAY", "LOG"),
                         runs.stream().limit(SHORT_LIST).map(StatusCommand::row));
-        if (runs.size() > FEW) {
+        if (runs.size() > MAX_RUNS_IN_FULL) {
             terminal()
-                    .say(Figures.count(runs.size(), "run") + ": "
+                    .say(Formats.count(runs.size(), "run") + ": "
                             + runs.stream()
-                                    .collect(groupingBy(Migration::state, LinkedHashMap::new, counting()))
+                                    .collect(groupingBy(RunReport::state, LinkedHashMap::new, counting()))
                                     .entrySet()
                                     .stream()
-                                    .map(count -> Figures.count(count.getValue()) + " " + count.getKey())
+                                    .map(count -> Formats.count(count.getValue()) + " " + count.getKey())
                                     .collect(joining(", "))
                             + (runs.size() > SHORT_LIST ? ". --json lists all." : "."));
         }
@@ -140,45 +140,49 @@ final class StatusCommand extends Subcommand {
                 .limit(SHORT_LIST)
                 .filter(run -> run.trouble()
                         || run.running()
-                        || (runs.size() <= FEW && !run.command().isEmpty()))
-                .forEach(this::tell);
+                        || (runs.size() <= MAX_RUNS_IN_FULL && !run.command().isEmpty()))
+                .forEach(this::printDetails);
     }
 
-    private void tell(Migration run) {
+    private void printDetails(RunReport run) {
         terminal().say("\n" + name(run) + ": " + run.state());
-        fact("Step", run.activity().isEmpty() ? "" : (run.step().isEmpty() ? "" : run.step() + ", ") + run.activity());
-        fact("Progress", run.stepProgress());
-        fact(
+        printField(
+                "Step",
+                run.activity().isEmpty() ? "" : (run.step().isEmpty() ? "" : run.step() + ", ") + run.activity());
+        printField("Progress", run.stepProgress());
+        printField(
                 "Last moved",
                 run.movedAt() == null
                         ? ""
-                        : Figures.time(run.movedAt()) + ", " + Figures.span(Duration.ofSeconds(run.secondsSinceMove()))
-                                + " ago");
-        fact(
+                        : Formats.time(run.movedAt()) + ", "
+                                + Formats.duration(Duration.ofSeconds(run.secondsSinceMove())) + " ago");
+        printField(
                 "Runner",
                 (run.running() ? "alive, with the backend " + run.backendPid() : "none")
                         + (run.runner().isEmpty() ? "" : (run.running() ? ": " : "; the last was ") + run.runner()));
-        fact("Waits", run.waitsFor().startsWith("the sessions") ? "for " + run.waitsFor() : run.waitsFor());
-        fact("Rate limit", run.rateLimit() == null ? "" : Figures.count(run.rateLimit()) + " rows a second");
-        fact(
+        printField("Waits", run.waitsFor().startsWith("the sessions") ? "for " + run.waitsFor() : run.waitsFor());
+        printField("Rate limit", run.rateLimit() == null ? "" : Formats.count(run.rateLimit()) + " rows a second");
+        printField(
                 "Paused",
                 !run.paused()
                         ? ""
                         : (run.state().equals("running") ? "after this step, " : "") + "until: firnid pace --continue"
                                 + run.command()
                                         .substring(Math.max(0, run.command().indexOf(" --table "))));
-        fact("Last error", run.lastError());
-        fact(run.state().equals("ready") ? "Next" : run.trouble() ? "To resume" : "If it dies", run.command());
+        printField("Last error", run.lastError());
+        printField(run.state().equals("ready") ? "Next" : run.trouble() ? "To resume" : "If it dies", run.command());
     }
 
-    private void fact(String name, String text) {
+    private void printField(String name, String text) {
         if (!text.isEmpty()) {
             terminal().say(String.format(Locale.ROOT, "  %-12s%s", name, text.replace('\n', ' ')));
         }
     }
 
-    private static String name(Migration run) {
-        return run.tables().isEmpty() ? "(a run in place)" : new Outcomes.Outcome(null, run.tables(), "", null).name();
+    private static String name(RunReport run) {
+        return run.tables().isEmpty()
+                ? "(a run in place)"
+                : new GroupOutcomes.GroupOutcome(null, run.tables(), "", null).name();
     }
 
     /** Each migration once, however many of its tables are named. */
@@ -192,9 +196,9 @@ final class StatusCommand extends Subcommand {
         return List.copyOf(found.values());
     }
 
-    private static Migration migration(String schema, RunStatus status) {
+    private static RunReport report(String schema, RunStatus status) {
         RunStatus.Detail detail = status.detail();
-        return new Migration(
+        return new RunReport(
                 TenantOption.labels(schema, status.tables()),
                 detail.condition().name().toLowerCase(Locale.ROOT),
                 detail.condition().isTrouble(),
@@ -225,17 +229,17 @@ final class StatusCommand extends Subcommand {
                                         .collect(joining()));
     }
 
-    private static List<String> row(Migration run) {
+    private static List<String> row(RunReport run) {
         Long left = run.secondsLeft();
         boolean inPlace = run.tables().isEmpty();
         return List.of(
                 name(run),
                 run.state(),
                 Objects.requireNonNullElse(run.phaseDone(), "none"),
-                inPlace ? "-" : Figures.count(run.rowsDone()) + " of " + Figures.count(run.rowsTotal()),
-                left == null ? "-" : Figures.count(run.rowsPerSecond()) + "/s",
-                left == null ? "-" : Figures.span(Duration.ofSeconds(left)),
+                inPlace ? "-" : Formats.count(run.rowsDone()) + " of " + Formats.count(run.rowsTotal()),
+                left == null ? "-" : Formats.count(run.rowsPerSecond()) + "/s",
+                left == null ? "-" : Formats.duration(Duration.ofSeconds(left)),
                 inPlace ? "in place" : run.prepared() ? "prepare" : "online",
-                run.prepared() ? Figures.bytes(run.logBytes()) : "-");
+                run.prepared() ? Formats.bytes(run.logBytes()) : "-");
     }
 }

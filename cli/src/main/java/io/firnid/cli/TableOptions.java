@@ -17,16 +17,16 @@ import picocli.CommandLine.Option;
  * whole run of them; one that comes before any table concerns all. picocli calls the setters in the order typed.
  */
 final class TableOptions {
-    private record Choice(TableOption option, String value) {
+    private record GivenOption(TableOption option, String value) {
         String flag() {
             return "--" + option;
         }
     }
 
-    private record Group(List<String> tables, List<Choice> choices) {}
+    private record TableGroup(List<String> tables, List<GivenOption> choices) {}
 
-    private final List<Choice> forAll = new ArrayList<>();
-    private final List<Group> groups = new ArrayList<>();
+    private final List<GivenOption> forAll = new ArrayList<>();
+    private final List<TableGroup> groups = new ArrayList<>();
 
     @Option(
             names = "--table",
@@ -35,7 +35,7 @@ final class TableOptions {
                     "A table to migrate. Repeatable: options apply to the tables just before them, or to all if they come first.")
     void table(String name) {
         if (groups.isEmpty() || !current().isEmpty()) {
-            groups.add(new Group(new ArrayList<>(), new ArrayList<>()));
+            groups.add(new TableGroup(new ArrayList<>(), new ArrayList<>()));
         }
         groups.get(groups.size() - 1).tables.add(name);
     }
@@ -210,13 +210,13 @@ final class TableOptions {
 
     /** Whether {@code --widen-only} is all that was given. */
     boolean onlyWidens() {
-        return groups.isEmpty() && forAll.equals(List.of(new Choice(TableOption.WIDEN_ONLY, "")));
+        return groups.isEmpty() && forAll.equals(List.of(new GivenOption(TableOption.WIDEN_ONLY, "")));
     }
 
     /** The tables, in the order named. */
     List<TableRequest> tables() {
-        List<Choice> shared = new ArrayList<>(forAll);
-        List<Choice> zones = groups.stream()
+        List<GivenOption> shared = new ArrayList<>(forAll);
+        List<GivenOption> zones = groups.stream()
                 .flatMap(group -> group.choices.stream())
                 .filter(choice -> choice.option == TableOption.ZONE)
                 .toList();
@@ -225,11 +225,11 @@ final class TableOptions {
         }
         check(forAll, groups.stream().flatMap(group -> group.tables.stream()).toList());
         List<TableRequest> tables = new ArrayList<>();
-        for (Group group : groups) {
+        for (TableGroup group : groups) {
             check(group.choices, group.tables);
             for (String name : group.tables) {
                 TableRequest table = named(name);
-                for (Choice choice :
+                for (GivenOption choice :
                         Stream.concat(shared.stream(), group.choices.stream()).toList()) {
                     table = choice.option.apply(table, choice.flag(), choice.value);
                 }
@@ -239,9 +239,9 @@ final class TableOptions {
         return tables;
     }
 
-    private static void check(List<Choice> choices, List<String> tables) {
+    private static void check(List<GivenOption> choices, List<String> tables) {
         Set<TableOption> seen = new HashSet<>();
-        for (Choice choice : choices) {
+        for (GivenOption choice : choices) {
             boolean repeatable = choice.option.kind() == TableOption.Kind.LIST;
             if (repeatable && tables.size() > 1) {
                 throw new ConfigurationException(choice.flag() + " could concern any of " + tables
@@ -262,10 +262,10 @@ final class TableOptions {
     }
 
     private void choose(TableOption option, String value) {
-        current().add(new Choice(option, value));
+        current().add(new GivenOption(option, value));
     }
 
-    private List<Choice> current() {
+    private List<GivenOption> current() {
         return groups.isEmpty() ? forAll : groups.get(groups.size() - 1).choices;
     }
 }

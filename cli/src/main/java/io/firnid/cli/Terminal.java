@@ -61,7 +61,7 @@ record Terminal(
     void list(String heading, List<String> items, int limit) {
         list(heading, items.subList(0, Math.min(limit, items.size())));
         if (items.size() > limit) {
-            say("  and " + Figures.count(items.size() - limit) + " more, which --verbose shows.");
+            say("  and " + Formats.count(items.size() - limit) + " more, which --verbose shows.");
         }
     }
 

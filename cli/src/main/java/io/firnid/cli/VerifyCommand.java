@@ -28,7 +28,7 @@ import picocli.CommandLine.Option;
 final class VerifyCommand extends Subcommand {
     private static final int SHORT_LIST = 40;
 
-    record Report(boolean passed, List<String> tables, List<String> problems, List<String> notes) {}
+    record VerifyReport(boolean passed, List<String> tables, List<String> problems, List<String> notes) {}
 
     @Option(names = "--table", paramLabel = "TABLE", description = SharedHelp.TABLES)
     List<String> names = new ArrayList<>();
@@ -72,7 +72,7 @@ final class VerifyCommand extends Subcommand {
         List<String> notes = new ArrayList<>();
         try (Connection connection = database.connect(terminal());
                 ProgressLines progress = new ProgressLines(terminal(), true)) {
-            Outcomes outcomes = new Outcomes(firnid, connection, progress::say);
+            GroupOutcomes outcomes = new GroupOutcomes(firnid, connection, progress::say);
             MigrationEngine engine = new MigrationEngine(connection, accept.applyTo(RunOptions.DEFAULT));
             tenants.forEach(engine, progress, (schema, tenant) -> {
                 String lead = schema.isEmpty() ? "" : schema + ": ";
@@ -86,19 +86,21 @@ final class VerifyCommand extends Subcommand {
             });
             progress.close();
             boolean passed = problems.isEmpty() && outcomes.all().isEmpty();
-            firnid.print(new Report(passed, tables, problems, notes), () -> {
+            firnid.print(new VerifyReport(passed, tables, problems, notes), () -> {
                 terminal()
                         .say((passed ? "Verified: " : "Verification failed: ")
                                 + (all && passed
                                         ? "no key or foreign key is narrower than bigint."
-                                        : tenants.pattern == null ? String.join(", ", tables) : Figures.some(tables)));
+                                        : tenants.pattern == null
+                                                ? String.join(", ", tables)
+                                                : Formats.shortList(tables)));
                 terminal().list("Notes", notes, verbose ? Integer.MAX_VALUE : SHORT_LIST);
                 terminal().list("Problems", problems);
             });
             return problems.isEmpty() || !outcomes.all().isEmpty()
                     ? outcomes.finish()
                     : firnid.failQuietly(
-                            Failure.trouble("Verification found " + Figures.count(problems.size(), "problem") + "."),
+                            Failure.trouble("Verification found " + Formats.count(problems.size(), "problem") + "."),
                             List.of());
         }
     }

@@ -69,7 +69,7 @@ class ConnectingTest {
     @Test
     void aMisspeltCommandGetsASuggestion() {
         assertThat(Run.of("decod").refusal()).contains("Did you mean decode?");
-        assertThat(Run.of("--json").status()).isEqualTo(Firnid.MISUSED);
+        assertThat(Run.of("--json").status()).isEqualTo(Firnid.USAGE_ERROR);
         assertThat(Run.of().ok()).contains("migrate", "decode");
     }
 }

@@ -23,17 +23,17 @@ record Address(String host, String hostaddr, int port, boolean guessed) {
             Pattern.compile("(?:\\[(?<ipv6>" + IPV6 + ")]|(?<name>[\\w.-]+))(?::(?<port>\\d+))?");
 
     /** The addresses in the order given. With no host, they are the default socket if it exists, and then localhost. */
-    static List<Address> all(Settings settings, Path socketFolder, boolean jdbc) {
+    static List<Address> all(ConnectionParameters parameters, Path socketFolder, boolean jdbc) {
         int count = Math.max(
                 1,
                 Math.max(
-                        split(settings, Keyword.HOST).size(),
-                        split(settings, Keyword.HOSTADDR).size()));
+                        split(parameters, Keyword.HOST).size(),
+                        split(parameters, Keyword.HOSTADDR).size()));
         List<Address> addresses = new ArrayList<>();
         for (int i = 0; i < count; i++) {
-            Setting host = item(settings, Keyword.HOST, i, count);
-            Setting hostaddr = item(settings, Keyword.HOSTADDR, i, count);
-            Setting port = item(settings, Keyword.PORT, i, count);
+            ConnectionParameter host = item(parameters, Keyword.HOST, i, count);
+            ConnectionParameter hostaddr = item(parameters, Keyword.HOSTADDR, i, count);
+            ConnectionParameter port = item(parameters, Keyword.PORT, i, count);
             if (host.value().isEmpty() && hostaddr.value().isEmpty()) {
                 Address socket = new Address(socketFolder.toString(), "", port(port), true);
                 if (!jdbc && socket.isSocket() && Files.exists(socket.socket())) {
@@ -47,7 +47,7 @@ record Address(String host, String hostaddr, int port, boolean guessed) {
         return addresses;
     }
 
-    private static Address of(Setting host, String hostaddr, Setting port) {
+    private static Address of(ConnectionParameter host, String hostaddr, ConnectionParameter port) {
         String name = host.value();
         if (name.isEmpty() || (name.startsWith("/") && !hostaddr.isEmpty())) {
             return new Address(hostaddr, "", port(port), false);
@@ -66,17 +66,18 @@ record Address(String host, String hostaddr, int port, boolean guessed) {
                 false);
     }
 
-    private static List<String> split(Settings settings, Keyword keyword) {
-        return settings.value(keyword).stream()
+    private static List<String> split(ConnectionParameters parameters, Keyword keyword) {
+        return parameters.value(keyword).stream()
                 .flatMap(list -> Stream.of(list.split(",", -1)))
                 .map(String::strip)
                 .toList();
     }
 
     /** The lists run side by side, except that one port serves every host. */
-    private static Setting item(Settings settings, Keyword keyword, int index, int count) {
-        Setting whole = settings.get(keyword).orElse(new Setting(keyword.toString(), "", keyword.toString()));
-        List<String> items = split(settings, keyword);
+    private static ConnectionParameter item(ConnectionParameters parameters, Keyword keyword, int index, int count) {
+        ConnectionParameter whole =
+                parameters.get(keyword).orElse(new ConnectionParameter(keyword.toString(), "", keyword.toString()));
+        List<String> items = split(parameters, keyword);
         if (items.isEmpty() || (keyword == Keyword.PORT && items.size() == 1)) {
             return whole.withValue(whole.value().strip());
         }
@@ -87,14 +88,14 @@ record Address(String host, String hostaddr, int port, boolean guessed) {
         return whole.withValue(items.get(index));
     }
 
-    private static String numeric(Setting hostaddr) {
+    private static String numeric(ConnectionParameter hostaddr) {
         if (!hostaddr.value().matches("|" + IPV4 + "|" + IPV6)) {
             throw hostaddr.refusal("Give an IP address. A name belongs in host.");
         }
         return hostaddr.value();
     }
 
-    private static int port(Setting port) {
+    private static int port(ConnectionParameter port) {
         String text = port.value().isEmpty() ? "5432" : port.value();
         if (!text.matches("[1-9]\\d{0,4}") || Integer.parseInt(text) > 65_535) {
             throw port.refusal("Give a port from 1 to 65535.");

@@ -20,13 +20,13 @@ final class ConnectionString {
     private static final Pattern PAIR = Pattern.compile(
             "(?s)\\s*(?<name>\\w+)\\s*=\\s*(?:'(?<quoted>(?:[^'\\\\]|\\\\.)*+)'|(?!')(?<bare>(?:[^\\s\\\\]|\\\\.)*+))");
 
-    private final List<Setting> settings = new ArrayList<>();
+    private final List<ConnectionParameter> parameters = new ArrayList<>();
     private boolean afterPassword;
 
     private ConnectionString() {}
 
     /** The settings in their order, in which a later one overrides an earlier one. */
-    static List<Setting> parse(String text) {
+    static List<ConnectionParameter> parse(String text) {
         ConnectionString parsed = new ConnectionString();
         Matcher url = URL.matcher(text);
         if (url.matches()) {
@@ -34,7 +34,7 @@ final class ConnectionString {
         } else {
             parsed.readPairs(text);
         }
-        return parsed.settings;
+        return parsed.parameters;
     }
 
     private void readPairs(String text) {
@@ -91,14 +91,14 @@ final class ConnectionString {
 
     private void addPart(String name, String value) {
         if (!value.isEmpty()) {
-            settings.add(new Setting(name, value, name + " in --url"));
+            parameters.add(new ConnectionParameter(name, value, name + " in --url"));
         }
     }
 
     /** An unknown name after a password may be the rest of that password, so it is not shown. */
     private void addParameter(String name, String value) {
         boolean shown = Keyword.named(name).isPresent() || (!afterPassword && name.matches("[\\w-]+"));
-        settings.add(new Setting(name, value, (shown ? name : "a parameter") + " in --url"));
+        parameters.add(new ConnectionParameter(name, value, (shown ? name : "a parameter") + " in --url"));
         afterPassword |= name.toLowerCase(Locale.ROOT).matches(".*(password|secret|_key)");
     }
 

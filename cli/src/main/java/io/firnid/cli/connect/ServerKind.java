@@ -22,16 +22,17 @@ enum ServerKind {
     }
 
     /** The kinds that will do, best first. */
-    static List<ServerKind> wanted(Settings settings) {
-        return settings.get(Keyword.TARGET_SESSION_ATTRS)
+    static List<ServerKind> wanted(ConnectionParameters parameters) {
+        return parameters
+                .get(Keyword.TARGET_SESSION_ATTRS)
                 .map(ServerKind::wanted)
                 .orElse(List.of(ANY));
     }
 
-    private static List<ServerKind> wanted(Setting setting) {
-        return switch (setting.value()) {
+    private static List<ServerKind> wanted(ConnectionParameter parameter) {
+        return switch (parameter.value()) {
             case "any" -> List.of(ANY);
-            case "primary" -> List.of(setting.name().equals("targetServerType") ? READ_WRITE : PRIMARY);
+            case "primary" -> List.of(parameter.name().equals("targetServerType") ? READ_WRITE : PRIMARY);
             case "standby" -> List.of(STANDBY);
             case "prefer-standby" -> List.of(STANDBY, ANY);
             case "read-write", "master" -> List.of(READ_WRITE);
@@ -39,7 +40,7 @@ enum ServerKind {
             case "preferPrimary" -> List.of(READ_WRITE, ANY);
             case "preferSecondary", "preferSlave" -> List.of(READ_ONLY, ANY);
             default ->
-                throw setting.refusal("Set it to any, read-write, read-only, primary, standby or prefer-standby.");
+                throw parameter.refusal("Set it to any, read-write, read-only, primary, standby or prefer-standby.");
         };
     }
 

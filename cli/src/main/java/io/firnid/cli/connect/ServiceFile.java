@@ -19,7 +19,7 @@ final class ServiceFile {
     private ServiceFile() {}
 
     /** The service's section of the user's file, or else of the system's. */
-    static List<Setting> read(Setting service, Environment environment) {
+    static List<ConnectionParameter> read(ConnectionParameter service, Environment environment) {
         Optional<Path> named = environment.variable("PGSERVICEFILE").map(Path::of);
         if (named.isPresent() && !Files.exists(named.get())) {
             throw new ConfigurationException(
@@ -37,7 +37,7 @@ final class ServiceFile {
                         + ". Correct its name, or name its file, in UTF-8, with PGSERVICEFILE."));
     }
 
-    private static Optional<List<Setting>> section(Path file, String service) {
+    private static Optional<List<ConnectionParameter>> section(Path file, String service) {
         List<String> lines = Environment.lines(file).stream().map(String::strip).toList();
         int at = 0;
         while (at < lines.size() && !lines.get(at).startsWith("[" + service + "]")) {
@@ -46,27 +46,28 @@ final class ServiceFile {
         if (at == lines.size()) {
             return Optional.empty();
         }
-        Map<String, Setting> settings = new LinkedHashMap<>();
+        Map<String, ConnectionParameter> parameters = new LinkedHashMap<>();
         for (at++; at < lines.size() && !lines.get(at).startsWith("["); at++) {
             String line = lines.get(at);
             if (!line.isEmpty() && !line.startsWith("#")) {
-                Setting setting = setting(line, "line " + (at + 1) + " of " + file);
-                settings.putIfAbsent(setting.name(), setting);
+                ConnectionParameter parameter = parameter(line, "line " + (at + 1) + " of " + file);
+                parameters.putIfAbsent(parameter.name(), parameter);
             }
         }
-        return Optional.of(List.copyOf(settings.values()));
+        return Optional.of(List.copyOf(parameters.values()));
     }
 
-    private static Setting setting(String line, String place) {
+    private static ConnectionParameter parameter(String line, String place) {
         Matcher parts = SETTING.matcher(line);
         if (!parts.matches()) {
             throw new ConfigurationException("Cannot read " + place
                     + ". Write keyword=value, with no spaces around the sign. Services are not looked up in LDAP.");
         }
-        Setting setting = new Setting(parts.group(1), parts.group(2), parts.group(1) + " on " + place);
-        if (setting.name().equals("service")) {
-            throw setting.refusal("One service cannot name another. Copy its settings there.");
+        ConnectionParameter parameter =
+                new ConnectionParameter(parts.group(1), parts.group(2), parts.group(1) + " on " + place);
+        if (parameter.name().equals("service")) {
+            throw parameter.refusal("One service cannot name another. Copy its settings there.");
         }
-        return setting;
+        return parameter;
     }
 }

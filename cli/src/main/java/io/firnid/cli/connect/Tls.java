@@ -24,18 +24,19 @@ final class Tls {
 
     private static final Map<String, String> PLAIN = Map.of("sslmode", "disable");
 
-    private final Settings settings;
+    private final ConnectionParameters parameters;
     private final Environment environment;
     private final boolean systemRoots;
     private final String mode;
 
-    Tls(Settings settings, Environment environment) {
-        this.settings = settings;
+    Tls(ConnectionParameters parameters, Environment environment) {
+        this.parameters = parameters;
         this.environment = environment;
-        systemRoots = settings.value(Keyword.SSLROOTCERT).equals(Optional.of("system"));
-        boolean ssl = settings.choice(Keyword.SSL, "false").equals("true");
-        boolean requireSsl = settings.number(Keyword.REQUIRESSL) == 1;
-        mode = settings.choice(Keyword.SSLMODE, systemRoots || ssl ? "verify-full" : requireSsl ? "require" : "prefer");
+        systemRoots = parameters.value(Keyword.SSLROOTCERT).equals(Optional.of("system"));
+        boolean ssl = parameters.choice(Keyword.SSL, "false").equals("true");
+        boolean requireSsl = parameters.number(Keyword.REQUIRESSL) == 1;
+        mode = parameters.choice(
+                Keyword.SSLMODE, systemRoots || ssl ? "verify-full" : requireSsl ? "require" : "prefer");
         refuseIf(
                 systemRoots && !mode.equals("verify-full"),
                 Keyword.SSLROOTCERT,
@@ -47,14 +48,15 @@ final class Tls {
     }
 
     /** The driver's properties for each try at an address, in order. As for libpq, a socket needs no TLS. */
-    List<Map<String, String>> tries(Address address) {
+    List<Map<String, String>> attempts(Address address) {
         if (address.isSocket() || mode.equals("disable")) {
             return List.of(PLAIN);
         }
         Map<String, String> properties = new HashMap<>(clientCertificate());
         properties.put("sslNegotiation", direct() ? "direct" : "postgres");
         properties.put("sslmode", mode);
-        if (!settings.driverProperties()
+        if (!parameters
+                .driverProperties()
                 .getOrDefault("sslfactory", "LibPQFactory")
                 .endsWith("LibPQFactory")) {
             for (Keyword ignored : List.of(Keyword.SSLROOTCERT, Keyword.SSLCRL, Keyword.SSLCRLDIR)) {
@@ -115,13 +117,13 @@ final class Tls {
         refuseIf(true, Keyword.SSLCRLDIR, reason);
         Path standard = environment.tlsFile("root.crl");
         if (Files.exists(standard)) {
-            throw new Setting("sslcrl", "", standard.toString()).refusal(reason);
+            throw new ConnectionParameter("sslcrl", "", standard.toString()).refusal(reason);
         }
     }
 
     /** An empty name tells the driver to send no certificate. It takes a PKCS #12 file as the key alone. */
     private Map<String, String> clientCertificate() {
-        if (settings.choice(Keyword.SSLCERTMODE, "allow").equals("disable")) {
+        if (parameters.choice(Keyword.SSLCERTMODE, "allow").equals("disable")) {
             return Map.of("sslcert", "", "sslkey", "");
         }
         Path certificate = file(Keyword.SSLCERT, "postgresql.crt");
@@ -153,7 +155,7 @@ final class Tls {
     }
 
     private Path file(Keyword keyword, String standard) {
-        return settings.value(keyword).map(Path::of).orElseGet(() -> environment.tlsFile(standard));
+        return parameters.value(keyword).map(Path::of).orElseGet(() -> environment.tlsFile(standard));
     }
 
     private boolean required() {
@@ -161,12 +163,12 @@ final class Tls {
     }
 
     private boolean direct() {
-        return settings.choice(Keyword.SSLNEGOTIATION, "postgres").equals("direct");
+        return parameters.choice(Keyword.SSLNEGOTIATION, "postgres").equals("direct");
     }
 
     /** Does nothing if the keyword was not given. */
     private void refuseIf(boolean condition, Keyword keyword, String reasonAndRemedy) {
-        Optional<Setting> given = settings.get(keyword);
+        Optional<ConnectionParameter> given = parameters.get(keyword);
         if (condition && given.isPresent()) {
             throw given.get().refusal(reasonAndRemedy);
         }

@@ -10,7 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Turns whatever went wrong into one message, with no stack trace and no password. */
-final class Failures {
+final class FailureMessages {
     /** The parser of arguments repeats any that it cannot place, so these shapes are hidden wherever they appear. */
     private static final List<Pattern> PASSWORDS = List.of(
             Pattern.compile("(?is)(?:pas+w\\w*|pass|pwd)\\s*=\\s*(.+?)(?:&\\w+=.*)?$"),
@@ -18,12 +18,12 @@ final class Failures {
 
     private final List<String> arguments;
 
-    Failures(String... arguments) {
+    FailureMessages(String... arguments) {
         this.arguments = List.of(arguments);
     }
 
     Failure describe(Exception failure) {
-        return Failure.of(failure, safe(message(failure)));
+        return Failure.of(failure, redact(message(failure)));
     }
 
     private static String message(Exception failure) {
@@ -40,21 +40,21 @@ final class Failures {
         return "This is a fault in Firnid; please report it: " + failure;
     }
 
-    String safe(String message) {
-        String safe = message;
+    String redact(String message) {
+        String redact = message;
         for (int i = 0; i < arguments.size(); i++) {
             String argument = arguments.get(i);
             if (i > 0 && arguments.get(i - 1).matches("(?i)-+(pass\\w*|pwd?|p|w)")) {
-                safe = safe.replace("'" + argument + "'", "'***'");
+                redact = redact.replace("'" + argument + "'", "'***'");
             }
             for (Pattern shape : PASSWORDS) {
                 Matcher password = shape.matcher(argument);
                 if (password.find()) {
-                    safe = withheld(safe, argument, password.start(1));
+                    redact = withheld(redact, argument, password.start(1));
                 }
             }
         }
-        return safe;
+        return redact;
     }
 
     /** A message may quote only part of an argument, so all is hidden from the password's start to the quotation's end. */

@@ -16,41 +16,41 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** What became of each group or schema of one command. A failure of one does not stop the others, unless the connection is lost. */
-final class Outcomes {
+final class GroupOutcomes {
     /** @param outcome done, nothing to do, planned, failed or not tried */
-    record Outcome(
+    record GroupOutcome(
             @Nullable String schema,
             List<String> tables,
             String outcome,
             @Nullable Failure error) {
         String name() {
-            String some = String.join(", ", tables.subList(0, Math.min(5, tables.size())))
+            String names = String.join(", ", tables.subList(0, Math.min(5, tables.size())))
                     + (tables.size() > 5 ? " and " + (tables.size() - 5) + " more" : "");
-            return schema == null ? some : tables.isEmpty() ? schema : schema + " (" + some + ")";
+            return schema == null ? names : tables.isEmpty() ? schema : schema + " (" + names + ")";
         }
     }
 
-    private static final int SHOWN = 20;
+    private static final int MAX_SHOWN = 20;
 
     private final Firnid firnid;
     private final Connection connection;
-    private final Consumer<String> news;
-    private final List<Outcome> all = new ArrayList<>();
+    private final Consumer<String> onFailure;
+    private final List<GroupOutcome> all = new ArrayList<>();
     private final Set<Finding> findings = new LinkedHashSet<>();
 
-    /** @param news hears of each failure at once */
-    Outcomes(Firnid firnid, Connection connection, Consumer<String> news) {
+    /** @param onFailure hears of each failure at once */
+    GroupOutcomes(Firnid firnid, Connection connection, Consumer<String> onFailure) {
         this.firnid = firnid;
         this.connection = connection;
-        this.news = news;
+        this.onFailure = onFailure;
     }
 
-    List<Outcome> all() {
+    List<GroupOutcome> all() {
         return all;
     }
 
     void add(String schema, List<String> tables, String outcome) {
-        all.add(new Outcome(schema.isEmpty() ? null : schema, tables, outcome, null));
+        all.add(new GroupOutcome(schema.isEmpty() ? null : schema, tables, outcome, null));
     }
 
     /** The result of the work, unless it fails. Work for no schema and no group is the whole command, and so its failure is thrown. */
@@ -65,11 +65,11 @@ final class Outcomes {
         try {
             return Optional.of(work.get());
         } catch (FirnidException e) {
-            Outcome failed =
-                    new Outcome(schema.isEmpty() ? null : schema, tables, "failed", firnid.failures.describe(e));
+            GroupOutcome failed =
+                    new GroupOutcome(schema.isEmpty() ? null : schema, tables, "failed", firnid.failures.describe(e));
             all.add(failed);
             findings.addAll(Failure.findings(e));
-            news.accept("Failed: " + failed.name() + ". The reason follows at the end.");
+            onFailure.accept("Failed: " + failed.name() + ". The reason follows at the end.");
             return Optional.empty();
         }
     }
@@ -85,17 +85,17 @@ final class Outcomes {
         }
         StringBuilder message =
                 new StringBuilder("Not all is done. What is done is kept, and the same command goes on from there.");
-        failed.entrySet().stream().limit(SHOWN).forEach(reason -> {
+        failed.entrySet().stream().limit(MAX_SHOWN).forEach(reason -> {
             List<String> names = reason.getValue();
             message.append("\n\nFor ")
-                    .append(String.join("; ", names.subList(0, Math.min(SHOWN, names.size()))))
-                    .append(names.size() > SHOWN ? " and " + (names.size() - SHOWN) + " more" : "")
+                    .append(String.join("; ", names.subList(0, Math.min(MAX_SHOWN, names.size()))))
+                    .append(names.size() > MAX_SHOWN ? " and " + (names.size() - MAX_SHOWN) + " more" : "")
                     .append(":\n")
                     .append(reason.getKey().message());
         });
         message.append(
-                failed.size() > SHOWN
-                        ? "\n\nAnd " + (failed.size() - SHOWN) + " other reasons, which --json shows."
+                failed.size() > MAX_SHOWN
+                        ? "\n\nAnd " + (failed.size() - MAX_SHOWN) + " other reasons, which --json shows."
                         : "");
         // A retry helps if it helps any of them.
         Failure first = failed.keySet().stream()

@@ -15,10 +15,10 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /** Shows or runs the plan of each group in each schema, one after another, with progress on standard error and one report. */
-record GroupLoop(Firnid firnid, DatabaseOptions database, TenantOption tenants, PlanOptions options) {
+record GroupRunner(Firnid firnid, DatabaseOptions database, TenantOption tenants, PlanOptions options) {
     /** A run of one group. */
-    interface Run {
-        Plan of(MigrationEngine engine, List<TableRequest> tables, Progress progress);
+    interface GroupRun {
+        Plan execute(MigrationEngine engine, List<TableRequest> tables, Progress progress);
     }
 
     /**
@@ -27,16 +27,16 @@ record GroupLoop(Firnid firnid, DatabaseOptions database, TenantOption tenants, 
      * @param groups gives those of one schema
      * @param advice what to do next, once a run has changed something
      */
-    record Work(
-            Way way,
+    record GroupWork(
+            RunKind way,
             Function<MigrationEngine, List<List<TableRequest>>> groups,
             BiFunction<MigrationEngine, List<TableRequest>, Plan> plan,
-            Run run,
+            GroupRun run,
             List<String> advice) {}
 
     /** Returns the exit status. */
     @SuppressWarnings("try") // the watch only runs
-    int perform(MigrationEngine engine, Work work) throws SQLException {
+    int run(MigrationEngine engine, GroupWork work) throws SQLException {
         if (options.printSql) {
             PlanOptions.printScript(
                     firnid,
@@ -47,8 +47,8 @@ record GroupLoop(Firnid firnid, DatabaseOptions database, TenantOption tenants, 
         }
         Connection connection = engine.connection();
         List<PlanReport> reports = new ArrayList<>();
-        ProgressLines progress = new ProgressLines(firnid.terminal, work.way().gradual);
-        Outcomes outcomes = new Outcomes(firnid, connection, progress::say);
+        ProgressLines progress = new ProgressLines(firnid.terminal, work.way().commitsAsItGoes);
+        GroupOutcomes outcomes = new GroupOutcomes(firnid, connection, progress::say);
         try (progress;
                 BackendWatch unused = new BackendWatch(connection, () -> database.connect(firnid.terminal), progress)) {
             tenants.forEach(
@@ -60,7 +60,7 @@ record GroupLoop(Firnid firnid, DatabaseOptions database, TenantOption tenants, 
         if (reports.stream().anyMatch(PlanReport::changed)) {
             notes.addAll(work.advice());
         }
-        if (!options.dryRun && reports.stream().anyMatch(report -> report.way() == Way.CUTOVER)) {
+        if (!options.dryRun && reports.stream().anyMatch(report -> report.way() == RunKind.CUTOVER)) {
             notes.add(
                     "Behind PgBouncer with max_prepared_statements, run RECONNECT on its console now. Until then, statements whose results have changed their type fail.");
         }
@@ -70,7 +70,7 @@ record GroupLoop(Firnid firnid, DatabaseOptions database, TenantOption tenants, 
     }
 
     private List<PlanReport> inSchema(
-            String schema, MigrationEngine engine, Work work, Outcomes outcomes, ProgressLines progress)
+            String schema, MigrationEngine engine, GroupWork work, GroupOutcomes outcomes, ProgressLines progress)
             throws SQLException {
         Optional<List<List<TableRequest>>> found =
                 outcomes.attempt(schema, List.of(), () -> work.groups().apply(engine));
@@ -79,19 +79,20 @@ record GroupLoop(Firnid firnid, DatabaseOptions database, TenantOption tenants, 
         List<List<TableRequest>> groups = found.orElse(List.of());
         List<PlanReport> reports = new ArrayList<>();
         for (List<TableRequest> group : groups) {
-            List<String> names =
-                    group.stream().map(table -> plain(schema, table.table())).toList();
+            List<String> names = group.stream()
+                    .map(table -> shortName(schema, table.table()))
+                    .toList();
             boolean several = groups.size() > 1;
             if (several && schema.isEmpty() && !options.dryRun) {
                 progress.say("Group " + (groups.indexOf(group) + 1) + " of " + groups.size() + ": "
-                        + new Outcomes.Outcome(null, names, "", null).name());
+                        + new GroupOutcomes.GroupOutcome(null, names, "", null).name());
             }
             outcomes.attempt(
                             schema,
                             several ? names : List.of(),
                             () -> options.dryRun
                                     ? work.plan().apply(engine, group)
-                                    : work.run().of(engine, group, progress))
+                                    : work.run().execute(engine, group, progress))
                     .ifPresent(plan -> {
                         reports.add(PlanReport.of(schema, plan, work.way(), options.dryRun));
                         outcomes.add(
@@ -104,7 +105,7 @@ record GroupLoop(Firnid firnid, DatabaseOptions database, TenantOption tenants, 
     }
 
     /** Firnid names the tables that it finds itself in full, and in quotes. */
-    private static String plain(String schema, String table) {
+    private static String shortName(String schema, String table) {
         String name = table.replaceAll("\"([a-z_][a-z_0-9]*)\"", "$1");
         return !schema.isEmpty() && name.startsWith(schema + ".") ? name.substring(schema.length() + 1) : name;
     }

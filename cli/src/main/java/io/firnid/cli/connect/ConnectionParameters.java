@@ -19,85 +19,87 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that the user said about the connection. A flag overrides the URL, that the service, and that the variables. */
-final class Settings {
-    private final Map<Keyword, Setting> keywords = new EnumMap<>(Keyword.class);
+final class ConnectionParameters {
+    private final Map<Keyword, ConnectionParameter> keywords = new EnumMap<>(Keyword.class);
     private final Map<String, String> driverProperties = new HashMap<>();
 
-    private Settings() {}
+    private ConnectionParameters() {}
 
-    static Settings gather(@Nullable String url, @Nullable String user, Environment environment) {
-        List<Setting> variables = variables(environment);
-        List<Setting> given = new ArrayList<>(url == null ? List.of() : ConnectionString.parse(Typed.strip(url)));
+    static ConnectionParameters gather(@Nullable String url, @Nullable String user, Environment environment) {
+        List<ConnectionParameter> variables = variables(environment);
+        List<ConnectionParameter> given =
+                new ArrayList<>(url == null ? List.of() : ConnectionString.parse(Typed.strip(url)));
         if (user != null) {
-            given.add(new Setting("user", user, "--user"));
+            given.add(new ConnectionParameter("user", user, "--user"));
         }
-        Settings settings = new Settings();
-        variables.forEach(settings::put);
+        ConnectionParameters parameters = new ConnectionParameters();
+        variables.forEach(parameters::put);
         Stream.concat(variables.stream(), given.stream())
-                .filter(setting -> setting.name().equals("service"))
+                .filter(parameter -> parameter.name().equals("service"))
                 .reduce((earlier, later) -> later)
                 .filter(service -> !service.value().isEmpty())
-                .ifPresent(service -> ServiceFile.read(service, environment).forEach(settings::put));
-        given.forEach(settings::put);
-        settings.keywords.forEach(Settings::check);
+                .ifPresent(service -> ServiceFile.read(service, environment).forEach(parameters::put));
+        given.forEach(parameters::put);
+        parameters.keywords.forEach(ConnectionParameters::check);
         // Unlike psql, this command rewrites tables, so it does not guess a database.
         if (url == null
-                && Stream.of(Keyword.HOST, Keyword.HOSTADDR, Keyword.DBNAME).noneMatch(settings::has)) {
+                && Stream.of(Keyword.HOST, Keyword.HOSTADDR, Keyword.DBNAME).noneMatch(parameters::has)) {
             throw new ConfigurationException("No database is named. Give --url postgres://user@host/database, or set"
                     + " PGHOST and PGDATABASE, or a PGSERVICE that names them.");
         }
-        return settings;
+        return parameters;
     }
 
-    private static List<Setting> variables(Environment environment) {
-        List<Setting> variables = new ArrayList<>();
+    private static List<ConnectionParameter> variables(Environment environment) {
+        List<ConnectionParameter> variables = new ArrayList<>();
         for (Keyword keyword : Keyword.values()) {
             environment
                     .variable(keyword.variable)
                     .map(value -> keyword == Keyword.PASSWORD ? value : Typed.strip(value))
-                    .ifPresent(value -> variables.add(new Setting(keyword.toString(), value, keyword.variable)));
+                    .ifPresent(value ->
+                            variables.add(new ConnectionParameter(keyword.toString(), value, keyword.variable)));
         }
         return variables;
     }
 
     /** An empty value takes back an earlier one. */
-    private void put(Setting setting) {
-        Keyword keyword = Keyword.named(setting.name()).orElse(null);
+    private void put(ConnectionParameter parameter) {
+        Keyword keyword = Keyword.named(parameter.name()).orElse(null);
         if (keyword == null) {
-            checkWithDriver(setting);
-            driverProperties.put(setting.name(), setting.value());
-        } else if (setting.value().isEmpty()) {
+            checkWithDriver(parameter);
+            driverProperties.put(parameter.name(), parameter.value());
+        } else if (parameter.value().isEmpty()) {
             keywords.remove(keyword);
         } else {
-            keywords.put(keyword, keyword == Keyword.PORT ? withGapsFilled(setting) : setting);
+            keywords.put(keyword, keyword == Keyword.PORT ? withGapsFilled(parameter) : parameter);
         }
     }
 
     /** In {@code postgres://a,b:6432}, the port of {@code a} is the one that was given earlier, as by PGPORT. */
-    private Setting withGapsFilled(Setting ports) {
+    private ConnectionParameter withGapsFilled(ConnectionParameter ports) {
         String earlier = value(Keyword.PORT).filter(port -> !port.contains(",")).orElse("");
         return ports.withValue(Stream.of(ports.value().split(",", -1))
                 .map(port -> port.isEmpty() ? earlier : port)
                 .collect(joining(",")));
     }
 
-    private static void check(Keyword keyword, Setting setting) {
-        if (!setting.value().matches(keyword.values.pattern())) {
-            throw setting.refusal(keyword.values.remedy());
+    private static void check(Keyword keyword, ConnectionParameter parameter) {
+        if (!parameter.value().matches(keyword.values.pattern())) {
+            throw parameter.refusal(keyword.values.remedy());
         }
     }
 
     /** The driver ignores a property that it does not know. Those in capitals would lose to the URL's host. */
-    private static void checkWithDriver(Setting setting) {
+    private static void checkWithDriver(ConnectionParameter parameter) {
         String url = "jdbc:postgresql:";
         Properties noPasswordFile = new Properties();
         noPasswordFile.put("password", "");
         try {
             DriverPropertyInfo[] known =
                     DriverManager.getDriver(url + "?password=").getPropertyInfo(url, noPasswordFile);
-            if (setting.name().startsWith("PG")
-                    || Stream.of(known).noneMatch(property -> property.name.equals(setting.name()))) {
-                throw setting.refusal("Neither psql nor the JDBC driver has such a setting. Correct or remove it.");
+            if (parameter.name().startsWith("PG")
+                    || Stream.of(known).noneMatch(property -> property.name.equals(parameter.name()))) {
+                throw parameter.refusal("Neither psql nor the JDBC driver has such a setting. Correct or remove it.");
             }
         } catch (SQLException e) {
             throw new ConfigurationException("PostgreSQL's JDBC driver is not on the class path. Run firnid.jar.", e);
@@ -108,12 +110,12 @@ final class Settings {
         return keywords.containsKey(keyword);
     }
 
-    Optional<Setting> get(Keyword keyword) {
+    Optional<ConnectionParameter> get(Keyword keyword) {
         return Optional.ofNullable(keywords.get(keyword));
     }
 
     Optional<String> value(Keyword keyword) {
-        return get(keyword).map(Setting::value);
+        return get(keyword).map(ConnectionParameter::value);
     }
 
     /** The value in lower case, for a keyword that has a list of choices. */

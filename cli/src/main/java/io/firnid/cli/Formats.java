@@ -8,11 +8,11 @@ import java.util.List;
 import java.util.Locale;
 
 /** Times, counts and sizes as the command prints them, the same in every locale and zone. */
-final class Figures {
+final class Formats {
     private static final DateTimeFormatter MILLIS =
             new DateTimeFormatterBuilder().appendInstant(3).toFormatter(Locale.ROOT);
 
-    private Figures() {}
+    private Formats() {}
 
     static String time(Instant time) {
         return MILLIS.format(time);
@@ -27,7 +27,7 @@ final class Figures {
     }
 
     /** Names, with only the number of those after the twentieth. */
-    static String some(List<String> names) {
+    static String shortList(List<String> names) {
         return String.join(", ", names.subList(0, Math.min(20, names.size())))
                 + (names.size() > 20 ? " and " + count(names.size() - 20) + " more" : "");
     }
@@ -36,8 +36,9 @@ final class Figures {
         return String.format(Locale.ROOT, "%.1f s", millis / 1000.0);
     }
 
-    static String span(Duration span) {
-        return String.format(Locale.ROOT, "%d:%02d:%02d", span.toHours(), span.toMinutesPart(), span.toSecondsPart());
+    static String duration(Duration duration) {
+        return String.format(
+                Locale.ROOT, "%d:%02d:%02d", duration.toHours(), duration.toMinutesPart(), duration.toSecondsPart());
     }
 
     static String percent(double share) {

@@ -8,9 +8,9 @@ import io.firnid.ConfigurationException;
  * @param name libpq's keyword or the driver's property
  * @param source how a message names it, such as {@code PGHOST} or {@code host in --url}
  */
-record Setting(String name, String value, String source) {
-    Setting withValue(String other) {
-        return new Setting(name, other, source);
+record ConnectionParameter(String name, String value, String source) {
+    ConnectionParameter withValue(String other) {
+        return new ConnectionParameter(name, other, source);
     }
 
     /** No message shows a value, since a slip can put a password in any of them. */

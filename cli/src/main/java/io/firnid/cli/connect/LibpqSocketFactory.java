@@ -15,7 +15,7 @@ import javax.net.SocketFactory;
  * The sockets that the driver cannot make by itself. junixsocket makes those of Unix. This factory makes TCP sockets for
  * {@code hostaddr} and the {@code keepalives_*} settings, and is public only so that the driver can construct it.
  */
-public final class Sockets extends SocketFactory {
+public final class LibpqSocketFactory extends SocketFactory {
     private static final String FACTORY = "socketFactory";
     private static final String HOSTADDR = "firnid.hostaddr";
     private static final Map<Keyword, String> OPTIONS = Map.of(
@@ -26,37 +26,37 @@ public final class Sockets extends SocketFactory {
     private final Properties properties;
 
     /** Takes the driver's properties. */
-    public Sockets(Properties properties) {
+    public LibpqSocketFactory(Properties properties) {
         this.properties = properties;
     }
 
     /** The properties that lead the driver to an address. */
-    static Map<String, String> properties(Address address, Settings settings) {
+    static Map<String, String> properties(Address address, ConnectionParameters parameters) {
         Map<String, String> properties = new HashMap<>();
         if (address.isSocket()) {
-            settings.get(Keyword.REQUIREPEER).ifPresent(peer -> {
+            parameters.get(Keyword.REQUIREPEER).ifPresent(peer -> {
                 throw peer.refusal("The driver cannot check who listens on a socket. Remove it, or connect over TLS.");
             });
             properties.put(FACTORY, "org.newsclub.net.unix.AFUNIXSocketFactory$FactoryArg");
             properties.put("socketFactoryArg", address.socket().toString());
         } else {
             OPTIONS.forEach((keyword, option) -> {
-                if (settings.number(keyword) > 0) {
-                    properties.put(option, Integer.toString(settings.number(keyword)));
+                if (parameters.number(keyword) > 0) {
+                    properties.put(option, Integer.toString(parameters.number(keyword)));
                 }
             });
             if (!address.hostaddr().isEmpty()) {
                 properties.put(HOSTADDR, address.hostaddr());
             }
             if (!properties.isEmpty()) {
-                properties.put(FACTORY, Sockets.class.getName());
+                properties.put(FACTORY, LibpqSocketFactory.class.getName());
             }
             properties.put(
                     "tcpKeepAlive",
-                    String.valueOf(settings.choice(Keyword.KEEPALIVES, "1").matches("1|true")));
+                    String.valueOf(parameters.choice(Keyword.KEEPALIVES, "1").matches("1|true")));
         }
-        if (properties.containsKey(FACTORY) && settings.driverProperties().containsKey(FACTORY)) {
-            throw new Setting(FACTORY, "", FACTORY)
+        if (properties.containsKey(FACTORY) && parameters.driverProperties().containsKey(FACTORY)) {
+            throw new ConnectionParameter(FACTORY, "", FACTORY)
                     .refusal("A Unix socket, hostaddr and keepalives_* need the command's own. Remove it or them.");
         }
         return properties;

@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** What cannot be compared with psql: the reading of settings, and the default socket, which here is the test's own. */
-class ConnectorTest {
+class LibpqConnectorTest {
     @TempDir
     Path home;
 
@@ -44,7 +44,7 @@ class ConnectorTest {
             |envhost:7777/envdb|envuser|envpass
             """)
     void theUrlComesFirstAndTheVariablesFillItsGaps(String url, String place, String user, String password) {
-        Settings settings = Settings.gather(
+        ConnectionParameters parameters = ConnectionParameters.gather(
                 url,
                 null,
                 environment(Map.of(
@@ -54,13 +54,13 @@ class ConnectorTest {
                         "PGUSER", "envuser",
                         "PGPASSWORD", "envpass",
                         "PGSSLMODE", "verify-full")));
-        String hosts = Address.all(settings, home, false).stream()
+        String hosts = Address.all(parameters, home, false).stream()
                 .map(Address::toString)
                 .collect(Collectors.joining(","));
-        assertThat(hosts + "/" + settings.value(Keyword.DBNAME).orElseThrow()).isEqualTo(place);
-        assertThat(settings.value(Keyword.USER)).hasValue(user);
-        assertThat(settings.value(Keyword.PASSWORD)).hasValue(password);
-        assertThat(settings.value(Keyword.SSLMODE)).hasValue("verify-full");
+        assertThat(hosts + "/" + parameters.value(Keyword.DBNAME).orElseThrow()).isEqualTo(place);
+        assertThat(parameters.value(Keyword.USER)).hasValue(user);
+        assertThat(parameters.value(Keyword.PASSWORD)).hasValue(password);
+        assertThat(parameters.value(Keyword.SSLMODE)).hasValue("verify-full");
     }
 
     @ParameterizedTest
@@ -76,7 +76,7 @@ class ConnectorTest {
                 ""
             })
     void aUrlThatCannotBeReadIsNotQuoted(String url) {
-        assertThatThrownBy(() -> new Connector(url, null, environment(Map.of())))
+        assertThatThrownBy(() -> new LibpqConnector(url, null, environment(Map.of())))
                 .hasMessageContaining("postgres://user@host")
                 .hasMessageNotContaining("hunter2");
     }
@@ -84,9 +84,9 @@ class ConnectorTest {
     @Test
     void noDatabaseIsGuessed() throws Exception {
         Files.writeString(home.resolve(".pg_service.conf"), "[vague]\nuser=ann\n");
-        assertThatThrownBy(() -> new Connector(null, null, environment(Map.of())))
+        assertThatThrownBy(() -> new LibpqConnector(null, null, environment(Map.of())))
                 .hasMessageContaining("No database is named. Give --url");
-        assertThatThrownBy(() -> new Connector(null, null, environment(Map.of("PGSERVICE", "vague"))))
+        assertThatThrownBy(() -> new LibpqConnector(null, null, environment(Map.of("PGSERVICE", "vague"))))
                 .hasMessageContaining("No database is named");
     }
 
@@ -94,7 +94,8 @@ class ConnectorTest {
     void filesSavedOnWindowsAreRead() throws Exception {
         Files.writeString(home.resolve(".pg_service.conf"), "\uFEFF[live]\r\nhost=db\r\n");
         Files.writeString(home.resolve(".pgpass"), "\uFEFFdb:1:*:*:caf\u00e9\r\n");
-        assertThat(Settings.gather("service=live", null, environment(Map.of())).value(Keyword.HOST))
+        assertThat(ConnectionParameters.gather("service=live", null, environment(Map.of()))
+                        .value(Keyword.HOST))
                 .hasValue("db");
         assertThat(PasswordFile.read(home.resolve(".pgpass")).find("db", 1, "shop", "ann"))
                 .hasValue("caf\u00e9");
@@ -104,15 +105,15 @@ class ConnectorTest {
     void theKeepalivesReachTheSocket() throws Exception {
         Properties properties = new Properties();
         String url = "host=db keepalives_idle=31 keepalives_interval=7 keepalives_count=4";
-        properties.putAll(new Connector(url, null, environment(Map.of()))
+        properties.putAll(new LibpqConnector(url, null, environment(Map.of()))
                 .routes()
                 .get(0)
-                .tries()
+                .attempts()
                 .get(0));
         assertThat(properties)
                 .containsEntry("tcpKeepAlive", "true")
-                .containsEntry("socketFactory", Sockets.class.getName());
-        try (Socket socket = new Sockets(properties).createSocket()) {
+                .containsEntry("socketFactory", LibpqSocketFactory.class.getName());
+        try (Socket socket = new LibpqSocketFactory(properties).createSocket()) {
             assertThat(socket.getOption(ExtendedSocketOptions.TCP_KEEPIDLE)).isEqualTo(31);
             assertThat(socket.getOption(ExtendedSocketOptions.TCP_KEEPINTERVAL)).isEqualTo(7);
             assertThat(socket.getOption(ExtendedSocketOptions.TCP_KEEPCOUNT)).isEqualTo(4);
@@ -133,16 +134,16 @@ class ConnectorTest {
             server.createDatabase().execute("CREATE USER ann PASSWORD 'hunter2'; CREATE USER bob");
             Files.writeString(home.resolve(".pgpass"), "localhost:*:*:ann:hunter2\n");
             Environment environment = environment(Map.of("PGPORT", "" + server.port(), "PGDATABASE", "postgres"));
-            assertThat(overSocket(new Connector(null, "ann", environment))).isTrue();
-            assertThat(overSocket(new Connector(null, "bob", environment))).isFalse();
-            assertThat(overSocket(new Connector("jdbc:postgresql:postgres", "ann", environment)))
+            assertThat(overSocket(new LibpqConnector(null, "ann", environment))).isTrue();
+            assertThat(overSocket(new LibpqConnector(null, "bob", environment))).isFalse();
+            assertThat(overSocket(new LibpqConnector("jdbc:postgresql:postgres", "ann", environment)))
                     .isFalse();
             Environment noSocket = new Environment(environment.variables(), home.resolve("empty"));
-            assertThat(overSocket(new Connector(null, "ann", noSocket))).isFalse();
+            assertThat(overSocket(new LibpqConnector(null, "ann", noSocket))).isFalse();
         }
     }
 
-    private static boolean overSocket(Connector connector) throws SQLException {
+    private static boolean overSocket(LibpqConnector connector) throws SQLException {
         try (Connection connection = connector.open(null);
                 Statement statement = connection.createStatement();
                 ResultSet result = statement.executeQuery("SELECT inet_server_addr() IS NULL")) {

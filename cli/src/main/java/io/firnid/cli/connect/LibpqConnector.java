@@ -19,7 +19,7 @@ import java.util.Properties;
 import org.jspecify.annotations.Nullable;
 
 /** Tries the addresses in turn until a server of the wanted kind lets the user in. Threads may share it. */
-public final class Connector {
+public final class LibpqConnector {
     private static final int DEFAULT_SECONDS = 30;
 
     /** The driver takes the values of these as they are. */
@@ -30,37 +30,37 @@ public final class Connector {
             List.of(Keyword.CHANNEL_BINDING, Keyword.GSSENCMODE, Keyword.GSSLIB);
 
     /** An address, and the driver's properties for each try at it, without a password. */
-    record Route(Address address, List<Map<String, String>> tries) {}
+    record Route(Address address, List<Map<String, String>> attempts) {}
 
-    private final Settings settings;
+    private final ConnectionParameters parameters;
     private final Environment environment;
     private final String user;
     private final String database;
     private final List<ServerKind> wanted;
-    private final SessionSettings session;
+    private final ServerSettings session;
     private final List<Route> routes;
 
-    Connector(@Nullable String url, @Nullable String user, Environment environment) {
+    LibpqConnector(@Nullable String url, @Nullable String user, Environment environment) {
         this.environment = environment;
-        settings = Settings.gather(url, user, environment);
-        this.user = settings.value(Keyword.USER).orElse(System.getProperty("user.name"));
-        database = settings.value(Keyword.DBNAME).orElse(this.user);
-        wanted = ServerKind.wanted(settings);
-        session = SessionSettings.of(settings, environment);
-        Tls tls = new Tls(settings, environment);
+        parameters = ConnectionParameters.gather(url, user, environment);
+        this.user = parameters.value(Keyword.USER).orElse(System.getProperty("user.name"));
+        database = parameters.value(Keyword.DBNAME).orElse(this.user);
+        wanted = ServerKind.wanted(parameters);
+        session = ServerSettings.of(parameters, environment);
+        Tls tls = new Tls(parameters, environment);
         boolean jdbc = url != null && Typed.strip(url).toLowerCase(Locale.ROOT).startsWith("jdbc:");
-        routes = Address.all(settings, environment.socketFolder(), jdbc).stream()
+        routes = Address.all(parameters, environment.socketFolder(), jdbc).stream()
                 .map(address -> new Route(
                         address,
-                        tls.tries(address).stream()
+                        tls.attempts(address).stream()
                                 .map(encryption -> properties(address, encryption))
                                 .toList()))
                 .toList();
     }
 
     /** Reads and checks every setting, and connects to nothing yet. One that cannot be honoured is refused. */
-    public static Connector of(@Nullable String url, @Nullable String user, Map<String, String> variables) {
-        return new Connector(url, user, Environment.of(variables));
+    public static LibpqConnector of(@Nullable String url, @Nullable String user, Map<String, String> variables) {
+        return new LibpqConnector(url, user, Environment.of(variables));
     }
 
     private Map<String, String> properties(Address address, Map<String, String> encryption) {
@@ -68,32 +68,32 @@ public final class Connector {
         properties.put("user", user);
         properties.put(
                 "ApplicationName",
-                settings.value(Keyword.FALLBACK_APPLICATION_NAME).orElse("firnid"));
-        int seconds = settings.number(Keyword.CONNECT_TIMEOUT);
+                parameters.value(Keyword.FALLBACK_APPLICATION_NAME).orElse("firnid"));
+        int seconds = parameters.number(Keyword.CONNECT_TIMEOUT);
         // As for libpq, the limit covers signing in too.
         properties.put("loginTimeout", Integer.toString(seconds > 0 ? seconds : DEFAULT_SECONDS));
         if (seconds > 0) {
             properties.put("connectTimeout", Integer.toString(seconds));
         }
         PASSED_ON.forEach(
-                keyword -> settings.value(keyword).ifPresent(value -> properties.put(keyword.property, value)));
+                keyword -> parameters.value(keyword).ifPresent(value -> properties.put(keyword.property, value)));
         PASSED_ON_IN_LOWER_CASE.stream()
-                .filter(settings::has)
-                .forEach(keyword -> properties.put(keyword.property, settings.choice(keyword, "")));
+                .filter(parameters::has)
+                .forEach(keyword -> properties.put(keyword.property, parameters.choice(keyword, "")));
         properties.putAll(encryption);
-        properties.putAll(Sockets.properties(address, settings));
-        properties.putAll(settings.driverProperties());
+        properties.putAll(LibpqSocketFactory.properties(address, parameters));
+        properties.putAll(parameters.driverProperties());
         return properties;
     }
 
     /** A new connection in autocommit mode. A password that is given here overrides every other. */
     public Connection open(@Nullable String password) {
-        Optional<String> given = Optional.ofNullable(password).or(() -> settings.value(Keyword.PASSWORD));
-        Path passfile = settings.value(Keyword.PASSFILE).map(Path::of).orElseGet(environment::passwordFile);
+        Optional<String> given = Optional.ofNullable(password).or(() -> parameters.value(Keyword.PASSWORD));
+        Path passfile = parameters.value(Keyword.PASSFILE).map(Path::of).orElseGet(environment::passwordFile);
         Optional<PasswordFile> stored = given.isPresent() ? Optional.empty() : Optional.of(PasswordFile.read(passfile));
-        FailedTries failures = new FailedTries(database, passfile);
+        FailedAttempts failures = new FailedAttempts(database, passfile);
         List<Route> order = new ArrayList<>(routes);
-        if (settings.choice(Keyword.LOAD_BALANCE_HOSTS, "disable").matches("random|true")) {
+        if (parameters.choice(Keyword.LOAD_BALANCE_HOSTS, "disable").matches("random|true")) {
             Collections.shuffle(order);
         }
         for (ServerKind kind : wanted) {
@@ -110,13 +110,13 @@ public final class Connector {
                 } catch (SQLException e) {
                     failures.add(address, e, secret.isEmpty());
                     // A user who names no host may have a password for localhost, where the socket takes none.
-                    if (!FailedTries.isUnavailable(e) && !(address.guessed() && FailedTries.isDenied(e))) {
-                        throw failures.asOne();
+                    if (!FailedAttempts.isUnavailable(e) && !(address.guessed() && FailedAttempts.isDenied(e))) {
+                        throw failures.toException();
                     }
                 }
             }
         }
-        throw failures.asOne();
+        throw failures.toException();
     }
 
     private Optional<String> find(PasswordFile file, Address address) {
@@ -130,7 +130,7 @@ public final class Connector {
         SQLException earlier = null;
         for (int i = 0; ; i++) {
             Properties properties = new Properties();
-            properties.putAll(route.tries().get(i));
+            properties.putAll(route.attempts().get(i));
             properties.put("password", password);
             try {
                 return DriverManager.getConnection(url, properties);
@@ -138,7 +138,7 @@ public final class Connector {
                 if (earlier != null) {
                     e.setNextException(earlier);
                 }
-                if (i == route.tries().size() - 1 || FailedTries.isUnavailable(e)) {
+                if (i == route.attempts().size() - 1 || FailedAttempts.isUnavailable(e)) {
                     throw e;
                 }
                 earlier = e;

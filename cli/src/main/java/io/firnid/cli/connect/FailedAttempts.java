@@ -13,13 +13,13 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Why each address failed, as one error. */
-final class FailedTries {
+final class FailedAttempts {
     private final String database;
     private final Path passfile;
     private final Set<String> lines = new LinkedHashSet<>();
     private SQLException last = new SQLException("No server is of the wanted kind.", "08001");
 
-    FailedTries(String database, Path passfile) {
+    FailedAttempts(String database, Path passfile) {
         this.database = database;
         this.passfile = passfile;
     }
@@ -85,7 +85,7 @@ final class FailedTries {
         return text.endsWith(".") ? text : text + ".";
     }
 
-    ConfigurationException asOne() {
+    ConfigurationException toException() {
         return new ConfigurationException(String.join("\n", lines) + " Check --url and the PG* variables.", last);
     }
 }

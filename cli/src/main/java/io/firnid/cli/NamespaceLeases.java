@@ -18,11 +18,12 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 
 /** The leases of one namespace at one instant of the database's clock, and what is wrong with them. */
-record Fleet(String namespace, Layout layout, Instant now, Instant fence, Duration reach, List<Lease> leases) {
-    private static final Duration NOTICE_OF_THE_END = Duration.ofDays(365);
+record NamespaceLeases(
+        String namespace, Layout layout, Instant now, Instant fence, Duration reach, List<LeaseReport> leases) {
+    private static final Duration LAYOUT_END_WARNING = Duration.ofDays(365);
 
     /** A machine ID's last holder. A positive offset is a clock ahead of the database's. */
-    record Lease(
+    record LeaseReport(
             String namespace,
             int datacenter,
             int machine,
@@ -34,9 +35,9 @@ record Fleet(String namespace, Layout layout, Instant now, Instant fence, Durati
             Instant ceiling) {}
 
     /** Reads the tables rather than the lease store, which would install the schema and cannot run on a standby. */
-    static List<Fleet> read(Connection connection) throws SQLException {
+    static List<NamespaceLeases> read(Connection connection) throws SQLException {
         var unused = FirnidSchema.layout(connection, "default"); // Refuses the schema of a later release.
-        Map<String, Fleet> fleets = new LinkedHashMap<>();
+        Map<String, NamespaceLeases> namespaces = new LinkedHashMap<>();
         try (Statement statement = connection.createStatement()) {
             statement.setQueryTimeout(30);
             try (ResultSet row = statement.executeQuery("""
@@ -46,19 +47,19 @@ record Fleet(String namespace, Layout layout, Instant now, Instant fence, Durati
                     ORDER BY n.name, l.datacenter, l.machine""")) {
                 while (row.next()) {
                     String name = row.getString("name");
-                    Fleet fleet = fleets.getOrDefault(
+                    NamespaceLeases namespaceLeases = namespaces.getOrDefault(
                             name,
-                            new Fleet(
+                            new NamespaceLeases(
                                     name,
                                     Rows.layout(row),
                                     time(row, "now"),
                                     time(row, "fence"),
                                     Duration.ofMillis(row.getLong("reach")),
                                     new ArrayList<>()));
-                    fleets.put(name, fleet);
+                    namespaces.put(name, namespaceLeases);
                     if (row.getString("holder") != null) {
                         long left = row.getLong("expires_at") - row.getLong("now");
-                        fleet.leases.add(new Lease(
+                        namespaceLeases.leases.add(new LeaseReport(
                                 name,
                                 row.getInt("datacenter"),
                                 row.getInt("machine"),
@@ -78,7 +79,7 @@ record Fleet(String namespace, Layout layout, Instant now, Instant fence, Durati
             throw new ConfigurationException(
                     "This database has no firnid schema, so nothing is leased from it. Check --url.", e);
         }
-        return List.copyOf(fleets.values());
+        return List.copyOf(namespaces.values());
     }
 
     private static Instant time(ResultSet row, String column) throws SQLException {
@@ -87,12 +88,12 @@ record Fleet(String namespace, Layout layout, Instant now, Instant fence, Durati
 
     List<String> troubles(Duration maxClockOffset) {
         List<String> troubles = new ArrayList<>();
-        for (Lease lease : leases) {
+        for (LeaseReport lease : leases) {
             String who = "Machine ID " + lease.machine
                     + (layout.datacenterBits() == 0 ? "" : " of datacenter " + lease.datacenter) + " (" + lease.holder
                     + ")";
             if (lease.live && Math.abs(lease.clockOffsetMillis) > maxClockOffset.toMillis()) {
-                troubles.add(who + " has a clock " + Figures.count(Math.abs(lease.clockOffsetMillis)) + " ms "
+                troubles.add(who + " has a clock " + Formats.count(Math.abs(lease.clockOffsetMillis)) + " ms "
                         + (lease.clockOffsetMillis > 0 ? "ahead of" : "behind")
                         + " the database's. Check NTP on both.");
             }
@@ -100,13 +101,13 @@ record Fleet(String namespace, Layout layout, Instant now, Instant fence, Durati
                 troubles.add(who + " is past its ceiling and can issue no IDs. Check its clock and its log.");
             }
             if (lease.ceiling.isAfter(now.plus(reach).plus(maxClockOffset))) {
-                troubles.add(who + " cannot be claimed until " + Figures.time(lease.ceiling)
+                troubles.add(who + " cannot be claimed until " + Formats.time(lease.ceiling)
                         + ". The database's clock was ahead, or is now behind; check it.");
             }
         }
         leases.stream()
                 .filter(lease -> lease.live || lease.ceiling.isAfter(now))
-                .collect(Collectors.groupingBy(Lease::datacenter, TreeMap::new, Collectors.counting()))
+                .collect(Collectors.groupingBy(LeaseReport::datacenter, TreeMap::new, Collectors.counting()))
                 .forEach((datacenter, taken) -> {
                     if (taken * 10 >= layout.databaseMachine() * 9L) {
                         troubles.add(taken + " of the " + layout.databaseMachine() + " machine IDs of datacenter "
@@ -115,10 +116,10 @@ record Fleet(String namespace, Layout layout, Instant now, Instant fence, Durati
                 });
         if (fence.isAfter(now)) {
             troubles.add("The database was failed over, restored or copied, so no new lease starts before "
-                    + Figures.time(fence) + ". Wait until then.");
+                    + Formats.time(fence) + ". Wait until then.");
         }
-        if (layout.end().isBefore(now.plus(NOTICE_OF_THE_END))) {
-            troubles.add("The layout " + layout + " has no IDs after " + Figures.time(layout.end())
+        if (layout.end().isBefore(now.plus(LAYOUT_END_WARNING))) {
+            troubles.add("The layout " + layout + " has no IDs after " + Formats.time(layout.end())
                     + ". Plan the move to another.");
         }
         return troubles.stream().map(trouble -> namespace + ": " + trouble).toList();

@@ -1,7 +1,7 @@
 package io.firnid.cli;
 
 /** The kind of run that a report is about. */
-enum Way {
+enum RunKind {
     IN_PLACE("in place", false),
     PREPARE("prepare", true),
     CUTOVER("cutover", false),
@@ -11,10 +11,10 @@ enum Way {
     final String label;
 
     /** Whether it commits as it goes, beside the running application. */
-    final boolean gradual;
+    final boolean commitsAsItGoes;
 
-    Way(String label, boolean gradual) {
+    RunKind(String label, boolean commitsAsItGoes) {
         this.label = label;
-        this.gradual = gradual;
+        this.commitsAsItGoes = commitsAsItGoes;
     }
 }
