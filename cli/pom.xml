@@ -13,10 +13,6 @@
   <artifactId>firnid-cli</artifactId>
   <description>The firnid command</description>
 
-  <properties>
-    <module.name>io.firnid.cli</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.firnid</groupId>

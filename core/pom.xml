@@ -14,7 +14,6 @@
   <description>The ID layout, the generator, the lease protocol and the text forms</description>
 
   <properties>
-    <module.name>io.firnid</module.name>
     <!-- Every other module waits for these tests. Some change the JVM's time zone or read its log, so they cannot share one. -->
     <forkCount>2</forkCount>
   </properties>

@@ -13,10 +13,6 @@
   <artifactId>firnid-hibernate</artifactId>
   <description>Snowflake keys and public IDs for Hibernate entities</description>
 
-  <properties>
-    <module.name>io.firnid.hibernate</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.firnid</groupId>
@@ -101,6 +97,15 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- MicroProfileSettings finds its library at run time. -->
+              <compilerArgument>--add-reads=io.firnid.hibernate=ALL-UNNAMED</compilerArgument>
+            </configuration>
+          </execution>
+        </executions>
         <configuration>
           <compilerArgs combine.children="append">
             <!-- Only the deprecated @GenericGenerator can name a generator, and a package cannot suppress a warning. -->

@@ -13,10 +13,6 @@
   <artifactId>firnid-jdbc</artifactId>
   <description>PostgreSQL leases, the firnid schema and an insert helper</description>
 
-  <properties>
-    <module.name>io.firnid.jdbc</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.firnid</groupId>

@@ -14,7 +14,6 @@
   <description>Moves legacy rows onto Snowflake keys, from Flyway or from code</description>
 
   <properties>
-    <module.name>io.firnid.migrations</module.name>
     <snakeyaml-engine.version>3.2</snakeyaml-engine.version>
     <!-- .ci/migrations runs these. -->
     <excludedGroups>slow</excludedGroups>

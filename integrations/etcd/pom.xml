@@ -13,10 +13,6 @@
   <artifactId>firnid-etcd</artifactId>
   <description>Machine IDs leased from etcd</description>
 
-  <properties>
-    <module.name>io.firnid.etcd</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.firnid</groupId>
@@ -42,4 +38,21 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- The module finds libraries at run time; module-info.java says why. -->
+              <compilerArgument>--add-reads=io.firnid.etcd=ALL-UNNAMED</compilerArgument>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -13,10 +13,6 @@
   <artifactId>firnid-liquibase</artifactId>
   <description>A Liquibase change that migrates the tables of a spec file</description>
 
-  <properties>
-    <module.name>io.firnid.liquibase</module.name>
-  </properties>
-
   <dependencyManagement>
     <dependencies>
       <dependency>

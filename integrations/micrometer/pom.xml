@@ -14,7 +14,6 @@
   <description>Micrometer meters and Prometheus alert rules</description>
 
   <properties>
-    <module.name>io.firnid.micrometer</module.name>
     <micrometer.version>1.15.12</micrometer.version>
   </properties>
 

@@ -13,10 +13,6 @@
   <artifactId>firnid-mybatis</artifactId>
   <description>The MyBatis type handler for public IDs</description>
 
-  <properties>
-    <module.name>io.firnid.mybatis</module.name>
-  </properties>
-
   <!-- Tested on a database by the projects in testing/adoption. -->
   <dependencies>
     <dependency>

@@ -13,10 +13,6 @@
   <artifactId>firnid-zookeeper</artifactId>
   <description>Machine IDs leased from ZooKeeper</description>
 
-  <properties>
-    <module.name>io.firnid.zookeeper</module.name>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>io.firnid</groupId>
@@ -52,4 +48,21 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <!-- The module finds libraries at run time; module-info.java says why. -->
+              <compilerArgument>--add-reads=io.firnid.zookeeper=ALL-UNNAMED</compilerArgument>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
 </project>

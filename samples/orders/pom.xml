@@ -14,7 +14,6 @@
   <description>A Spring Data application that moves a legacy schema onto Snowflake keys</description>
 
   <properties>
-    <module.name>io.firnid.samples.orders</module.name>
     <spring-boot.version>4.2.0</spring-boot.version>
     <maven.install.skip>true</maven.install.skip>
   </properties>

@@ -14,7 +14,6 @@
   <description>Snowflake keys with HikariCP, Flyway and no ORM</description>
 
   <properties>
-    <module.name>io.firnid.samples.plainjdbc</module.name>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 

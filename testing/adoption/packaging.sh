@@ -7,7 +7,8 @@ libraries() {
 }
 
 check_jars() {
-  local library names=() file jar
+  local library file jar
+  [ -n "$(libraries)" ] || fail 'the BOM lists nothing'
   for library in $(libraries); do
     file=io/firnid/$library/$version/$library-$version
     jar=$work/clone-repository/$file
@@ -15,11 +16,8 @@ check_jars() {
       fail "$library is not reproducible, or the checkout has changes that are not committed"
     unzip -l "$jar-sources.jar" '*.java' >/dev/null || fail "$library has no sources"
     unzip -l "$jar-javadoc.jar" index.html >/dev/null || fail "$library has no Javadoc"
-    names+=("$(unzip -p "$jar.jar" META-INF/MANIFEST.MF | grep '^Automatic-Module-Name: io\.firnid')") ||
-      fail "$library has no module name"
+    unzip -l "$jar.jar" module-info.class >/dev/null || fail "$library declares no module"
   done
-  [ ${#names[@]} -gt 0 ] || fail 'the BOM lists nothing'
-  [ -z "$(printf '%s\n' "${names[@]}" | sort | uniq -d)" ] || fail 'two libraries share a module name'
 }
 
 # brings_only ARTIFACT PATTERN...: all that a user gets with ARTIFACT, as group:artifact, must match a pattern.

@@ -14,7 +14,6 @@
   <description>Firnid against its peers, as ratios from one run</description>
 
   <properties>
-    <module.name>io.firnid.benchmarks</module.name>
     <maven.install.skip>true</maven.install.skip>
     <main>Benchmarks</main>
     <parts/>

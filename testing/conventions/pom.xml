@@ -14,7 +14,6 @@
   <description>Tests of the whole tree: the direction of imports, and the manual</description>
 
   <properties>
-    <module.name>io.firnid.conventions</module.name>
     <maven.install.skip>true</maven.install.skip>
   </properties>
 

@@ -14,7 +14,6 @@
   <description>Simulated and real faults against the generator and its stores</description>
 
   <properties>
-    <module.name>io.firnid.faults</module.name>
     <argLine>${test-jvm.memory} -XX:+EnableDynamicAgentLoading --add-opens=java.base/java.util.regex=ALL-UNNAMED</argLine>
     <!-- .ci/faults and .ci/rolling run these. -->
     <excludedGroups>slow,rolling</excludedGroups>

@@ -14,7 +14,6 @@
   <description>The tests that every lease store passes, and real servers to run them against</description>
 
   <properties>
-    <module.name>io.firnid.contract</module.name>
     <!-- An aid to tests, and no part of the API. -->
     <japicmp.skip>true</japicmp.skip>
   </properties>

@@ -14,7 +14,6 @@
   <description>A real PostgreSQL and a manual clock for tests</description>
 
   <properties>
-    <module.name>io.firnid.testkit</module.name>
     <!-- An aid to tests, and no part of the API. -->
     <japicmp.skip>true</japicmp.skip>
   </properties>

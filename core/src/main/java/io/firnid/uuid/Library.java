@@ -6,7 +6,9 @@ import io.firnid.ConfigurationException;
 record Library(String artifact, boolean present) {
     static Library of(String artifact, String className) {
         try {
-            Class.forName(className, false, Library.class.getClassLoader());
+            Class<?> found = Class.forName(className, false, Library.class.getClassLoader());
+            // The library may be on the class path while this module is on the module path.
+            Library.class.getModule().addReads(found.getModule());
             return new Library(artifact, true);
         } catch (ClassNotFoundException e) {
             return new Library(artifact, false);

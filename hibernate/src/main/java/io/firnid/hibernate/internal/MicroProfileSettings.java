@@ -3,6 +3,7 @@ package io.firnid.hibernate.internal;
 import io.firnid.internal.SettingKeys;
 import io.firnid.internal.Settings;
 import io.firnid.internal.Typed;
+import io.firnid.internal.VisibleModules;
 import java.util.HashMap;
 import java.util.Map;
 import org.eclipse.microprofile.config.Config;
@@ -10,6 +11,11 @@ import org.eclipse.microprofile.config.ConfigProvider;
 
 /** The {@code firnid.*} settings in MicroProfile Config. Quarkus keeps its properties there, and hands Hibernate none. */
 final class MicroProfileSettings {
+    static {
+        // The API's jar has no module name of its own, and may be on the class path.
+        VisibleModules.from(MicroProfileSettings.class).forEach(MicroProfileSettings.class.getModule()::addReads);
+    }
+
     private MicroProfileSettings() {}
 
     /** Empty where the application has no MicroProfile Config. */

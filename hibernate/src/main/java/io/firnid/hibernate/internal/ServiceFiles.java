@@ -37,6 +37,10 @@ final class ServiceFiles {
     }
 
     private static boolean listsFirnid(Class<?> service) {
+        if (ServiceFiles.class.getModule().isNamed()) {
+            // On the module path the descriptor lists the services, and the files are not read.
+            return true;
+        }
         try {
             return ServiceLoader.load(service, ServiceFiles.class.getClassLoader()).stream()
                     .anyMatch(provider -> provider.type().getPackageName().equals(ServiceFiles.class.getPackageName()));

@@ -3,10 +3,15 @@ package io.firnid.etcd;
 import io.etcd.jetcd.Client;
 import io.firnid.MachineIds;
 import io.firnid.etcd.internal.EtcdStore;
+import io.firnid.internal.VisibleModules;
 import java.util.Objects;
 
 /** Machine IDs leased from etcd. The records are keys under {@code /firnid/} and outlive every etcd lease. */
 public final class EtcdLeases {
+    static {
+        VisibleModules.from(EtcdLeases.class).forEach(EtcdLeases.class.getModule()::addReads);
+    }
+
     private EtcdLeases() {}
 
     /**

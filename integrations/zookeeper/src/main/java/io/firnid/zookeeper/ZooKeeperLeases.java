@@ -1,12 +1,17 @@
 package io.firnid.zookeeper;
 
 import io.firnid.MachineIds;
+import io.firnid.internal.VisibleModules;
 import io.firnid.zookeeper.internal.ZooKeeperStore;
 import java.util.Objects;
 import org.apache.curator.framework.CuratorFramework;
 
 /** Machine IDs leased from ZooKeeper. The records are persistent nodes under {@code /firnid} and outlive every session. */
 public final class ZooKeeperLeases {
+    static {
+        VisibleModules.from(ZooKeeperLeases.class).forEach(ZooKeeperLeases.class.getModule()::addReads);
+    }
+
     private ZooKeeperLeases() {}
 
     /**

@@ -24,7 +24,9 @@ public final class PgJdbc {
     /** Whether an optional library's class can be loaded from here. */
     static boolean visible(String className) {
         try {
-            Class.forName(className, false, PgJdbc.class.getClassLoader());
+            Class<?> found = Class.forName(className, false, PgJdbc.class.getClassLoader());
+            // The library may be on the class path while this module is on the module path.
+            PgJdbc.class.getModule().addReads(found.getModule());
             return true;
         } catch (ClassNotFoundException e) {
             return false;

@@ -27,7 +27,7 @@ public final class Sql {
         return text.indexOf('\\') < 0 ? quoted : "E" + quoted.replace("\\", "\\\\");
     }
 
-    /** The text of a script that lies beside a class. */
+    /** The text of a script that lies beside a class. Another module must open that package to this one. */
     public static String resource(Class<?> beside, String name) {
         try (InputStream in = Objects.requireNonNull(beside.getResourceAsStream(name), name)) {
             return new String(in.readAllBytes(), UTF_8);

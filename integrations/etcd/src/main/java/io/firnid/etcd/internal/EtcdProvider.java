@@ -1,6 +1,7 @@
 package io.firnid.etcd.internal;
 
 import io.firnid.MachineIds;
+import io.firnid.internal.VisibleModules;
 import io.firnid.lease.LeaseStoreProvider;
 import java.util.Map;
 import javax.sql.DataSource;
@@ -8,6 +9,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The store named {@code etcd}. Each generator gets a client of its own. */
 public final class EtcdProvider implements LeaseStoreProvider {
+    static {
+        VisibleModules.from(EtcdProvider.class).forEach(EtcdProvider.class.getModule()::addReads);
+    }
+
     @Override
     public String name() {
         return "etcd";
