@@ -1,7 +1,8 @@
-# Sourced by .ci/adoption: servers on loopback, with their data under $work.
+# Sourced by .ci/adoption and .ci/migrations: servers on loopback, with their data under $work. They stop with the script.
 
 server_pids=()
 declare -A server_ports
+at_exit stop_servers
 
 # serve NAME READY COMMAND...: runs COMMAND with a port as its last argument, until its log holds READY.
 # A server that ends first may have found its port taken, so it gets another.
