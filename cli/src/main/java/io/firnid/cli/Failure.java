@@ -2,8 +2,8 @@ package io.firnid.cli;
 
 import io.firnid.FirnidException;
 import io.firnid.migrations.MigrationRefusedException;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.run.Backoff;
 import io.firnid.migrations.report.Finding;
 import java.io.IOException;
@@ -43,7 +43,7 @@ record Failure(String kind, boolean retry, String message) {
         if (failure instanceof MigrationRefusedException refused) {
             return refused.findings();
         }
-        return (failure instanceof Refusal ? failure : failure.getCause()) instanceof Refusal refusal
+        return (failure instanceof BlockedException ? failure : failure.getCause()) instanceof BlockedException refusal
                 ? List.copyOf(refusal.findings())
                 : List.of();
     }

@@ -2,7 +2,7 @@ package io.firnid.cli;
 
 import io.firnid.FirnidException;
 import io.firnid.migrations.MigrationRefusedException;
-import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.finding.BlockedException;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
@@ -27,7 +27,7 @@ final class FailureMessages {
     }
 
     private static String message(Exception failure) {
-        if (failure instanceof MigrationRefusedException || failure instanceof Refusal) {
+        if (failure instanceof MigrationRefusedException || failure instanceof BlockedException) {
             return "Refused, and nothing was changed.\n"
                     + FindingReport.grouped(FindingReport.of(Failure.findings(failure)), false);
         } else if (failure instanceof FirnidException) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
 import io.firnid.internal.Typed;
+import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.report.Finding;
 import io.firnid.migrations.report.Finding.Severity;
@@ -39,13 +40,18 @@ record FindingReport(String code, String severity, boolean overridden, String su
                 .toList();
     }
 
-    /** The findings under one heading for each code. A long group of warnings names most only by their subjects. */
+    /**
+     * The findings that stop the run, under one heading for each remedy, and then the others by code. A long group of
+     * warnings names most only by their subjects.
+     */
     static String grouped(List<FindingReport> findings, boolean verbose) {
-        Map<String, List<FindingReport>> groups =
-                findings.stream().collect(groupingBy(FindingReport::heading, LinkedHashMap::new, toList()));
-        return groups.entrySet().stream()
-                .map(group -> "\n" + group.getKey() + " (" + group.getValue().size() + "):\n"
-                        + String.join("\n", lines(group.getValue(), verbose)))
+        Map<List<String>, List<FindingReport>> groups = findings.stream()
+                .collect(groupingBy(
+                        finding -> List.of(finding.weight(), finding.stops() ? finding.remedyHeading() : finding.code),
+                        LinkedHashMap::new,
+                        toList()));
+        return groups.values().stream()
+                .map(group -> "\n" + heading(group) + "\n" + String.join("\n", lines(group, verbose)))
                 .collect(joining("\n"));
     }
 
@@ -53,23 +59,31 @@ record FindingReport(String code, String severity, boolean overridden, String su
         return severity.equalsIgnoreCase(weight.name());
     }
 
-    private String heading() {
-        if (is(Severity.BLOCKER)) {
-            return "Blocker " + code;
-        }
-        return (is(Severity.ERROR)
-                        ? "Error "
-                        : is(Severity.NOTE) ? "Note " : overridden ? "Going ahead despite " : "Warning ")
-                + code;
+    private boolean stops() {
+        return is(Severity.BLOCKER) || is(Severity.ERROR);
+    }
+
+    private String weight() {
+        return overridden ? "Going ahead despite" : Character.toUpperCase(severity.charAt(0)) + severity.substring(1);
+    }
+
+    private String remedyHeading() {
+        return Code.named(code).orElseThrow().remedy().heading();
+    }
+
+    private static String heading(List<FindingReport> group) {
+        FindingReport first = group.get(0);
+        return first.weight() + " " + codes(group, ", ") + " (" + group.size() + "):"
+                + (first.stops() ? " " + first.remedyHeading() + "." : "");
+    }
+
+    private static String codes(List<FindingReport> group, String separator) {
+        return group.stream().map(FindingReport::code).distinct().collect(joining(separator));
     }
 
     private static List<String> lines(List<FindingReport> group, boolean verbose) {
         FindingReport first = group.get(0);
-        boolean whole = verbose
-                || group.size() <= 2 * IN_FULL
-                || first.overridden
-                || first.is(Severity.BLOCKER)
-                || first.is(Severity.ERROR);
+        boolean whole = verbose || group.size() <= 2 * IN_FULL || first.overridden || first.stops();
         List<FindingReport> shown = whole ? group : group.subList(0, IN_FULL);
         boolean oneRemedy = group.size() > 1 && group.stream().allMatch(finding -> finding.remedy.equals(first.remedy));
         List<String> lines = new ArrayList<>();
@@ -88,7 +102,7 @@ record FindingReport(String code, String severity, boolean overridden, String su
             lines.add("  " + first.remedy);
         }
         if (first.is(Severity.BLOCKER)) {
-            lines.add("  To go ahead anyway: --accept " + first.code + ", or for one of them --accept "
+            lines.add("  To go ahead anyway: --accept " + codes(group, " --accept ") + ", or for one of them --accept "
                     + Terminal.argument(first.code + ":" + first.subject));
         }
         return lines;

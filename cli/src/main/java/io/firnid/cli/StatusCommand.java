@@ -197,7 +197,7 @@ final class StatusCommand extends Subcommand {
     }
 
     private static RunReport report(String schema, RunStatus status) {
-        RunStatus.Detail detail = status.detail();
+        RunStatus.RunDetail detail = status.detail();
         return new RunReport(
                 TenantOption.labels(schema, status.tables()),
                 detail.condition().name().toLowerCase(Locale.ROOT),

@@ -1,7 +1,7 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.internal.spec.Form;
+import io.firnid.migrations.internal.spec.RequestSyntax;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.spec.UserInput;
 import io.firnid.migrations.internal.specfile.TableOption;
@@ -201,7 +201,7 @@ final class TableOptions {
 
     /** A table that was named on the command line. A refusal then gives its remedy as a flag. */
     static TableRequest named(String name) {
-        return UserInput.table(name).in(Form.COMMAND_LINE);
+        return UserInput.table(name).in(RequestSyntax.COMMAND_LINE);
     }
 
     boolean given() {
@@ -242,7 +242,7 @@ final class TableOptions {
     private static void check(List<GivenOption> choices, List<String> tables) {
         Set<TableOption> seen = new HashSet<>();
         for (GivenOption choice : choices) {
-            boolean repeatable = choice.option.kind() == TableOption.Kind.LIST;
+            boolean repeatable = choice.option.kind() == TableOption.Arity.LIST;
             if (repeatable && tables.size() > 1) {
                 throw new ConfigurationException(choice.flag() + " could concern any of " + tables
                         + ". Put it after its own --table, apart from the others.");

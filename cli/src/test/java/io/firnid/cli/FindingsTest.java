@@ -17,6 +17,21 @@ class FindingsTest {
     }
 
     @Test
+    void findingsWithOneRemedyShareAHeadingAndAreAcceptedApart() {
+        database.execute("""
+                CREATE TABLE orders (id serial PRIMARY KEY, at timestamptz);
+                INSERT INTO orders (at) VALUES (now());
+                CREATE TABLE notes AS SELECT id AS order_id FROM orders;
+                CREATE TABLE tags AS SELECT 'Order' AS subject_type, id AS subject_id FROM orders""");
+        String migrate = "migrate --table orders --created-at at";
+        assertThat(firnid(migrate).refusal())
+                .containsOnlyOnce("Blocker")
+                .contains("(2): Columns hold keys without a foreign key.")
+                .contains("--accept likely-reference", "--accept likely-polymorphic");
+        assertThat(firnid(migrate + " --accept likely-reference").refusal()).contains("Blocker likely-polymorphic (1)");
+    }
+
+    @Test
     void aBlockerRefusesUntilItIsAcceptedAndIsThenShownBeforeTheFirstStep() {
         database.execute("""
                 CREATE TABLE orders (id serial PRIMARY KEY, at timestamptz);

@@ -1,7 +1,7 @@
 package io.firnid.migrations;
 
 import io.firnid.migrations.internal.spec.Declaration;
-import io.firnid.migrations.internal.spec.Form;
+import io.firnid.migrations.internal.spec.RequestSyntax;
 import io.firnid.migrations.internal.spec.RunOptions.Flag;
 import java.util.List;
 
@@ -15,7 +15,7 @@ public final class Internals {
     }
 
     static Rekey fromCommandLine(String table) {
-        return Rekey.of(List.of(Rekey.table(table).request().in(Form.COMMAND_LINE)))
+        return Rekey.of(List.of(Rekey.table(table).request().in(RequestSyntax.COMMAND_LINE)))
                 .get(0);
     }
 

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import io.firnid.migrations.internal.spec.ChosenPace;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.RunOptions.Flag;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.StoredFields;
 import io.firnid.migrations.internal.state.StoredOptions;
 import java.time.Duration;
 import java.util.Map;
@@ -43,7 +43,7 @@ class StoredOptionsTest {
 
     @Test
     void aPreparationGetsAllItsOptionsBackAndItsCutoverNoneOfItsWaits() {
-        Fields stored = new Fields(StoredOptions.fields(CHOSEN, false).entrySet().stream()
+        StoredFields stored = new StoredFields(StoredOptions.fields(CHOSEN, false).entrySet().stream()
                 .collect(toMap(Map.Entry::getKey, field -> field.getValue().toString())));
 
         assertThat(StoredOptions.withFlags(stored, RunOptions.DEFAULT).with(StoredOptions.pace(stored, false)))

@@ -4,9 +4,9 @@ import io.firnid.migrations.MigrationException;
 import io.firnid.migrations.MigrationRefusedException;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.Progress;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.plan.OldSnapshots;
@@ -57,11 +57,11 @@ final class EngineCalls {
         for (List<TableRequest> group : groups) {
             try {
                 results.add(call.on(runner(session, group, Way.PREPARED, goal)));
-            } catch (Refusal refusal) {
+            } catch (BlockedException refusal) {
                 refused.addAll(refusal.findings());
             }
         }
-        Refusal.ifBlocked(refused);
+        BlockedException.ifBlocked(refused);
         return results;
     }
 
@@ -71,7 +71,7 @@ final class EngineCalls {
             session.requirePostgres();
             session.begin();
             return call.on(session);
-        } catch (Refusal refusal) {
+        } catch (BlockedException refusal) {
             if (session.untouched()
                     && refusal.findings().stream().noneMatch(finding -> finding.kind() == Code.VERIFICATION)) {
                 throw new MigrationRefusedException(refusal.findings());
@@ -101,10 +101,10 @@ final class EngineCalls {
             PlanDraft draft = planner.apply(session.snapshot(requests));
             RunState state = draft.state();
             if (state == null) {
-                Refusal.ifBlocked(tables.isEmpty() ? draft.findings() : List.of());
+                BlockedException.ifBlocked(tables.isEmpty() ? draft.findings() : List.of());
                 break;
             }
-            if (!new Runner(session, requests).alone(planner, pace).nothingToDo()) {
+            if (!new Runner(session, requests).runInPhases(planner, pace).nothingToDo()) {
                 tables.addAll(state.labels(draft.schema()));
             }
         }

@@ -96,7 +96,7 @@ public record MigrationEngine(Connection connection, RunOptions options) {
     public Plan migrateOnline(List<TableRequest> tables, Phase through, Progress progress) {
         return call(progress, session -> {
             Runner runner = EngineCalls.runner(session, tables, Way.ONLINE, through);
-            return runner.alone(runner.online(through), session.options.onlinePace());
+            return runner.runInPhases(runner.online(through), session.options.onlinePace());
         });
     }
 

@@ -1,12 +1,10 @@
 package io.firnid.migrations.internal.export;
 
-import static io.firnid.migrations.internal.sql.Text.template;
-
 import io.firnid.ConfigurationException;
 import io.firnid.jdbc.internal.PgJdbc;
 import io.firnid.migrations.Progress;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Orphans;
@@ -18,6 +16,7 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
 import java.io.IOException;
@@ -41,7 +40,7 @@ public final class KeyExport {
         found.filter(table -> schema.record(table).isEmpty())
                 .flatMap(table -> KeyRecord.lost(schema, table))
                 .ifPresent(findings::add);
-        Refusal.ifBlocked(findings.all());
+        BlockedException.ifBlocked(findings.all());
         Table table = found.orElseThrow();
         Optional<KeyRecord> record = KeyRecord.of(schema, table);
         String query = record.isPresent() ? migrated(schema, record.get()) : reverted(session.database, schema, table);
@@ -66,13 +65,14 @@ public final class KeyExport {
                                 () -> new ConfigurationException(
                                         table
                                                 + " has lost its legacy key column, so the old keys are gone. Write the map from a backup."));
-        return template(
-                "SELECT t.<old> AS old_key, t.<new> AS new_key, <public_id> AS public_id FROM <table> t WHERE t.<old> <migrated>",
-                old.sql(),
-                record.key().sql(),
-                publicId(schema, table, record.fields().text("public_id")),
-                table.sql(),
-                record.keptKeys() ? "<= " + record.fields().number("highest") : "IS NOT NULL");
+        return Template.of(
+                        "SELECT t.<old> AS old_key, t.<new> AS new_key, <public_id> AS public_id FROM <table> t WHERE t.<old> <migrated>")
+                .with("old", old.sql())
+                .with("new", record.key().sql())
+                .with("public_id", publicId(schema, table, record.fields().text("public_id")))
+                .with("table", table.sql())
+                .with("migrated", record.keptKeys() ? "<= " + record.fields().number("highest") : "IS NOT NULL")
+                .fill();
     }
 
     /** A revert has dropped the record, and with it the public ID's name, so only the usual one is found. */
@@ -92,13 +92,14 @@ public final class KeyExport {
                     table
                             + " has no map: its keys were never replaced, or a revert gave every row its old key back. Widening changes no key. Check --table and --url.");
         }
-        return template(
-                "SELECT m.taken_key AS old_key, m.given_key AS new_key, <public_id> AS public_id FROM (<maps>) m LEFT JOIN <table> t ON t.<key> = m.given_key::<type>",
-                publicId(schema, table, "public_id"),
-                String.join(" UNION ALL ", maps),
-                table.sql(),
-                key.get().sql(),
-                Orphans.typeOf(key.get()));
+        return Template.of(
+                        "SELECT m.taken_key AS old_key, m.given_key AS new_key, <public_id> AS public_id FROM (<maps>) m LEFT JOIN <table> t ON t.<key> = m.given_key::<type>")
+                .with("public_id", publicId(schema, table, "public_id"))
+                .with("maps", String.join(" UNION ALL ", maps))
+                .with("table", table.sql())
+                .with("key", key.get().sql())
+                .with("type", Orphans.typeOf(key.get()))
+                .fill();
     }
 
     private static String publicId(Schema schema, Table table, String name) {

@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.finding;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
@@ -58,9 +58,7 @@ public record Acceptance(Set<String> choices) {
             return "all";
         }
         String name = parts[0].strip().toLowerCase(Locale.ROOT).replace('_', '-');
-        Optional<Code> code = Stream.of(Code.values())
-                .filter(known -> known.toString().equals(name))
-                .findFirst();
+        Optional<Code> code = Code.named(name);
         if (code.isEmpty() || code.get().severity() == Finding.Severity.ERROR) {
             List<Code> blockers = Stream.of(Code.values())
                     .filter(known -> known.severity() == Finding.Severity.BLOCKER)

@@ -1,9 +1,9 @@
 package io.firnid.migrations.internal.finding;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.List;
 
 /**
@@ -28,34 +28,37 @@ public record Check(Code code, String subject, String query) {
         return new Check(
                 code,
                 subject.toString(),
-                template(
-                        "SELECT <before> || <count> || <after>, <remedy> FROM (SELECT count(*) <rows>) counted(n) WHERE n > 0",
-                        literal(message.substring(0, at)),
-                        Text.rows("n"),
-                        literal(message.substring(at + "<rows>".length())),
-                        literal(remedy),
-                        rows));
+                Template.of(
+                                "SELECT <before> || <count> || <after>, <remedy> FROM (SELECT count(*) <rows>) counted(n) WHERE n > 0")
+                        .with("before", literal(message.substring(0, at)))
+                        .with("count", SqlText.rows("n"))
+                        .with("after", literal(message.substring(at + "<rows>".length())))
+                        .with("remedy", literal(remedy))
+                        .with("rows", rows)
+                        .fill());
     }
 
     /** A block that runs all the checks, then fails with every problem on a line of its own. */
-    public static String raising(List<Check> checks) {
+    public static String raiseOnFailure(List<Check> checks) {
         StringBuilder body = new StringBuilder("DECLARE\n  problems text[];\n  found_now text[];\nBEGIN\n");
         for (Check check : checks) {
             // The server gives parallel workers to EXECUTE, but not to a query inside an assignment.
             String query = "SELECT ARRAY(SELECT rtrim(message || ' ' || remedy) FROM (" + check.query()
                     + ") found(message, remedy))";
-            body.append("EXECUTE " + Text.quoted(query) + " INTO found_now;\nproblems := problems || found_now;\n");
+            body.append("EXECUTE " + SqlText.quoted(query) + " INTO found_now;\nproblems := problems || found_now;\n");
         }
-        return Text.block(body + template("""
+        return SqlText.block(body + Template.of("""
                 IF cardinality(problems) > 0 THEN
                   RAISE EXCEPTION USING ERRCODE = '<state>', MESSAGE = array_to_string(problems, chr(10));
                 END IF;
-                END""", FAILED));
+                END""").with("state", FAILED).fill());
     }
 
     /** A block that tells the operator the sentence that a query yields. */
-    public static String noting(String query) {
-        return Text.block(
-                template("BEGIN\n  RAISE NOTICE USING ERRCODE = '<state>', MESSAGE = (<query>);\nEND", NOTE, query));
+    public static String noticeBlock(String query) {
+        return SqlText.block(Template.of("BEGIN\n  RAISE NOTICE USING ERRCODE = '<state>', MESSAGE = (<query>);\nEND")
+                .with("state", NOTE)
+                .with("query", query)
+                .fill());
     }
 }

@@ -1,7 +1,6 @@
 package io.firnid.migrations.internal.inspect;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toSet;
 
@@ -12,7 +11,7 @@ import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.NameLookup;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.report.InspectedTable;
 import io.firnid.migrations.internal.rules.Rules;
@@ -24,6 +23,7 @@ import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.survey.IntegerLimits;
 import io.firnid.migrations.internal.survey.Survey;
@@ -111,7 +111,7 @@ public final class Inspector {
                     TableRequest.of(table.sql()),
                     key,
                     new SnowflakeKeys(session.options.space()),
-                    new References(schema, findings).to(key, List.of()));
+                    new ReferenceResolver(schema, findings).to(key, List.of()));
             Rules.ofShape(
                     new Migration(schema, Way.IN_PLACE, Map.of(table, change.request()), List.of(change), List.of()),
                     findings);
@@ -131,7 +131,10 @@ public final class Inspector {
                 ? List.of(0L, 0L)
                 : session.reading(() -> session.database
                         .list(
-                                template("SELECT min(<key>), max(<key>) FROM <table>", key.sql(), table.sql()),
+                                Template.of("SELECT min(<key>), max(<key>) FROM <table>")
+                                        .with("key", key.sql())
+                                        .with("table", table.sql())
+                                        .fill(),
                                 row -> List.of(row.getLong(1), row.getLong(2)))
                         .get(0));
         Optional<Sequence> sequence = schema.sequence(key.column().sequence()).filter(found -> !migrated);

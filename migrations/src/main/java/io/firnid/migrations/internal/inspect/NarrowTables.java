@@ -1,19 +1,19 @@
 package io.firnid.migrations.internal.inspect;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.NameLookup;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.model.WideKeys;
 import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.spec.Form;
 import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.spec.RequestSyntax;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.spec.Tenant;
 import io.firnid.migrations.internal.state.RunState;
@@ -80,7 +80,7 @@ public final class NarrowTables {
     }
 
     private static TableRequest withoutOptions(Table table) {
-        return TableRequest.of(table.sql()).in(Form.COMMAND_LINE);
+        return TableRequest.of(table.sql()).in(RequestSyntax.COMMAND_LINE);
     }
 
     private static TableRequest widening(Table table) {
@@ -105,13 +105,13 @@ public final class NarrowTables {
                         ? schema.column(table, table.primaryKey().get(0))
                         : Optional.empty())
                 .filter(key -> key.column().isInteger()
-                        && new References(schema, ignored).parentsOf(key).isEmpty());
+                        && new ReferenceResolver(schema, ignored).parentsOf(key).isEmpty());
     }
 
     /** The share of the key's range that is spent; empty if nothing about it is narrow. */
     private static Optional<Double> usedShare(Session session, Schema schema, TableColumn key) throws SQLException {
         List<TableColumn> columns =
-                concat(List.of(key), new References(schema, new Findings(Way.IN_PLACE)).followers(key));
+                concat(List.of(key), new ReferenceResolver(schema, new Findings(Way.IN_PLACE)).followers(key));
         long limit = IntegerLimits.maxValue(columns);
         Optional<Sequence> sequence = schema.sequence(key.column().sequence());
         if (limit == Long.MAX_VALUE && sequence.filter(Sequence::isNarrow).isEmpty()) {

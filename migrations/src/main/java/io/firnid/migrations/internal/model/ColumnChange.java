@@ -1,13 +1,13 @@
 package io.firnid.migrations.internal.model;
 
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
@@ -27,15 +27,15 @@ public record ColumnChange(
         }
 
         /** What becomes of a value that reaches no row. */
-        public Missing orphans() {
-            return isKey() ? Missing.IMPOSSIBLE : key.orphans(reference);
+        public OnMissingKey orphans() {
+            return isKey() ? OnMissingKey.IMPOSSIBLE : key.orphans(reference);
         }
 
         /** What a lookup in the key's map must give for it. {@link #value} then sees to text and to other tables' keys. */
-        public Missing missing() {
-            Missing orphans = orphans();
-            return !reference.otherKeys().isEmpty() || (reference.isText() && orphans == Missing.KEPT)
-                    ? Missing.NULL
+        public OnMissingKey missing() {
+            OnMissingKey orphans = orphans();
+            return !reference.otherKeys().isEmpty() || (reference.isText() && orphans == OnMissingKey.KEPT)
+                    ? OnMissingKey.NULL
                     : orphans;
         }
     }
@@ -123,7 +123,7 @@ public record ColumnChange(
         }
         String noKey =
                 "CASE WHEN " + link.reference().read(old, link.key().oldType()) + " IS NULL THEN " + old + " END";
-        return "coalesce(" + found(link, old, translation) + ", " + (link.orphans() == Missing.NULL ? noKey : old)
+        return "coalesce(" + found(link, old, translation) + ", " + (link.orphans() == OnMissingKey.NULL ? noKey : old)
                 + "::text)";
     }
 
@@ -182,8 +182,16 @@ public record ColumnChange(
         return Optional.ofNullable(Column.INTEGER_TYPES.get(restoredType.replace("[]", "")))
                 .filter(limit -> limit < Long.MAX_VALUE)
                 .map(limit -> tableColumn.column().isArray()
-                        ? template("(<limit> < ANY (<value>) OR <lowest> > ANY (<value>))", limit, value, -limit - 1)
-                        : template("<value> NOT BETWEEN <lowest> AND <limit>", "(" + value + ")", -limit - 1, limit));
+                        ? Template.of("(<limit> < ANY (<value>) OR <lowest> > ANY (<value>))")
+                                .with("limit", limit)
+                                .with("value", value)
+                                .with("lowest", -limit - 1)
+                                .fill()
+                        : Template.of("<value> NOT BETWEEN <lowest> AND <limit>")
+                                .with("value", "(" + value + ")")
+                                .with("lowest", -limit - 1)
+                                .with("limit", limit)
+                                .fill());
     }
 
     @Override

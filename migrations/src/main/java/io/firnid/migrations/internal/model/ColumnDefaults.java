@@ -1,11 +1,11 @@
 package io.firnid.migrations.internal.model;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -43,11 +43,12 @@ public final class ColumnDefaults {
         List<String> statements = new ArrayList<>(sameTypeClass ? List.of(set + value) : List.of());
         Matcher constant = CONSTANT.matcher(value);
         if (constant.matches() && map.isPresent() && change.links().get(0).reference() instanceof Reference.Single) {
-            statements.add(Text.dynamic(template(
-                    "(SELECT <set> || CASE pg_typeof(new_key) WHEN 'uuid'::regtype THEN quote_literal(new_key) ELSE new_key::text END FROM <map> WHERE old_key = <old>)",
-                    literal(set),
-                    map.get(),
-                    literal(constant.group(1)))));
+            statements.add(SqlText.dynamic(Template.of(
+                            "(SELECT <set> || CASE pg_typeof(new_key) WHEN 'uuid'::regtype THEN quote_literal(new_key) ELSE new_key::text END FROM <map> WHERE old_key = <old>)")
+                    .with("set", literal(set))
+                    .with("map", map.get())
+                    .with("old", literal(constant.group(1)))
+                    .fill()));
         }
         return statements;
     }

@@ -17,7 +17,7 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.schema.TableFacts;
 import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.Option;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.Collections;
 import java.util.HashMap;
@@ -58,13 +58,13 @@ public final class HelperObjects {
                                                 key.table(),
                                                 "firnid_map_" + key.table().name(),
                                                 "")
-                                        : Text.name(
+                                        : SqlText.name(
                                                 "firnid_map_" + key.table().name(),
                                                 "_%08x_%s"
                                                         .formatted(
-                                                                Text.hash(key.table()
+                                                                SqlText.hash(key.table()
                                                                         .name()),
-                                                                state.mark()))));
+                                                                state.nameSuffix()))));
             }
             if (!key.keepsKeys()) {
                 maps.put(key, requireNonNull(mapNames.get(key)));
@@ -91,7 +91,7 @@ public final class HelperObjects {
         key.references()
                 .forEach(reference -> names.put(
                         reference.tableColumn(),
-                        Text.name(reference.tableColumn().name(), "_snowflake")));
+                        SqlText.name(reference.tableColumn().name(), "_snowflake")));
         key.request()
                 .newReferences()
                 .forEach((reference, name) -> new NameLookup(schema(), findings)
@@ -183,7 +183,7 @@ public final class HelperObjects {
     }
 
     public String map(KeyChange key) {
-        return key.table().beside(mapName(key).orElseThrow());
+        return key.table().inSameSchema(mapName(key).orElseThrow());
     }
 
     /** Whether the copies lie in a schema of their own. A role that may not make one keeps them beside the tables. */
@@ -213,7 +213,7 @@ public final class HelperObjects {
 
     /** How the name of a twin ends. It holds a hash of the definition, so a twin that is out of date is not found. */
     public String twinSuffix(Table table, String role, String definition) {
-        String hash = "_%08x".formatted(Text.hash(state.name(), table.name(), role, definition));
+        String hash = "_%08x".formatted(SqlText.hash(state.name(), table.name(), role, definition));
         return "_" + role + hash;
     }
 
@@ -249,7 +249,7 @@ public final class HelperObjects {
     }
 
     /** Whether no foreign key makes sure that the reference reaches a row. */
-    public boolean unguarded(KeyChange key, Reference reference) {
+    public boolean lacksForeignKey(KeyChange key, Reference reference) {
         return directForeignKeys(key, reference.tableColumn()).stream().noneMatch(Constraint::enforced);
     }
 

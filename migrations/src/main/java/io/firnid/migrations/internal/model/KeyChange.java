@@ -1,14 +1,14 @@
 package io.firnid.migrations.internal.model;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.Objects.requireNonNullElse;
 
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -60,16 +60,16 @@ public record KeyChange(
     }
 
     /** What becomes of those values of a reference that reach no row. */
-    public Missing orphans(Reference reference) {
+    public OnMissingKey orphans(Reference reference) {
         if (format instanceof OldKeys old) {
-            return old.takesBoth(reference) && !nullsOrphans(old, reference) ? Missing.KEPT : Missing.NULL;
+            return old.takesBoth(reference) && !nullsOrphans(old, reference) ? OnMissingKey.KEPT : OnMissingKey.NULL;
         }
 
         if (request.has(Option.KEEP_ORPHANS)
                 || (reference.audit() && (reference.isText() || oldType().equals(format.columnType())))) {
-            return Missing.KEPT;
+            return OnMissingKey.KEPT;
         }
-        return request.has(Option.NULL_ORPHANS) ? Missing.NULL : Missing.IMPOSSIBLE;
+        return request.has(Option.NULL_ORPHANS) ? OnMissingKey.NULL : OnMissingKey.IMPOSSIBLE;
     }
 
     boolean nullsOrphans(OldKeys old, Reference reference) {
@@ -90,7 +90,7 @@ public record KeyChange(
         }
         return becomesPublicId()
                 ? request.publicIdColumn()
-                : Optional.of(request.value(Option.LEGACY_KEY).orElse(Text.name("legacy_" + key.name(), "")));
+                : Optional.of(request.value(Option.LEGACY_KEY).orElse(SqlText.name("legacy_" + key.name(), "")));
     }
 
     /** The type of its old values in a map. */
@@ -124,7 +124,7 @@ public record KeyChange(
                 .filter(holder -> holder.tableColumn().equals(key)
                         || (!holder.isText()
                                 && holder.otherKeys().isEmpty()
-                                && (keepsKeys() || orphans(holder) == Missing.KEPT)))
+                                && (keepsKeys() || orphans(holder) == OnMissingKey.KEPT)))
                 .toList();
         return "greatest(0::bigint, "
                 + join(holders, holder -> "(SELECT max(value) FROM (" + holder.values(oldType()) + ") held)") + ")";

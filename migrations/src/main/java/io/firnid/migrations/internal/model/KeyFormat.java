@@ -5,7 +5,7 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +21,7 @@ public sealed interface KeyFormat permits KeyFormat.Timed, WideKeys, OldKeys {
     }
 
     /** The format that a record holds. */
-    static Timed of(Fields recorded) {
+    static Timed of(StoredFields recorded) {
         return recorded.text("key_type").equals(UuidV7Keys.NAME)
                 ? new UuidV7Keys()
                 : new SnowflakeKeys(recorded.keySpace());
@@ -76,7 +76,7 @@ public sealed interface KeyFormat permits KeyFormat.Timed, WideKeys, OldKeys {
         String isDerived(String key);
 
         /** True of a key that was derived at the given time or before, and not given by the default since. */
-        String predates(String key, String time);
+        String derivedBy(String key, String time);
 
         /** An aggregate of a map: the lowest key that the table takes from now on; NULL if it needs no such bound. */
         String floor(String highest);

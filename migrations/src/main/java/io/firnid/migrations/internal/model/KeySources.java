@@ -24,7 +24,7 @@ public final class KeySources {
     public KeySources(Schema schema) {
         Findings ignored = new Findings(Way.IN_PLACE);
         NameLookup lookup = new NameLookup(schema, ignored);
-        References references = new References(schema, ignored);
+        ReferenceResolver references = new ReferenceResolver(schema, ignored);
         for (Table table : schema.parts().tables()) {
             Optional<KeyRecord> record = KeyRecord.of(schema, table);
             Optional<TableColumn> key = record.map(KeyRecord::key)

@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.model;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
@@ -60,7 +60,7 @@ record MigratedTable(Schema schema, Findings findings, Way way, KeyRecord record
         List<Reference> forgotten = new NameLookup(schema, record.isOnline() ? new Findings(way) : findings)
                 .declared(request).stream()
                         .filter(reference -> record.references().stream()
-                                .filter(known -> new References(schema, findings)
+                                .filter(known -> new ReferenceResolver(schema, findings)
                                         .find(known)
                                         .isPresent())
                                 .noneMatch(
@@ -85,8 +85,8 @@ record MigratedTable(Schema schema, Findings findings, Way way, KeyRecord record
         }
         Map<Boolean, List<Reference>> mayBeOld = forgotten.stream()
                 .collect(Collectors.partitioningBy(reference -> legacy.isPresent()
-                        && (References.fits(legacy.get(), reference.tableColumn())
-                                || !References.fits(record.key(), reference.tableColumn()))));
+                        && (ReferenceResolver.fits(legacy.get(), reference.tableColumn())
+                                || !ReferenceResolver.fits(record.key(), reference.tableColumn()))));
         TableRequest bare = TableRequest.of(request.table()).in(request.form());
         for (Option orphans : List.of(Option.KEEP_ORPHANS, Option.NULL_ORPHANS)) {
             bare = request.has(orphans) ? bare.with(orphans, "") : bare;
@@ -100,11 +100,11 @@ record MigratedTable(Schema schema, Findings findings, Way way, KeyRecord record
 
     /** A column that a foreign key ties to the table is right as it is. */
     private KeyChange repair(TableRequest options, TableColumn source, List<Reference> declared) {
-        References quiet = new References(schema, new Findings(way));
+        ReferenceResolver quiet = new ReferenceResolver(schema, new Findings(way));
         Set<TableColumn> tied = concat(quiet.to(record.key(), List.of()), quiet.to(source, List.of())).stream()
                 .map(Reference::tableColumn)
                 .collect(toSet());
-        List<Reference> references = new References(schema, findings)
+        List<Reference> references = new ReferenceResolver(schema, findings)
                         .to(
                                 source,
                                 declared.stream()

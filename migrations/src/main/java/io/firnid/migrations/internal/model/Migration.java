@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.model;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.finding.Way;
@@ -47,7 +47,7 @@ public final class Migration {
      * @param repairs the references that have yet to follow keys which changed earlier
      * @param disowned by migrated table, what its record has yet to say holds none of its keys
      */
-    public record Additions(List<KeyChange> repairs, Map<Table, Disowned> disowned, List<AuditTable> audits) {}
+    public record Additions(List<KeyChange> repairs, Map<Table, UnrelatedColumns> disowned, List<AuditTable> audits) {}
 
     /** What a revert does besides giving keys back: the type that each column gets, and the columns that go. */
     record Reversal(Map<TableColumn, String> types, List<TableColumn> dropped) {}
@@ -159,7 +159,7 @@ public final class Migration {
         return additions.repairs();
     }
 
-    public Map<Table, Disowned> disowned() {
+    public Map<Table, UnrelatedColumns> disowned() {
         return additions.disowned();
     }
 

@@ -1,18 +1,17 @@
 package io.firnid.migrations.internal.model;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
@@ -71,13 +70,14 @@ public record Numbering(KeyChange change, KeyFormat.Timed format, RowTimes times
                             ? "NULL"
                             : fallback.toEpochMilli() - format.epoch().toEpochMilli()) + " END";
         }
-        return template(
-                "SELECT key::<type> AS old_key, <millis> AS millis, <replaced> AS replaced FROM (<times>) times WHERE <rows>",
-                change.oldType(),
-                millis,
-                replaces ? "(" + usable() + ") IS NOT TRUE" : "false",
-                times.query(),
-                rows);
+        return Template.of(
+                        "SELECT key::<type> AS old_key, <millis> AS millis, <replaced> AS replaced FROM (<times>) times WHERE <rows>")
+                .with("type", change.oldType())
+                .with("millis", millis)
+                .with("replaced", replaces ? "(" + usable() + ") IS NOT TRUE" : "false")
+                .with("times", times.query())
+                .with("rows", rows)
+                .fill();
     }
 
     /** True of the rows that can be numbered. In a live table others may appear after the check; they get the default. */
@@ -92,32 +92,26 @@ public record Numbering(KeyChange change, KeyFormat.Timed format, RowTimes times
                 Code.UNUSABLE_TIMES,
                 change.table().label(),
                 fallback != null
-                        ? template(
-                                "SELECT <message>, 'Choose another.' WHERE timestamptz <time> NOT BETWEEN <epoch> AND <latest>",
-                                literal(times.label() + ": the fallback time " + fallback
-                                        + " is before the epoch or in the future."),
-                                literal(fallback.toString()),
-                                epoch(format),
-                                LATEST)
-                        : Text.fill(
-                                Sql.resource(Numbering.class, "unusable-times.sql"),
-                                Map.of(
-                                        "label",
-                                        literal(times.label()),
-                                        "times",
-                                        times.query(),
-                                        "epoch",
-                                        epoch(format),
-                                        "earliest",
-                                        earliest(),
-                                        "latest",
-                                        LATEST,
-                                        "clamp",
-                                        times.clamp(),
-                                        "rows",
-                                        Text.rows("n"),
-                                        "chosen",
-                                        format instanceof SnowflakeKeys)));
+                        ? Template.of(
+                                        "SELECT <message>, 'Choose another.' WHERE timestamptz <time> NOT BETWEEN <epoch> AND <latest>")
+                                .with(
+                                        "message",
+                                        literal(times.label() + ": the fallback time " + fallback
+                                                + " is before the epoch or in the future."))
+                                .with("time", literal(fallback.toString()))
+                                .with("epoch", epoch(format))
+                                .with("latest", LATEST)
+                                .fill()
+                        : Template.of(Sql.resource(Numbering.class, "unusable-times.sql"))
+                                .with("label", literal(times.label()))
+                                .with("times", times.query())
+                                .with("epoch", epoch(format))
+                                .with("earliest", earliest())
+                                .with("latest", LATEST)
+                                .with("clamp", times.clamp())
+                                .with("rows", SqlText.rows("n"))
+                                .with("chosen", format instanceof SnowflakeKeys)
+                                .fill());
     }
 
     /**
@@ -130,32 +124,33 @@ public record Numbering(KeyChange change, KeyFormat.Timed format, RowTimes times
      * @param spill SQL for the milliseconds by which a key may lie after its row's time
      */
     public static String audit(
-            KeyFormat.Timed format, Table table, Pair columns, String rows, Optional<String> time, String spill) {
+            KeyFormat.Timed format, Table table, KeyPair columns, String rows, Optional<String> time, String spill) {
         String mistimed = time.isEmpty()
                 ? "false"
-                : template(
-                        "CASE WHEN at BETWEEN <epoch> AND '9999-01-01Z' THEN (SELECT int8range(0, <spill>, '[]')) @> (<key> - <at>) END IS NOT TRUE",
-                        epoch(format),
-                        spill,
-                        format.millis("key"),
-                        millis(format, "at"));
-        return template(
-                """
+                : Template.of(
+                                "CASE WHEN at BETWEEN <epoch> AND '9999-01-01Z' THEN (SELECT int8range(0, <spill>, '[]')) @> (<key> - <at>) END IS NOT TRUE")
+                        .with("epoch", epoch(format))
+                        .with("spill", spill)
+                        .with("key", format.millis("key"))
+                        .with("at", millis(format, "at"))
+                        .fill();
+        return Template.of("""
                 SELECT count(*) AS n, <fingerprint> AS fingerprint,
                        count(*) FILTER (WHERE NOT <derived>) AS foreign_keys, count(*) FILTER (WHERE <mistimed>) AS mistimed
-                FROM (SELECT <key>, <legacy>, <time> FROM <table> WHERE <legacy> IS NOT NULL AND <rows>) legacy_rows(key, legacy, at)""",
-                new Pair("legacy", columns.oldType(), "key", columns.newType()).fingerprint(),
-                format.isDerived("key"),
-                mistimed,
-                columns.newKey(),
-                columns.oldKey(),
-                time.orElse("NULL::timestamptz"),
-                table.sql(),
-                rows);
+                FROM (SELECT <key>, <legacy>, <time> FROM <table> WHERE <legacy> IS NOT NULL AND <rows>) legacy_rows(key, legacy, at)""")
+                .with("fingerprint", new KeyPair("legacy", columns.oldType(), "key", columns.newType()).fingerprint())
+                .with("derived", format.isDerived("key"))
+                .with("mistimed", mistimed)
+                .with("key", columns.newKey())
+                .with("legacy", columns.oldKey())
+                .with("time", time.orElse("NULL::timestamptz"))
+                .with("table", table.sql())
+                .with("rows", rows)
+                .fill();
     }
 
     /** An old key and its new one, as SQL, with their base types. */
-    public record Pair(String oldKey, String oldType, String newKey, String newType) {
+    public record KeyPair(String oldKey, String oldType, String newKey, String newType) {
         /** An aggregate that any change to a pair changes. Records hold it, so it never changes. */
         public String fingerprint() {
             return "coalesce(sum(hashint8extended(" + number(oldKey, oldType) + ", " + number(newKey, newType)
@@ -178,11 +173,12 @@ public record Numbering(KeyChange change, KeyFormat.Timed format, RowTimes times
      * the float is safe, and this costs less than {@code extract}, which works in {@code numeric}.
      */
     static String millis(KeyFormat.Timed format, String time) {
-        return template(
-                "((date_part('epoch', date_bin('1 millisecond', <time>, <epoch>)) * 1000)::bigint - (<millis>))",
-                time,
-                epoch(format),
-                format.epoch().toEpochMilli());
+        return Template.of(
+                        "((date_part('epoch', date_bin('1 millisecond', <time>, <epoch>)) * 1000)::bigint - (<millis>))")
+                .with("time", time)
+                .with("epoch", epoch(format))
+                .with("millis", format.epoch().toEpochMilli())
+                .fill();
     }
 
     static String epoch(KeyFormat.Timed format) {
@@ -195,9 +191,9 @@ public record Numbering(KeyChange change, KeyFormat.Timed format, RowTimes times
 
     /** A row within a second of the first usable millisecond is moved there, and counts as spill. */
     private String earliest() {
-        return template(
-                "(SELECT <epoch> + least(greatest(<first> - 1000, 0), 1e15) * interval '1 millisecond')",
-                epoch(format),
-                format.firstMillis(highest));
+        return Template.of("(SELECT <epoch> + least(greatest(<first> - 1000, 0), 1e15) * interval '1 millisecond')")
+                .with("epoch", epoch(format))
+                .with("first", format.firstMillis(highest))
+                .fill();
     }
 }

@@ -1,9 +1,8 @@
 package io.firnid.migrations.internal.model;
 
-import static io.firnid.migrations.internal.sql.Text.template;
-
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.KeyRecord;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
@@ -34,10 +33,10 @@ public record OldKeys(
     public String of(String row) {
         return legacy != null
                 ? row + legacy.sql()
-                : template(
-                        "CASE WHEN <key> < <floor> THEN <key> END",
-                        row + record.key().sql(),
-                        record.fields().number("floor"));
+                : Template.of("CASE WHEN <key> < <floor> THEN <key> END")
+                        .with("key", row + record.key().sql())
+                        .with("floor", record.fields().number("floor"))
+                        .fill();
     }
 
     /**
@@ -47,36 +46,36 @@ public record OldKeys(
      * @param next SQL for the number of the added row {@code key}
      */
     public String query(String rows, String next) {
-        return template(
-                """
+        return Template.of("""
                 SELECT t.<key>::<current> AS old_key, (<old>)::<type> AS new_key, NULL::bigint AS millis, false AS replaced
                 FROM <table> t WHERE <old> IS NOT NULL AND <rows>
                 UNION ALL
-                SELECT key, <next>, NULL, true FROM (SELECT t.<key> FROM <table> t WHERE <old> IS NULL AND <rows> ORDER BY 1) added(key)""",
-                record.key().sql(),
-                Orphans.typeOf(record.key()),
-                of("t."),
-                columnType(),
-                record.table().sql(),
-                rows,
-                areUuids() ? PublicIdChange.RANDOM : next);
+                SELECT key, <next>, NULL, true FROM (SELECT t.<key> FROM <table> t WHERE <old> IS NULL AND <rows> ORDER BY 1) added(key)""")
+                .with("key", record.key().sql())
+                .with("current", Orphans.typeOf(record.key()))
+                .with("old", of("t."))
+                .with("type", columnType())
+                .with("table", record.table().sql())
+                .with("rows", rows)
+                .with("next", areUuids() ? PublicIdChange.RANDOM : next)
+                .fill();
     }
 
     /** The highest number that was in use or drawn before the migration. No added row gets one up to it. */
-    public long givenOut() {
+    public long highestIssued() {
         return Math.max(record.fields().number("highest"), record.fields().number("drawn"));
     }
 
     /** The highest number ever given out: a deleted row's key may live on in a URL. A sequence that was set to a new key tells nothing. */
     public String last() {
-        return "greatest(" + givenOut() + "::bigint, (SELECT max(" + of("") + ") FROM "
+        return "greatest(" + highestIssued() + "::bigint, (SELECT max(" + of("") + ") FROM "
                 + record.table().sql() + ")"
                 + (sequence == null
                         ? ""
-                        : template(
-                                ", CASE WHEN <position> < <floor> THEN <position> END",
-                                Sequence.position(sequence),
-                                floor()))
+                        : Template.of(", CASE WHEN <position> < <floor> THEN <position> END")
+                                .with("position", Sequence.position(sequence))
+                                .with("floor", floor())
+                                .fill())
                 + ")";
     }
 
@@ -116,13 +115,13 @@ public record OldKeys(
         if (areUuids() || record.key().column().isUuid()) {
             return String.valueOf(!kept);
         }
-        return "(" + orphan + " > " + givenOut()
+        return "(" + orphan + " > " + highestIssued()
                 + (kept
-                        ? template(
-                                " AND <orphan> < greatest(<floor>, <highest> + 1)",
-                                orphan,
-                                record.fields().number("floor"),
-                                highest)
+                        ? Template.of(" AND <orphan> < greatest(<floor>, <highest> + 1)")
+                                .with("orphan", orphan)
+                                .with("floor", record.fields().number("floor"))
+                                .with("highest", highest)
+                                .fill()
                         : "")
                 + (legacy == null
                         ? ""

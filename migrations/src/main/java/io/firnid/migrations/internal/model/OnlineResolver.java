@@ -10,8 +10,8 @@ import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -29,7 +29,7 @@ public record OnlineResolver(Schema schema, Findings findings, RunState state) {
 
     public Migration resolve(Map<Table, TableRequest> named) {
         Map<String, List<Reference>> references = new HashMap<>();
-        for (Fields entry : state.entries(RunState.REFERENCE).values()) {
+        for (StoredFields entry : state.entries(RunState.REFERENCE).values()) {
             tableColumn(entry)
                     .ifPresent(tableColumn -> references
                             .computeIfAbsent(entry.text("parent"), absent -> new ArrayList<>())
@@ -83,13 +83,13 @@ public record OnlineResolver(Schema schema, Findings findings, RunState state) {
     }
 
     /** The start of a key's record. */
-    public static Fields recorded(Fields entry) {
-        return new Fields(entry.values().entrySet().stream()
+    public static StoredFields recorded(StoredFields entry) {
+        return new StoredFields(entry.values().entrySet().stream()
                 .filter(field -> field.getKey().startsWith(RECORD))
                 .collect(toMap(field -> field.getKey().substring(RECORD.length()), Map.Entry::getValue)));
     }
 
-    private Optional<TableColumn> tableColumn(Fields entry) {
+    private Optional<TableColumn> tableColumn(StoredFields entry) {
         Optional<TableColumn> tableColumn =
                 entry.table(schema).flatMap(table -> schema.column(table, entry.text("old")));
         if (tableColumn.isEmpty() && state.locate(schema, entry).isPresent()) {

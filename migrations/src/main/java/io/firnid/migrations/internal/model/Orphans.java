@@ -1,14 +1,14 @@
 package io.firnid.migrations.internal.model;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.List;
 import java.util.Optional;
 
@@ -45,12 +45,15 @@ public record Orphans(TableColumn key, Reference reference, String keyType, List
 
     /** A {@code FROM} clause of them, called {@code orphan}. */
     public String from() {
-        return template(
-                "FROM (SELECT value FROM (<values>) held WHERE value IS NOT NULL<unmatched>) orphans(orphan)",
-                reference.values(keyType),
-                concat(List.of(key), others).stream()
-                        .map(each -> "\n  AND NOT " + reaches(each))
-                        .collect(joining()));
+        return Template.of(
+                        "FROM (SELECT value FROM (<values>) held WHERE value IS NOT NULL<unmatched>) orphans(orphan)")
+                .with("values", reference.values(keyType))
+                .with(
+                        "unmatched",
+                        concat(List.of(key), others).stream()
+                                .map(each -> "\n  AND NOT " + reaches(each))
+                                .collect(joining()))
+                .fill();
     }
 
     /** The check that no value of a column which refers to several tables is a key of two. */
@@ -67,13 +70,15 @@ public record Orphans(TableColumn key, Reference reference, String keyType, List
                                         .collect(joining(" or "))
                                 + ".",
                         "Declare it for one table, or as a polymorphic reference with a type for each.",
-                        template(
-                                "FROM (<values>) held WHERE <own> AND (<others>)",
-                                reference.values(keyType),
-                                reaches(key),
-                                reference.otherKeys().stream()
-                                        .map(Orphans::reaches)
-                                        .collect(joining(" OR ")))));
+                        Template.of("FROM (<values>) held WHERE <own> AND (<others>)")
+                                .with("values", reference.values(keyType))
+                                .with("own", reaches(key))
+                                .with(
+                                        "others",
+                                        reference.otherKeys().stream()
+                                                .map(Orphans::reaches)
+                                                .collect(joining(" OR ")))
+                                .fill()));
     }
 
     private static String reaches(TableColumn key) {
@@ -91,17 +96,17 @@ public record Orphans(TableColumn key, Reference reference, String keyType, List
         return new Check(
                 Code.ORPHANS,
                 label,
-                template(
-                        """
+                Template.of("""
                 SELECT format('%s: %s with an orphan value, such as %s, that is no key of %s.', <label>, <rows>, example, <parent>), <remedy>
-                FROM (SELECT count(*), min(<example>) <orphans> WHERE <condition>) counted(n, example) WHERE n > 0""",
-                        literal(label),
-                        Text.rows("n"),
-                        literal(key.table().label()),
-                        literal(remedy),
-                        keyType.equals("uuid") ? "orphan::text" : "orphan",
-                        from(),
-                        condition));
+                FROM (SELECT count(*), min(<example>) <orphans> WHERE <condition>) counted(n, example) WHERE n > 0""")
+                        .with("label", literal(label))
+                        .with("rows", SqlText.rows("n"))
+                        .with("parent", literal(key.table().label()))
+                        .with("remedy", literal(remedy))
+                        .with("example", keyType.equals("uuid") ? "orphan::text" : "orphan")
+                        .with("orphans", from())
+                        .with("condition", condition)
+                        .fill());
     }
 
     /** The check that they can become NULL, if the column could forbid that. */

@@ -2,13 +2,13 @@ package io.firnid.migrations.internal.model;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -49,13 +49,13 @@ public record PublicIdChange(
         return new Check(
                 Code.REPEATED_VALUES,
                 tableColumn.toString(),
-                template(
-                        """
+                Template.of("""
                 SELECT format('%s: %s values occur more than once.', <label>, n), <remedy>
-                FROM (SELECT count(<column>) - count(DISTINCT <column>) FROM <table>) repeats(n) WHERE n > 0""",
-                        literal(tableColumn.toString()),
-                        literal(remedy),
-                        tableColumn.sql(),
-                        tableColumn.table().sql()));
+                FROM (SELECT count(<column>) - count(DISTINCT <column>) FROM <table>) repeats(n) WHERE n > 0""")
+                        .with("label", literal(tableColumn.toString()))
+                        .with("remedy", literal(remedy))
+                        .with("column", tableColumn.sql())
+                        .with("table", tableColumn.table().sql())
+                        .fill());
     }
 }

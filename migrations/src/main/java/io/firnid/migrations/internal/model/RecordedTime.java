@@ -6,7 +6,7 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.spec.TimeSource;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.time.ZoneId;
 import java.util.HashMap;
 import java.util.List;
@@ -35,18 +35,18 @@ public final class RecordedTime {
     }
 
     /** The column of the row that held its time, if that is still there. */
-    public static Optional<RowTimes.OwnColumn> ownColumn(Schema schema, Table table, Fields recorded) {
+    public static Optional<RowTimes.OwnColumn> ownColumn(Schema schema, Table table, StoredFields recorded) {
         return recorded.find("time_column")
                 .flatMap(name -> schema.column(table, name))
                 .map(tableColumn -> new RowTimes.OwnColumn(
                         tableColumn.column(),
-                        TimeSource.Kind.valueOf(recorded.text("time_kind")),
+                        TimeSource.SourceKind.valueOf(recorded.text("time_kind")),
                         recorded.find("zone").orElse(null)));
     }
 
     /** The recorded source and the one that is asked for, in words, if they differ. A column renamed since says nothing. */
     public static Optional<List<String>> difference(
-            Schema schema, TableColumn key, Fields recorded, TableRequest request) {
+            Schema schema, TableColumn key, StoredFields recorded, TableRequest request) {
         Optional<TimeSource> time = request.time();
         Optional<TableColumn> column =
                 time.filter(TimeSource::isOwnColumn).flatMap(own -> schema.findColumn(key.table(), own.text()));

@@ -1,10 +1,10 @@
 package io.firnid.migrations.internal.model;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -50,16 +50,19 @@ public sealed interface Reference {
         if (!isText()) {
             return value;
         }
-        return template(
-                "CASE WHEN <value>::text COLLATE \"C\" ~ <shape> THEN <key> END",
-                value,
-                literal(keyType.equals("uuid") ? UUID_TEXT : INTEGER_TEXT),
-                template(
-                        keyType.equals("uuid")
-                                ? "<value>::text::uuid"
-                                : "CASE WHEN abs(<value>::text::numeric) <= " + Long.MAX_VALUE
-                                        + " THEN <value>::text::bigint END",
-                        value));
+        return Template.of("CASE WHEN <value>::text COLLATE \"C\" ~ <shape> THEN <key> END")
+                .with("value", value)
+                .with("shape", literal(keyType.equals("uuid") ? UUID_TEXT : INTEGER_TEXT))
+                .with(
+                        "key",
+                        Template.of(
+                                        keyType.equals("uuid")
+                                                ? "<value>::text::uuid"
+                                                : "CASE WHEN abs(<value>::text::numeric) <= " + Long.MAX_VALUE
+                                                        + " THEN <value>::text::bigint END")
+                                .with("value", value)
+                                .fill())
+                .fill();
     }
 
     /** SQL that is true of a row in which it holds keys of this table; {@code row} is an alias with its dot, or empty. */
@@ -103,10 +106,11 @@ public sealed interface Reference {
 
         /** SQL for an array with each of its elements translated. */
         public static String each(String array, UnaryOperator<String> translation) {
-            return template(
-                    "CASE WHEN <array> IS NOT NULL THEN ARRAY(SELECT <value> FROM unnest(<array>) WITH ORDINALITY u(element, place) ORDER BY u.place) END",
-                    array,
-                    translation.apply("u.element"));
+            return Template.of(
+                            "CASE WHEN <array> IS NOT NULL THEN ARRAY(SELECT <value> FROM unnest(<array>) WITH ORDINALITY u(element, place) ORDER BY u.place) END")
+                    .with("array", array)
+                    .with("value", translation.apply("u.element"))
+                    .fill();
         }
     }
 }

@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.model;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.migrations.internal.finding.Code;
@@ -16,7 +16,7 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
 import io.firnid.migrations.internal.state.KeyRecord;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -34,7 +34,7 @@ public final class Resolver {
     private final KeySpace space;
     private final Way way;
     private final NameLookup lookup;
-    private final References references;
+    private final ReferenceResolver references;
 
     public Resolver(Schema schema, Findings findings, KeySpace space, Way way) {
         this.schema = schema;
@@ -42,7 +42,7 @@ public final class Resolver {
         this.space = space;
         this.way = way;
         this.lookup = new NameLookup(schema, findings);
-        this.references = new References(schema, findings);
+        this.references = new ReferenceResolver(schema, findings);
     }
 
     public Migration resolve(Map<Table, TableRequest> named) {
@@ -103,10 +103,10 @@ public final class Resolver {
         MigratedTable table = new MigratedTable(schema, findings, way, record, request);
         table.requireSame(KeyFormat.of(request, space));
         keys.addAll(record.isOnline() && way == Way.ONLINE ? List.of() : table.repairs());
-        Disowned disowned = Disowned.of(schema, request);
+        UnrelatedColumns disowned = UnrelatedColumns.of(schema, request);
         if (way == Way.IN_PLACE
                 && (disowned.addsTo(record.fields())
-                        || !references.dismissed(record, request).isEmpty())) {
+                        || !references.withdrawn(record, request).isEmpty())) {
             more.disowned().put(record.table(), disowned.plus(record.fields()));
         }
     }
@@ -201,7 +201,7 @@ public final class Resolver {
         if (existing != null && existing.notNull() && indexed && existing.hasDefault()) {
             return Optional.empty();
         }
-        if (!Text.fits(name)) {
+        if (!SqlText.fits(name)) {
             return findings.refuse(
                     Code.NAME_TAKEN,
                     label,

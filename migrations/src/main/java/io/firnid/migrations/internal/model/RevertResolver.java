@@ -14,8 +14,8 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -79,7 +79,7 @@ public record RevertResolver(Schema schema, Findings findings, Way way, RunOptio
                     table + " has lost its legacy key column, so the old keys are gone.",
                     "Restore a backup.");
         }
-        References finder = new References(schema, findings);
+        ReferenceResolver finder = new ReferenceResolver(schema, findings);
         List<Reference> references = finder.to(record, request);
         Set<TableColumn> history = new HashSet<>();
         references.stream().filter(Reference::audit).map(Reference::tableColumn).forEach(audit -> {
@@ -94,7 +94,7 @@ public record RevertResolver(Schema schema, Findings findings, Way way, RunOptio
     }
 
     private @Nullable String sequence(KeyRecord record) {
-        Fields fields = record.fields();
+        StoredFields fields = record.fields();
         Optional<String> recorded =
                 fields.find("sequence").filter(name -> fields.find("identity").isEmpty());
         // The sequence that the column still owns may have been renamed since, as Rails does along with a table.
@@ -127,7 +127,7 @@ public record RevertResolver(Schema schema, Findings findings, Way way, RunOptio
             return Optional.empty();
         }
         NameLookup lookup = new NameLookup(schema, findings);
-        References finder = new References(schema, findings);
+        ReferenceResolver finder = new ReferenceResolver(schema, findings);
         return lookup.key(table)
                 .filter(key -> key.column().isInteger())
                 .map(key ->
@@ -148,7 +148,8 @@ public record RevertResolver(Schema schema, Findings findings, Way way, RunOptio
                     .collect(toSet());
             // One that also refers to a table which stays wide must hold that table's keys.
             return column.elementType().equals(WideKeys.TYPE)
-                            && narrowed.containsAll(new References(schema, findings).parentsOf(change.tableColumn()))
+                            && narrowed.containsAll(
+                                    new ReferenceResolver(schema, findings).parentsOf(change.tableColumn()))
                     ? WideKeys.NARROWED.columnType() + (column.isArray() ? "[]" : "")
                     : column.type();
         }
@@ -175,7 +176,7 @@ public record RevertResolver(Schema schema, Findings findings, Way way, RunOptio
     private List<TableColumn> dropped(KeyChange key) {
         List<TableColumn> columns = new ArrayList<>();
         key.restored().ifPresent(old -> {
-            Fields fields = old.record().fields();
+            StoredFields fields = old.record().fields();
             Optional.ofNullable(old.legacy())
                     .filter(legacy -> !fields.text("legacy").equals(fields.text("public_id")))
                     .ifPresent(columns::add);

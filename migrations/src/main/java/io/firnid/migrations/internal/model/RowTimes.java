@@ -1,10 +1,10 @@
 package io.firnid.migrations.internal.model;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.spec.TimeSource;
+import io.firnid.migrations.internal.sql.Template;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -36,7 +36,9 @@ public record RowTimes(
 
     /** A column of times or of numbers, and how it is read. */
     public record OwnColumn(
-            Column column, TimeSource.Kind kind, @Nullable String zone) {
+            Column column,
+            TimeSource.SourceKind kind,
+            @Nullable String zone) {
         public Optional<String> instant() {
             return RowTimes.instant(column.sql(), column.baseType(), kind, zone);
         }
@@ -51,18 +53,18 @@ public record RowTimes(
     }
 
     /** SQL for a value as a {@code timestamptz}; empty if a value of that type cannot be read in that way. */
-    static Optional<String> instant(String value, String type, TimeSource.Kind kind, @Nullable String zone) {
-        if (kind == TimeSource.Kind.EPOCH_SECONDS || kind == TimeSource.Kind.EPOCH_MILLIS) {
-            boolean seconds = kind == TimeSource.Kind.EPOCH_SECONDS;
+    static Optional<String> instant(String value, String type, TimeSource.SourceKind kind, @Nullable String zone) {
+        if (kind == TimeSource.SourceKind.EPOCH_SECONDS || kind == TimeSource.SourceKind.EPOCH_MILLIS) {
+            boolean seconds = kind == TimeSource.SourceKind.EPOCH_SECONDS;
             // Beyond these bounds the arithmetic would fail, where the user should get a count.
-            return Optional.of(template(
-                            """
+            return Optional.of(Template.of("""
                     CASE WHEN <value> > <high> THEN 'infinity' WHEN <value> < <low> THEN '-infinity'
-                         ELSE timestamptz 'epoch' + <value>::float8 * interval '1 <unit>' END""",
-                            value,
-                            seconds ? 5_000_000_000_000L : 5_000_000_000_000_000L,
-                            seconds ? -62_000_000_000L : -62_000_000_000_000L,
-                            seconds ? "second" : "millisecond"))
+                         ELSE timestamptz 'epoch' + <value>::float8 * interval '1 <unit>' END""")
+                            .with("value", value)
+                            .with("high", seconds ? 5_000_000_000_000L : 5_000_000_000_000_000L)
+                            .with("low", seconds ? -62_000_000_000L : -62_000_000_000_000L)
+                            .with("unit", seconds ? "second" : "millisecond")
+                            .fill())
                     .filter(sql -> isNumber(type));
         }
         if (needsZone(type) && zone != null) {

@@ -1,7 +1,6 @@
 package io.firnid.migrations.internal.model;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.Layout;
 import io.firnid.jdbc.FirnidSchema;
@@ -9,7 +8,8 @@ import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.KeySpace;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.Template;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +28,7 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
 
     @Override
     public Map<String, Object> fields() {
-        return Fields.of(space);
+        return StoredFields.of(space);
     }
 
     @Override
@@ -47,14 +47,15 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
         Layout layout = space.layout();
         return List.of(
                 FirnidSchema.sql().stripTrailing().replaceFirst(";$", ""),
-                template(
-                        "SELECT firnid.use_layout(<namespace>, <epoch>, <time>, <datacenter>, <machine>, <sequence>)",
-                        literal(space.namespace()),
-                        literal(epoch().toString()),
-                        layout.timeBits(),
-                        layout.datacenterBits(),
-                        layout.machineBits(),
-                        layout.sequenceBits()));
+                Template.of(
+                                "SELECT firnid.use_layout(<namespace>, <epoch>, <time>, <datacenter>, <machine>, <sequence>)")
+                        .with("namespace", literal(space.namespace()))
+                        .with("epoch", literal(epoch().toString()))
+                        .with("time", layout.timeBits())
+                        .with("datacenter", layout.datacenterBits())
+                        .with("machine", layout.machineBits())
+                        .with("sequence", layout.sequenceBits())
+                        .fill());
     }
 
     @Override
@@ -69,32 +70,38 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
                 new Check(
                         Code.LAYOUT,
                         space.namespace(),
-                        template(
-                                """
+                        Template.of("""
                         SELECT <message>, 'Choose another.'
-                        WHERE now() < <epoch> OR extract(epoch FROM <latest>) >= <end>""",
-                                literal("The layout " + layout + " runs until " + layout.end()
-                                        + " and does not hold the present."),
-                                Numbering.epoch(this),
-                                Numbering.LATEST,
-                                layout.end().getEpochSecond())),
+                        WHERE now() < <epoch> OR extract(epoch FROM <latest>) >= <end>""")
+                                .with(
+                                        "message",
+                                        literal("The layout " + layout + " runs until " + layout.end()
+                                                + " and does not hold the present."))
+                                .with("epoch", Numbering.epoch(this))
+                                .with("latest", Numbering.LATEST)
+                                .with("end", layout.end().getEpochSecond())
+                                .fill()),
                 new Check(
                         Code.LAYOUT,
                         key.toString(),
-                        template(
-                                """
+                        Template.of("""
                         SELECT format('%s: the highest key, %s, is above the keys that the layout makes today, so a stale'
                                       ' reference could hit another row.', <label>, <highest>), 'Choose an earlier epoch.'
-                        WHERE <first> > <now>""",
-                                literal(key.toString()),
-                                highest,
-                                firstMillis(highest),
-                                Numbering.millis(this, "now()"))));
+                        WHERE <first> > <now>""")
+                                .with("label", literal(key.toString()))
+                                .with("highest", highest)
+                                .with("first", firstMillis(highest))
+                                .with("now", Numbering.millis(this, "now()"))
+                                .fill()));
     }
 
     @Override
     public String firstMillis(String highest) {
-        return template("coalesce(((<highest> - <machine>) >> <shift>) + 1, 0)", highest, backfillBits(), timeShift());
+        return Template.of("coalesce(((<highest> - <machine>) >> <shift>) + 1, 0)")
+                .with("highest", highest)
+                .with("machine", backfillBits())
+                .with("shift", timeShift())
+                .fill();
     }
 
     /**
@@ -105,13 +112,17 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
      */
     @Override
     public String number(String timed, String firstMillis) {
-        return keysOf(template("""
+        return keysOf(Template.of("""
                 SELECT *, n + greatest(max((millis << <bits>) - n) OVER (ORDER BY millis, old_key ROWS UNBOUNDED PRECEDING),
                                        (<first> << <bits>) - 1) AS slot
                 FROM (
                   SELECT *, row_number() OVER (ORDER BY millis, old_key ROWS UNBOUNDED PRECEDING) AS n
                   FROM (<timed>) timed
-                ) ranked""", space.layout().sequenceBits(), firstMillis, timed));
+                ) ranked""")
+                .with("bits", space.layout().sequenceBits())
+                .with("first", firstMillis)
+                .with("timed", timed)
+                .fill());
     }
 
     /**
@@ -121,8 +132,7 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
      */
     @Override
     public String numberAround(String timed, String firstMillis, List<String> taken) {
-        return keysOf(template(
-                        """
+        return keysOf(Template.of("""
                 WITH own AS MATERIALIZED (SELECT old_key, millis, replaced, greatest(millis, <first>) AS start FROM (<timed>) timed),
                 taken AS MATERIALIZED (SELECT <time> AS start, new_key & <mask> AS rest FROM (<taken>) keys(new_key)
                   WHERE new_key >= (SELECT min(start) << <shift> FROM own) AND <derived>),
@@ -141,16 +151,19 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
                       ) near
                     ) slots WINDOW <queue>
                   ) placed WINDOW <queue>
-                ) queued""",
-                        firstMillis,
-                        timed,
-                        millis("new_key"),
-                        sequenceMask(),
-                        String.join("\nUNION ALL ", taken),
-                        timeShift(),
-                        isDerived("new_key"),
-                        space.layout().sequenceBits(),
-                        "queue AS (ORDER BY wanted, millis NULLS LAST, old_key ROWS UNBOUNDED PRECEDING)"))
+                ) queued""")
+                        .with("first", firstMillis)
+                        .with("timed", timed)
+                        .with("time", millis("new_key"))
+                        .with("mask", sequenceMask())
+                        .with("taken", String.join("\nUNION ALL ", taken))
+                        .with("shift", timeShift())
+                        .with("derived", isDerived("new_key"))
+                        .with("bits", space.layout().sequenceBits())
+                        .with(
+                                "queue",
+                                "queue AS (ORDER BY wanted, millis NULLS LAST, old_key ROWS UNBOUNDED PRECEDING)")
+                        .fill())
                 + "\nWHERE old_key IS NOT NULL";
     }
 
@@ -173,28 +186,28 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
     @Override
     public String isDerived(String key) {
         Layout layout = space.layout();
-        return template(
-                "((<key> & <mask>) = <machine> AND <key> BETWEEN 0 AND <last>)",
-                key,
-                (1L << timeShift()) - (1L << layout.sequenceBits()),
-                backfillBits(),
-                layout.highestId(layout.end().minusMillis(1)));
+        return Template.of("((<key> & <mask>) = <machine> AND <key> BETWEEN 0 AND <last>)")
+                .with("key", key)
+                .with("mask", (1L << timeShift()) - (1L << layout.sequenceBits()))
+                .with("machine", backfillBits())
+                .with("last", layout.highestId(layout.end().minusMillis(1)))
+                .fill();
     }
 
     /** SQL that is true of a key which the column default has made. */
     public String isFromDefault(String key) {
         Layout layout = space.layout();
-        return template(
-                "(<key> >> <bits>) & <mask> = <machine>",
-                key,
-                layout.sequenceBits(),
-                (1L << layout.machineBits()) - 1,
-                layout.databaseMachine());
+        return Template.of("(<key> >> <bits>) & <mask> = <machine>")
+                .with("key", key)
+                .with("bits", layout.sequenceBits())
+                .with("mask", (1L << layout.machineBits()) - 1)
+                .with("machine", layout.databaseMachine())
+                .fill();
     }
 
     /** Derived keys have a machine ID of their own. */
     @Override
-    public String predates(String key, String time) {
+    public String derivedBy(String key, String time) {
         return isDerived(key);
     }
 
@@ -206,20 +219,26 @@ public record SnowflakeKeys(KeySpace space) implements KeyFormat.Timed {
 
     /** Where old rows keep their keys: a number that tells a revert which rows have Snowflake keys. */
     public String floorAboveKept(String highest) {
-        return template(
-                "greatest(<highest> + 1, (<now> / 2) << <shift>)",
-                highest,
-                Numbering.millis(this, "now()"),
-                timeShift());
+        return Template.of("greatest(<highest> + 1, (<now> / 2) << <shift>)")
+                .with("highest", highest)
+                .with("now", Numbering.millis(this, "now()"))
+                .with("shift", timeShift())
+                .fill();
     }
 
     /** Turns the {@code slot} of each row of a query into its key. */
     private String keysOf(String slotted) {
-        return template("""
+        return Template.of("""
                 SELECT old_key, ((slot >> <bits>) << <shift>) | <machine> | (slot & <mask>) AS new_key, millis, replaced
                 FROM (
                 <slotted>
-                ) slotted""", space.layout().sequenceBits(), timeShift(), backfillBits(), sequenceMask(), slotted);
+                ) slotted""")
+                .with("bits", space.layout().sequenceBits())
+                .with("shift", timeShift())
+                .with("machine", backfillBits())
+                .with("mask", sequenceMask())
+                .with("slotted", slotted)
+                .fill();
     }
 
     private long sequenceMask() {

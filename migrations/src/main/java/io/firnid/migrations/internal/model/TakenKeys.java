@@ -3,9 +3,9 @@ package io.firnid.migrations.internal.model;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,7 +34,7 @@ public final class TakenKeys {
             }
         }
         for (RunState state : RunState.all(schema)) {
-            for (Fields entry : state.entries(RunState.KEY).values()) {
+            for (StoredFields entry : state.entries(RunState.KEY).values()) {
                 schema.exactly(entry.text("schema"), entry.text("map"))
                         .filter(map -> schema.column(map, "new_key")
                                 .filter(key -> key.column().isInteger())

@@ -1,7 +1,5 @@
 package io.firnid.migrations.internal.model;
 
-import static io.firnid.migrations.internal.sql.Text.template;
-
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.schema.Schema;
@@ -10,6 +8,7 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.spec.TimeSource;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.KeyRecord;
 import java.time.Instant;
 import java.util.HashMap;
@@ -57,7 +56,7 @@ public final class TimeResolver {
                     table + " takes its time from a parent that leads back to itself.",
                     "Give one of those tables a time of its own.");
         }
-        Optional<RowTimes> times = source.get().kind() == TimeSource.Kind.PARENT
+        Optional<RowTimes> times = source.get().kind() == TimeSource.SourceKind.PARENT
                 ? ofParent(change, source.get())
                 : own(change.key(), source.get(), change.request());
         resolving.remove(table);
@@ -94,7 +93,8 @@ public final class TimeResolver {
     }
 
     private Optional<RowTimes> unreadable(Table table, String found, String type, TimeSource source) {
-        if (source.kind() == TimeSource.Kind.EPOCH_SECONDS || source.kind() == TimeSource.Kind.EPOCH_MILLIS) {
+        if (source.kind() == TimeSource.SourceKind.EPOCH_SECONDS
+                || source.kind() == TimeSource.SourceKind.EPOCH_MILLIS) {
             return refuse(
                     table,
                     found + ", not a number.",
@@ -126,17 +126,18 @@ public final class TimeResolver {
                 ? timesOf(parent.get())
                 : own(
                         parent.get(),
-                        new TimeSource(TimeSource.Kind.COLUMN, source.parentColumn(), null),
+                        new TimeSource(TimeSource.SourceKind.COLUMN, source.parentColumn(), null),
                         change.request());
         Instant fallback = fallback(change.request());
         return lent.map(times -> new RowTimes(
                 table + " (by the time of its parent " + parent.get().table() + ")",
-                template(
-                        "SELECT child.<key> AS key, parent.at FROM <table> child LEFT JOIN (<times>) parent ON parent.key = child.<via>",
-                        change.key().sql(),
-                        table.sql(),
-                        times.query(),
-                        via.get().sql()),
+                Template.of(
+                                "SELECT child.<key> AS key, parent.at FROM <table> child LEFT JOIN (<times>) parent ON parent.key = child.<via>")
+                        .with("key", change.key().sql())
+                        .with("table", table.sql())
+                        .with("times", times.query())
+                        .with("via", via.get().sql())
+                        .fill(),
                 null,
                 fallback == null ? times.fallback() : fallback,
                 times.clamp() || change.request().has(Option.CLAMP)));
@@ -156,12 +157,13 @@ public final class TimeResolver {
                     "Add it to the migration, or name its time column too.");
         }
         KeyFormat.Timed format = KeyFormat.of(migrated.get().fields());
-        String query = template(
-                "SELECT <key> AS key, <epoch> + <millis> * interval '1 millisecond' AS at FROM <table>",
-                parentKey.sql(),
-                Numbering.epoch(format),
-                format.millis(parentKey.sql()),
-                parentKey.table().sql());
+        String query = Template.of(
+                        "SELECT <key> AS key, <epoch> + <millis> * interval '1 millisecond' AS at FROM <table>")
+                .with("key", parentKey.sql())
+                .with("epoch", Numbering.epoch(format))
+                .with("millis", format.millis(parentKey.sql()))
+                .with("table", parentKey.table().sql())
+                .fill();
         return Optional.of(new RowTimes(parentKey.toString(), query, null, null, false));
     }
 
@@ -173,7 +175,7 @@ public final class TimeResolver {
                                 && reference.tableColumn().equals(via))) {
             return Optional.of(other.key());
         }
-        return new References(schema, findings)
+        return new ReferenceResolver(schema, findings)
                 .parentsOf(via).stream().filter(TableColumn::isUnique).findFirst();
     }
 

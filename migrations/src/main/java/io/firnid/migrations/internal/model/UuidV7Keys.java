@@ -1,9 +1,8 @@
 package io.firnid.migrations.internal.model;
 
-import static io.firnid.migrations.internal.sql.Text.template;
-
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.sql.Template;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -14,11 +13,12 @@ public record UuidV7Keys() implements KeyFormat.Timed {
     static final String NAME = "uuid_v7";
 
     /** A version 4 UUID with the time over its first six bytes, and two bits set that make its version 7. */
-    private static String stamped(String version4, String millis) {
-        return template(
-                "encode(set_bit(set_bit(overlay(uuid_send(<random>) PLACING substr(int8send(<millis>), 3) FROM 1 FOR 6), 52, 1), 53, 1), 'hex')::uuid",
-                version4,
-                millis);
+    private static String withTimestamp(String version4, String millis) {
+        return Template.of(
+                        "encode(set_bit(set_bit(overlay(uuid_send(<random>) PLACING substr(int8send(<millis>), 3) FROM 1 FOR 6), 52, 1), 53, 1), 'hex')::uuid")
+                .with("random", version4)
+                .with("millis", millis)
+                .fill();
     }
 
     @Override
@@ -40,7 +40,7 @@ public record UuidV7Keys() implements KeyFormat.Timed {
     public String columnDefault(int major) {
         return major >= 18
                 ? "pg_catalog.uuidv7()"
-                : stamped("gen_random_uuid()", "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint");
+                : withTimestamp("gen_random_uuid()", "floor(extract(epoch FROM clock_timestamp()) * 1000)::bigint");
     }
 
     @Override
@@ -75,7 +75,7 @@ public record UuidV7Keys() implements KeyFormat.Timed {
      */
     @Override
     public String number(String timed, String firstMillis) {
-        return template("""
+        return Template.of("""
                 SELECT old_key, CASE WHEN width = 1::bigint << 42 THEN drawn ELSE
                          encode(int8send((millis << 16) | 28672 | (ordered >> 30)) || int4send(((ordered & 1073741823) - 2147483648)::int)
                                 || substr(uuid_send(drawn), 13), 'hex')::uuid END AS new_key, millis, replaced
@@ -86,7 +86,10 @@ public record UuidV7Keys() implements KeyFormat.Timed {
                     FROM (SELECT *, <stamped> AS drawn FROM (SELECT *, gen_random_uuid() AS random FROM (<timed>) timed) draws) stamped
                     WINDOW ties AS (PARTITION BY millis ORDER BY old_key, drawn ROWS BETWEEN UNBOUNDED PRECEDING AND UNBOUNDED FOLLOWING)
                   ) ranked
-                ) placed""", stamped("random", "millis"), timed);
+                ) placed""")
+                .with("stamped", withTimestamp("random", "millis"))
+                .with("timed", timed)
+                .fill();
     }
 
     /** Random keys do not collide. */
@@ -117,7 +120,7 @@ public record UuidV7Keys() implements KeyFormat.Timed {
     }
 
     @Override
-    public String predates(String key, String time) {
+    public String derivedBy(String key, String time) {
         return "(" + millis(key) + " < (SELECT " + Numbering.millis(this, time) + "))";
     }
 

@@ -1,13 +1,13 @@
 package io.firnid.migrations.internal.plan;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.model.AuditTable;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.List;
 import java.util.Optional;
 
@@ -22,20 +22,20 @@ public record AuditIds(Schema schema, AuditTable audit) {
 
     /** A row that is gone keeps the public ID that any of its revisions has, or gets one for all of them. */
     public List<String> fill() {
-        String update = template(
-                """
+        String update = Template.of("""
                 WITH ids AS MATERIALIZED (
                   SELECT audited.key, coalesce(parent.<id>, audited.known, <random>) AS id
                   FROM (SELECT <held>, min(<id>::text)::uuid FROM <audit> GROUP BY 1) audited(key, known)
                   LEFT JOIN <parent> parent ON parent.<key><cast> = audited.key)
-                UPDATE <audit> t SET <id> = ids.id FROM ids WHERE t.<held> = ids.key AND t.<id> IS DISTINCT FROM ids.id""",
-                identifier(audit.publicId()),
-                PublicIdChange.RANDOM,
-                audit.held().sql(),
-                audit.table().sql(),
-                audit.key().table().sql(),
-                audit.key().sql(),
-                audit.held().column().isText() ? "::text" : "");
+                UPDATE <audit> t SET <id> = ids.id FROM ids WHERE t.<held> = ids.key AND t.<id> IS DISTINCT FROM ids.id""")
+                .with("id", identifier(audit.publicId()))
+                .with("random", PublicIdChange.RANDOM)
+                .with("held", audit.held().sql())
+                .with("audit", audit.table().sql())
+                .with("parent", audit.key().table().sql())
+                .with("key", audit.key().sql())
+                .with("cast", audit.held().column().isText() ? "::text" : "")
+                .fill();
         Optional<Column> existing = audit.existing(schema);
         return concat(
                 new Ddl(schema).withoutTriggers(audit.table(), update),

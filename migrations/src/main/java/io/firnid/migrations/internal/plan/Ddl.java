@@ -2,8 +2,7 @@ package io.firnid.migrations.internal.plan;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.model.WideKeys;
 import io.firnid.migrations.internal.schema.Column;
@@ -14,7 +13,8 @@ import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.schema.Trigger;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public record Ddl(Schema schema) {
     public String drop(Index index) {
         Table table = schema.table(index.table());
         return index.backs().isEmpty()
-                ? "DROP INDEX " + table.beside(index.name())
+                ? "DROP INDEX " + table.inSameSchema(index.name())
                 : table.alter("DROP CONSTRAINT " + identifier(index.name()));
     }
 
@@ -40,7 +40,8 @@ public record Ddl(Schema schema) {
             sql.add("SET LOCAL default_tablespace = ''");
         }
         if (!index.backs().isEmpty() && !index.options().isEmpty() && !table.isPartitioned()) {
-            sql.add("ALTER INDEX " + table.beside(index.name()) + " SET (" + String.join(", ", index.options()) + ")");
+            sql.add("ALTER INDEX " + table.inSameSchema(index.name()) + " SET (" + String.join(", ", index.options())
+                    + ")");
         }
         return sql;
     }
@@ -49,7 +50,7 @@ public record Ddl(Schema schema) {
     public String adopt(Index index, String twin) {
         Table table = schema.table(index.table());
         return index.backs().isEmpty() || index.exclusion()
-                ? "ALTER INDEX " + table.beside(twin) + " RENAME TO " + identifier(index.name())
+                ? "ALTER INDEX " + table.inSameSchema(twin) + " RENAME TO " + identifier(index.name())
                 : table.alter("ADD CONSTRAINT " + identifier(index.name())
                         + (index.isPrimary() ? " PRIMARY KEY" : " UNIQUE") + " USING INDEX " + identifier(twin)
                         + (index.deferrable() ? " DEFERRABLE" : "") + (index.deferred() ? " INITIALLY DEFERRED" : ""));
@@ -71,7 +72,7 @@ public record Ddl(Schema schema) {
     /** Gives an index's roles, comments and statistics targets to the one that now bears its name. */
     public List<String> complete(Index index) {
         Table table = schema.table(index.table());
-        String name = table.beside(index.name());
+        String name = table.inSameSchema(index.name());
         return concat(
                 roles(index, index.name()),
                 index.statistics().stream()
@@ -95,12 +96,15 @@ public record Ddl(Schema schema) {
      * names, which hold their oids as text, so a newer one can come first. A twin that did would refuse a delete before its original has cascaded.
      */
     public static String checkLast(Table table, String foreignKey) {
-        return Text.dynamic(template("""
+        return SqlText.dynamic(Template.of("""
                 (SELECT string_agg(format('ALTER TRIGGER %I ON %s RENAME TO %I', tgname, tgrelid::regclass,
                                           overlay(tgname::text PLACING translate(substr(tgname, 22, 1), 'ac', 'xy') FROM 22)), ';')
                  FROM pg_constraint k JOIN pg_trigger ON tgconstraint = k.oid
                  WHERE conrelid = <table>::regclass AND conname = <name> AND tgparentid = 0
-                   AND tgname ~ '^RI_ConstraintTrigger_[ac]_')""", literal(table.sql()), literal(foreignKey)));
+                   AND tgname ~ '^RI_ConstraintTrigger_[ac]_')""")
+                .with("table", literal(table.sql()))
+                .with("name", literal(foreignKey))
+                .fill());
     }
 
     /** Takes away the rights that ALTER DEFAULT PRIVILEGES gave to a new table or sequence. */
@@ -121,9 +125,12 @@ public record Ddl(Schema schema) {
     }
 
     private static String revoke(String name, String kind, String rights) {
-        return Text.dynamic(template("""
+        return SqlText.dynamic(Template.of("""
                 (SELECT <revoke> || string_agg(DISTINCT CASE grantee WHEN 0 THEN 'PUBLIC' ELSE grantee::regrole::text END, ', ')
-                 FROM (<rights>) object(acl, owner), aclexplode(acl) WHERE grantee <> owner)""", literal("REVOKE ALL ON " + kind + " " + name + " FROM "), rights));
+                 FROM (<rights>) object(acl, owner), aclexplode(acl) WHERE grantee <> owner)""")
+                .with("revoke", literal("REVOKE ALL ON " + kind + " " + name + " FROM "))
+                .with("rights", rights)
+                .fill());
     }
 
     /** Turns a table's update triggers and rules off around an update. */
@@ -182,7 +189,7 @@ public record Ddl(Schema schema) {
     }
 
     /** Gives the column of another name, in the same table, a column's comment, settings and grants. */
-    public static List<String> carry(TableColumn tableColumn, String heir) {
+    public static List<String> copyColumnSettings(TableColumn tableColumn, String heir) {
         Table table = tableColumn.table();
         Column column = tableColumn.column();
         String name = identifier(heir);

@@ -1,11 +1,11 @@
 package io.firnid.migrations.internal.plan;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.Collection;
 import java.util.List;
 
@@ -27,9 +27,11 @@ public record Locks(List<String> viewLocks, List<Table> tables, List<Table> othe
 
     /** Makes autovacuum leave the other tables and the run's own. It would outlast any number of short waits. */
     public String clearOfAutovacuum() {
-        return Text.dynamic(template("""
+        return SqlText.dynamic(Template.of("""
                 (SELECT 'LOCK TABLE ' || string_agg('ONLY ' || oid::regclass, ', ') || ' IN SHARE UPDATE EXCLUSIVE MODE' FROM pg_catalog.pg_class
-                 WHERE oid = ANY (ARRAY[<tables>]::oid[]) AND relkind = 'r' AND has_table_privilege(oid, 'UPDATE') AND has_schema_privilege(relnamespace, 'USAGE'))""", join(concat(others, working), table -> String.valueOf(table.oid()))));
+                 WHERE oid = ANY (ARRAY[<tables>]::oid[]) AND relkind = 'r' AND has_table_privilege(oid, 'UPDATE') AND has_schema_privilege(relnamespace, 'USAGE'))""")
+                .with("tables", join(concat(others, working), table -> String.valueOf(table.oid())))
+                .fill());
     }
 
     public static Locks of(Collection<Table> tables) {

@@ -1,14 +1,14 @@
 package io.firnid.migrations.internal.plan;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.time.Duration;
 import java.util.List;
 
@@ -32,11 +32,12 @@ public final class OldSnapshots {
         return new Check(
                 Code.OLD_SNAPSHOT,
                 SUBJECT,
-                template(
-                        "SELECT format(<message>, <who>), 'The run waits for them to end, and is refused if they outlast its lock timeout.' FROM (<holders>) holders HAVING count(*) > 0",
-                        literal(HOLD),
-                        WHO,
-                        HOLDERS));
+                Template.of(
+                                "SELECT format(<message>, <who>), 'The run waits for them to end, and is refused if they outlast its lock timeout.' FROM (<holders>) holders HAVING count(*) > 0")
+                        .with("message", literal(HOLD))
+                        .with("who", WHO)
+                        .with("holders", HOLDERS)
+                        .fill());
     }
 
     /**
@@ -44,8 +45,7 @@ public final class OldSnapshots {
      * the tables is left to the wait for that lock.
      */
     public static String await(List<Table> tables, Duration bound) {
-        return Text.block(template(
-                """
+        return SqlText.block(Template.of("""
                 DECLARE
                   deadline timestamptz := clock_timestamp() + interval '<millis> milliseconds';
                   rewritten regclass[] := ARRAY[<tables>];
@@ -64,12 +64,13 @@ public final class OldSnapshots {
                     END IF;
                     PERFORM pg_sleep(0.05);
                   END LOOP;
-                END""",
-                bound.toMillis(),
-                join(tables, table -> literal(table.sql())),
-                WHO,
-                HOLDERS,
-                OUTLASTED,
-                literal(HOLD)));
+                END""")
+                .with("millis", bound.toMillis())
+                .with("tables", join(tables, table -> literal(table.sql())))
+                .with("who", WHO)
+                .with("holders", HOLDERS)
+                .with("state", OUTLASTED)
+                .with("message", literal(HOLD))
+                .fill());
     }
 }

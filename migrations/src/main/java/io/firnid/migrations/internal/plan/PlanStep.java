@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.plan;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.schema.Table;
@@ -92,7 +92,7 @@ public sealed interface PlanStep extends Step {
     record CheckRows(String description, List<Check> checks) implements PlanStep {
         @Override
         public List<String> statements() {
-            return checks.isEmpty() ? List.of() : List.of(Check.raising(checks));
+            return checks.isEmpty() ? List.of() : List.of(Check.raiseOnFailure(checks));
         }
 
         @Override

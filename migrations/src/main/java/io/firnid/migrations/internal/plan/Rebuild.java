@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.plan;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.stream.Collectors.toMap;
 
 import io.firnid.jdbc.internal.Sql;
@@ -14,7 +14,7 @@ import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -106,8 +106,8 @@ public record Rebuild(
         for (Index index : reversed(indexes)) {
             Index parent = byOid.get(index.parent());
             if (parent != null) {
-                sql.add("ALTER INDEX " + schema.table(parent.table()).beside(parent.name()) + " ATTACH PARTITION "
-                        + schema.table(index.table()).beside(index.name()));
+                sql.add("ALTER INDEX " + schema.table(parent.table()).inSameSchema(parent.name()) + " ATTACH PARTITION "
+                        + schema.table(index.table()).inSameSchema(index.name()));
             }
         }
         reversed(indexes).forEach(index -> sql.addAll(ddl.complete(index)));
@@ -134,7 +134,7 @@ public record Rebuild(
                     .forEach(key -> schema.details()
                             .foreignKeyTriggers()
                             .getOrDefault(key.oid(), List.of())
-                            .forEach(command -> sql.add(Text.dynamic(command))));
+                            .forEach(command -> sql.add(SqlText.dynamic(command))));
         }
         return sql;
     }
@@ -152,15 +152,15 @@ public record Rebuild(
                                     .map(statement -> was.equals(now) ? statement : statement.replace(was, now))
                                     // The driver stops dividing statements at a BEGIN ATOMIC, so it must not see one.
                                     .map(statement -> statement.startsWith("CREATE OR REPLACE ")
-                                            ? Text.dynamic(Text.quoted(statement))
+                                            ? SqlText.dynamic(SqlText.quoted(statement))
                                             : statement)
                                     .toList(),
-                            other.kind() == Definition.Kind.VIEW
+                            other.kind() == Definition.ObjectKind.VIEW
                                     ? indexes(schema.indexes(schema.table(other.oid())))
                                     : List.<String>of())));
         }
         if (dependents.others().stream()
-                .anyMatch(other -> other.kind().carriesOthers() || other.kind() == Definition.Kind.TABLE)) {
+                .anyMatch(other -> other.kind().carriesOthers() || other.kind() == Definition.ObjectKind.TABLE)) {
             steps.add(
                     0,
                     PlanStep.of(
@@ -186,7 +186,8 @@ public record Rebuild(
     }
 
     public static List<String> refresh(Table view) {
-        return List.of(SessionSettings.asUsual("REFRESH MATERIALIZED VIEW " + view.sql()), "ANALYZE " + view.sql());
+        return List.of(
+                SessionSettings.withUserSettings("REFRESH MATERIALIZED VIEW " + view.sql()), "ANALYZE " + view.sql());
     }
 
     /** A unique index that does not exist yet, on a table and each of its partitions, for {@link #indexes} to make. */
@@ -195,7 +196,7 @@ public record Rebuild(
         Schema schema = migration.schema();
         List<String> columns = concat(List.of(column), migration.partitionColumns(table));
         // Where the name is too long, the table's part gives way first, so that two indexes of a table stay apart.
-        String suffix = "_" + Text.shortened(column, 32) + "_key";
+        String suffix = "_" + SqlText.shortened(column, 32) + "_key";
         long offset = serial << 32;
         return schema.family(table).stream()
                 .map(member -> Index.planned(

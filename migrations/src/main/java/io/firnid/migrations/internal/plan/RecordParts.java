@@ -5,17 +5,17 @@ import static io.firnid.jdbc.internal.Sql.literal;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.finding.Acceptance;
-import io.firnid.migrations.internal.model.Disowned;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.model.Missing;
+import io.firnid.migrations.internal.model.OnMissingKey;
 import io.firnid.migrations.internal.model.OnlineResolver;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.RecordedTime;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
+import io.firnid.migrations.internal.model.UnrelatedColumns;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Definition;
 import io.firnid.migrations.internal.schema.Dependents;
@@ -27,10 +27,10 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.schema.Trigger;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.sql.Definitions;
-import io.firnid.migrations.internal.sql.Text;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.SqlText;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ public final class RecordParts {
         key.timed().ifPresent(format -> fields.putAll(format.fields()));
         key.request().publicIdColumn().ifPresent(name -> fields.put("public_id", name));
         key.legacyColumn().ifPresent(name -> fields.put("legacy", name));
-        fields.putAll(Disowned.of(schema, key.request()).fields());
+        fields.putAll(UnrelatedColumns.of(schema, key.request()).fields());
         Optional.ofNullable(key.key().column().sequence()).ifPresent(sequence -> fields.put("sequence", sequence));
         if (key.request().has(Option.KEEP_ORPHANS)) {
             fields.put("keep_orphans", true);
@@ -100,7 +100,7 @@ public final class RecordParts {
     public static String fromState(HelperObjects helpers, KeyChange key, String check, Map<String, Object> fields) {
         RunState state = helpers.state();
         Map<String, Object> all = new HashMap<>(fields);
-        all.putAll(Disowned.of(helpers.schema(), key.request())
+        all.putAll(UnrelatedColumns.of(helpers.schema(), key.request())
                 .plus(OnlineResolver.recorded(
                         state.entry(RunState.KEY, key.table().sql())))
                 .fields());
@@ -148,7 +148,7 @@ public final class RecordParts {
                 .map(reference -> reference(
                         reference,
                         reference.tableColumn().name(),
-                        key.keepsKeys() || key.orphans(reference) == Missing.KEPT
+                        key.keepsKeys() || key.orphans(reference) == OnMissingKey.KEPT
                                 ? Orphans.after(key, key.key(), reference).count()
                                 : "0"))
                 .toList();
@@ -157,7 +157,7 @@ public final class RecordParts {
     /** SQL for a reference's object, under the name that its column has afterwards. */
     public static String reference(Reference reference, String column, String orphans) {
         TableColumn tableColumn = reference.tableColumn();
-        Map<String, Object> fields = Fields.of(
+        Map<String, Object> fields = StoredFields.of(
                 tableColumn.table(),
                 Map.of(
                         "column",
@@ -177,7 +177,7 @@ public final class RecordParts {
         if (reference instanceof Reference.Polymorphic typed) {
             fields.putAll(Map.of("type_column", typed.typeColumn().name(), "type_value", typed.typeValue()));
         }
-        return Text.json(fields) + " || jsonb_build_object('orphans', " + orphans + ")";
+        return SqlText.json(fields) + " || jsonb_build_object('orphans', " + orphans + ")";
     }
 
     /** An aggregate over a map: how far keys lie after their rows' times, and how many times were replaced. */
@@ -186,7 +186,7 @@ public final class RecordParts {
     }
 
     /** A revert needs to be told where the sequence stood, since an identity's is dropped and any other may be moved. */
-    public static String drawn(Schema schema, TableColumn key) {
+    public static String sequencePosition(Schema schema, TableColumn key) {
         return schema.sequence(key.column().sequence())
                 .filter(sequence ->
                         sequence.usable() || !key.column().identity().isEmpty())
@@ -211,7 +211,7 @@ public final class RecordParts {
         String add = "ALTER TABLE " + table + " ADD CONSTRAINT " + identifier(name) + " CHECK (" + column;
         String end = validate ? ")" : ") NOT VALID";
         return bounded
-                ? Text.dynamic(literal(add + " >= ") + " || " + floor + " || " + literal(end))
+                ? SqlText.dynamic(literal(add + " >= ") + " || " + floor + " || " + literal(end))
                 : add + " IS NOT NULL" + end;
     }
 }

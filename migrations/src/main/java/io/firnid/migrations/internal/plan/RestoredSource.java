@@ -1,8 +1,7 @@
 package io.firnid.migrations.internal.plan;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
@@ -12,9 +11,10 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.sql.Text;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.KeyRecord;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -33,13 +33,17 @@ public record RestoredSource(
                 "true",
                 (counter == null
                                 ? keys.last()
-                                : template(
-                                        "(SELECT setval(<sequence>, <last> + n) - n FROM (SELECT count(*) <added>) counted(n))",
-                                        literal(counter),
-                                        counter.equals(keys.sequence())
-                                                ? keys.last()
-                                                : "greatest(" + keys.last() + ", " + Sequence.position(counter) + ")",
-                                        keys.added()))
+                                : Template.of(
+                                                "(SELECT setval(<sequence>, <last> + n) - n FROM (SELECT count(*) <added>) counted(n))")
+                                        .with("sequence", literal(counter))
+                                        .with(
+                                                "last",
+                                                counter.equals(keys.sequence())
+                                                        ? keys.last()
+                                                        : "greatest(" + keys.last() + ", " + Sequence.position(counter)
+                                                                + ")")
+                                        .with("added", keys.added())
+                                        .fill())
                         + " + row_number() OVER (ORDER BY key)");
     }
 
@@ -49,21 +53,22 @@ public record RestoredSource(
     public List<String> rewind(boolean always) {
         return counter == null || keys.areUuids()
                 ? List.of()
-                : List.of(template(
-                        "setval(<sequence>, highest) FROM (SELECT greatest(max(new_key), <given>, 1), max(new_key) > <given> FROM <map>) found(highest, newer)"
-                                + " WHERE <position> >= <floor> OR <position> < highest AND (newer OR <always>)",
-                        literal(counter),
-                        keys.givenOut(),
-                        map,
-                        Sequence.position(counter),
-                        keys.floor(),
-                        always));
+                : List.of(Template.of(
+                                "setval(<sequence>, highest) FROM (SELECT greatest(max(new_key), <given>, 1), max(new_key) > <given> FROM <map>) found(highest, newer)"
+                                        + " WHERE <position> >= <floor> OR <position> < highest AND (newer OR <always>)")
+                        .with("sequence", literal(counter))
+                        .with("given", keys.highestIssued())
+                        .with("map", map)
+                        .with("position", Sequence.position(counter))
+                        .with("floor", keys.floor())
+                        .with("always", always)
+                        .fill());
     }
 
     /** Gives the key its old default or identity, and the sequence its old limit unless a table that stays wide draws from it. */
     public List<String> restore(Migration migration) {
         KeyRecord record = keys.record();
-        Fields fields = record.fields();
+        StoredFields fields = record.fields();
         String recorded = fields.text("sequence");
         String sequence = keys.sequence();
         if (fields.find("identity").isEmpty()) {
@@ -85,10 +90,15 @@ public record RestoredSource(
         return concat(
                 List.of(
                         record.key().alter("ADD " + fields.text("identity")),
-                        template("""
+                        Template.of("""
                                 SELECT setval(seqrelid, last)
                                 FROM pg_sequence, (SELECT greatest(max(new_key), <drawn>) FROM <map> WHERE new_key > <given>) drawn(last)
-                                WHERE seqrelid = <sequence>::regclass AND last BETWEEN seqmin AND seqmax""", fields.number("drawn"), map, keys.givenOut(), literal(recorded)),
+                                WHERE seqrelid = <sequence>::regclass AND last BETWEEN seqmin AND seqmax""")
+                                .with("drawn", fields.number("drawn"))
+                                .with("map", map)
+                                .with("given", keys.highestIssued())
+                                .with("sequence", literal(recorded))
+                                .fill(),
                         Ddl.revokeDefaults(recorded)),
                 Ddl.comment("SEQUENCE " + recorded, fields.values().get("identity_comment")),
                 record.identityGrants().stream()
@@ -128,13 +138,12 @@ public record RestoredSource(
 
     /** The name of the table that keeps the keys which reverts took from a table's newer rows, beside the numbers that they gave. */
     public static String renumbered(Table table) {
-        return Text.name("firnid_renumbered_" + table.name(), "_%08x".formatted(Text.hash(table.sql())));
+        return SqlText.name("firnid_renumbered_" + table.name(), "_%08x".formatted(SqlText.hash(table.sql())));
     }
 
     /** Adds a map's renumbered rows to that table. It lies in the {@code firnid} schema or, if that is closed, beside the table. */
     public static String keepRenumbered(Table table, String map) {
-        return Text.block(template(
-                """
+        return SqlText.block(Template.of("""
                 DECLARE
                   kept text := format('%I.%I', CASE WHEN has_schema_privilege(to_regnamespace('firnid')::oid, 'CREATE') THEN 'firnid' ELSE <schema> END, <name>);
                   grantee text;
@@ -147,10 +156,11 @@ public record RestoredSource(
                     END LOOP;
                     EXECUTE 'INSERT INTO ' || kept || <rows>;
                   END IF;
-                END""",
-                literal(table.schema()),
-                literal(renumbered(table)),
-                map,
-                literal(" SELECT old_key, new_key FROM " + map + " WHERE replaced")));
+                END""")
+                .with("schema", literal(table.schema()))
+                .with("name", literal(renumbered(table)))
+                .with("map", map)
+                .with("rows", literal(" SELECT old_key, new_key FROM " + map + " WHERE replaced"))
+                .fill());
     }
 }

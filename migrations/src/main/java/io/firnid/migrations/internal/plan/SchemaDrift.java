@@ -1,9 +1,8 @@
 package io.firnid.migrations.internal.plan;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.finding.Check;
@@ -13,6 +12,7 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -27,19 +27,20 @@ public final class SchemaDrift {
     /** Definitions are compared as they were read: under a search path of {@code pg_catalog} alone. */
     public static List<String> check(Schema schema, List<Table> tables, Dependents dependents) {
         String columns = tables.stream()
-                .map(table -> template(
-                        "(<table>::regclass, ARRAY[<columns>]::text[])",
-                        literal(table.sql()),
-                        join(
-                                schema.columns(table),
-                                column -> literal(column.name()
-                                        + (column.isInteger() && !column.domain() ? " " + column.type() : "")))))
+                .map(table -> Template.of("(<table>::regclass, ARRAY[<columns>]::text[])")
+                        .with("table", literal(table.sql()))
+                        .with(
+                                "columns",
+                                join(
+                                        schema.columns(table),
+                                        column -> literal(column.name()
+                                                + (column.isInteger() && !column.domain() ? " " + column.type() : ""))))
+                        .fill())
                 .collect(joining(",\n  "));
         List<Check> checks = new ArrayList<>(List.of(new Check(
                 Code.SCHEMA_CHANGED,
                 "tables",
-                template(
-                        """
+                Template.of("""
                 WITH expected(name, columns) AS (VALUES <expected>)
                 SELECT format('%s does not have the columns that this plan was made for.', name), <again>
                 FROM expected, LATERAL (SELECT ARRAY(
@@ -49,15 +50,18 @@ public final class SchemaDrift {
                 UNION ALL
                 SELECT format('%s is in the publication %s, which is newer than this plan.', name, pubname), <again>
                 FROM pg_publication p, pg_get_publication_tables(p.pubname::text) t JOIN expected ON name = t.relid
-                WHERE pubname <> ALL (ARRAY[<known>]::text[])""",
-                        columns,
-                        AGAIN,
-                        join(
-                                schema.details().publications().stream()
-                                        .filter(publication ->
-                                                !publication.tables().isEmpty())
-                                        .toList(),
-                                publication -> literal(publication.name()))))));
+                WHERE pubname <> ALL (ARRAY[<known>]::text[])""")
+                        .with("expected", columns)
+                        .with("again", AGAIN)
+                        .with(
+                                "known",
+                                join(
+                                        schema.details().publications().stream()
+                                                .filter(publication ->
+                                                        !publication.tables().isEmpty())
+                                                .toList(),
+                                        publication -> literal(publication.name())))
+                        .fill())));
         List<String> signatures = Stream.of(
                         concat(
                                         dependents.indexes(),
@@ -79,20 +83,20 @@ public final class SchemaDrift {
             checks.add(new Check(
                     Code.SCHEMA_CHANGED,
                     "definitions",
-                    template(
-                            """
+                    Template.of("""
                     SELECT format('The %s %s has changed since this plan was made.', type, array_to_string(object_names, '.')), <again>
                     FROM (VALUES <expected>) expected(type, object_names, object_args, signature), pg_get_object_address(type, object_names, object_args) a
-                    WHERE current_setting('server_version_num')::integer / 10000 = <major> AND signature <> <signature>""",
-                            AGAIN,
-                            String.join(",\n  ", signatures),
-                            schema.server().major(),
-                            SchemaReader.signature())));
+                    WHERE current_setting('server_version_num')::integer / 10000 = <major> AND signature <> <signature>""")
+                            .with("again", AGAIN)
+                            .with("expected", String.join(",\n  ", signatures))
+                            .with("major", schema.server().major())
+                            .with("signature", SchemaReader.signature())
+                            .fill()));
         }
         return List.of(
                 "SELECT set_config('firnid.search_path', current_setting('search_path'), true)",
                 "SET LOCAL search_path = pg_catalog",
-                Check.raising(checks),
+                Check.raiseOnFailure(checks),
                 "SELECT set_config('search_path', current_setting('firnid.search_path'), true)");
     }
 
@@ -103,23 +107,27 @@ public final class SchemaDrift {
                 .toList();
         return tableColumns.isEmpty()
                 ? List.of()
-                : List.of(Check.raising(List.of(new Check(
+                : List.of(Check.raiseOnFailure(List.of(new Check(
                         Code.SCHEMA_CHANGED,
                         "dependents",
-                        template(
-                                """
+                        Template.of("""
                 SELECT DISTINCT format('The %s is newer than this plan.', pg_describe_object(classid, objid, 0)), <again>
                 FROM (VALUES <columns>) changing(name, column_name),
                      LATERAL (SELECT classid, objid FROM pg_attribute
                               JOIN pg_depend ON refclassid = 'pg_class'::regclass AND refobjid = attrelid AND refobjsubid = attnum
                               WHERE attrelid = name::regclass AND attname = column_name OFFSET 0) users
                 WHERE classid IN ('pg_rewrite'::regclass, 'pg_policy'::regclass, 'pg_trigger'::regclass, 'pg_proc'::regclass)
-                   OR classid = 'pg_constraint'::regclass AND (SELECT contype FROM pg_constraint WHERE oid = objid) = 'f'""",
-                                AGAIN,
-                                join(
-                                        tableColumns,
-                                        tableColumn -> "("
-                                                + literal(tableColumn.table().sql()) + ", "
-                                                + literal(tableColumn.name()) + ")"))))));
+                   OR classid = 'pg_constraint'::regclass AND (SELECT contype FROM pg_constraint WHERE oid = objid) = 'f'""")
+                                .with("again", AGAIN)
+                                .with(
+                                        "columns",
+                                        join(
+                                                tableColumns,
+                                                tableColumn -> "("
+                                                        + literal(tableColumn
+                                                                .table()
+                                                                .sql()) + ", "
+                                                        + literal(tableColumn.name()) + ")"))
+                                .fill()))));
     }
 }

@@ -1,12 +1,12 @@
 package io.firnid.migrations.internal.plan;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.jdbc.internal.Sql;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -71,15 +71,15 @@ public final class SessionSettings {
     }
 
     /** Runs a statement as it would run on any other day: under row security, and in the database's time zone and date style. */
-    public static String asUsual(String statement) {
-        return Text.block(
-                Text.fill(Sql.resource(SessionSettings.class, "as-usual.sql"), Map.of("statement", statement)));
+    public static String withUserSettings(String statement) {
+        return SqlText.block(Template.of(Sql.resource(SessionSettings.class, "as-usual.sql"))
+                .with("statement", statement)
+                .fill());
     }
 
     /** The statement that applies them, for the transaction or for the session. */
     public static String statement(Duration lockTimeout, boolean local) {
-        return Text.block(template(
-                """
+        return SqlText.block(Template.of("""
                 BEGIN
                   PERFORM set_config(name, value, <local>)
                   FROM (VALUES <values>, ('lock_timeout', '<timeout>')) wanted(name, value)
@@ -92,11 +92,14 @@ public final class SessionSettings {
                   EXCEPTION WHEN invalid_parameter_value THEN
                     NULL;
                   END;
-                END""",
-                local,
-                join(
-                        concat(VALUES.entrySet(), WATCH.entrySet()),
-                        value -> "(" + literal(value.getKey()) + ", " + literal(value.getValue()) + ")"),
-                lockTimeout.toMillis()));
+                END""")
+                .with("local", local)
+                .with(
+                        "values",
+                        join(
+                                concat(VALUES.entrySet(), WATCH.entrySet()),
+                                value -> "(" + literal(value.getKey()) + ", " + literal(value.getValue()) + ")"))
+                .with("timeout", lockTimeout.toMillis())
+                .fill());
     }
 }

@@ -1,6 +1,5 @@
 package io.firnid.migrations.internal.propose;
 
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.migrations.internal.finding.RuleFinding;
@@ -15,6 +14,7 @@ import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.survey.SpecNames;
 import java.sql.SQLException;
 import java.time.OffsetDateTime;
@@ -48,12 +48,13 @@ record OptionChooser(
             choice.remarks.add(TableChoice.NO_NEW_KEYS + "it has a source of its own, " + key.defaultValue() + ".");
         } else if (RowTimes.isNumber(time.baseType())) {
             boolean millis = schema.facts(table).seesAllRows()
-                    && session.reading(() -> session.database.holds(template(
-                            "SELECT coalesce(max(<time>) >= <from>, <wide>) FROM <table>",
-                            time.sql(),
-                            MILLIS_FROM,
-                            time.baseType().equals("bigint"),
-                            table.sql())));
+                    && session.reading(() -> session.database.holds(
+                            Template.of("SELECT coalesce(max(<time>) >= <from>, <wide>) FROM <table>")
+                                    .with("time", time.sql())
+                                    .with("from", MILLIS_FROM)
+                                    .with("wide", time.baseType().equals("bigint"))
+                                    .with("table", table.sql())
+                                    .fill()));
             choice.options.put(millis ? Option.EPOCH_MILLIS : Option.EPOCH_SECONDS, specNames.of(time));
         } else if (!RowTimes.needsZone(time.baseType())) {
             choice.options.put(Option.COLUMN, specNames.of(time));
@@ -86,10 +87,13 @@ record OptionChooser(
                 @Nullable OffsetDateTime earliest) {}
         TimeCounts times = session.reading(() -> session.database
                 .list(
-                        template("""
+                        Template.of("""
                                 SELECT count(*) - count(at), count(*) FILTER (WHERE NOT (<usable>)),
                                        count(*) FILTER (WHERE key <= 0), min(at) FILTER (WHERE <usable>)
-                                FROM (<times>) times""", numbering.numberable(), numbering.times().query()),
+                                FROM (<times>) times""")
+                                .with("usable", numbering.numberable())
+                                .with("times", numbering.times().query())
+                                .fill(),
                         row -> new TimeCounts(
                                 row.getLong(1), row.getLong(2), row.getLong(3), row.getObject(4, OffsetDateTime.class)))
                 .get(0));

@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.propose;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
@@ -14,7 +14,7 @@ import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.inspect.Inspector;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.NameLookup;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.run.Session;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
@@ -184,7 +184,7 @@ public final class SpecProposer {
         } else if (key.isEmpty()) {
             reason = join(findings.all(), RuleFinding::message);
         } else if (declared.contains(key.get())
-                || !new References(schema, findings).parentsOf(key.get()).isEmpty()) {
+                || !new ReferenceResolver(schema, findings).parentsOf(key.get()).isEmpty()) {
             reason = "Its key holds the keys of another table, and changes only with them.";
         } else if (key.get().column().isUuid()) {
             reason = "Its key is a uuid, which never runs out. For time-ordered keys, add it with created-at.";

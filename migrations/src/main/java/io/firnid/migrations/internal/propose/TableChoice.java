@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.propose;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.migrations.internal.schema.TableColumn;

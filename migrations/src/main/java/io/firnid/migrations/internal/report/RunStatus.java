@@ -19,7 +19,7 @@ public record RunStatus(
         long rowsTotal,
         double rowsPerSecond,
         long logBytes,
-        Detail detail)
+        RunDetail detail)
         implements OnlineStatus {
     /** How a runner's note of a wait starts while it is paused. The lag that has paused it, if any, follows. */
     public static final String PAUSE = "paused: ";
@@ -52,7 +52,7 @@ public record RunStatus(
      * @param names the tables that the command needs, with their schemas
      *
      */
-    public record Detail(
+    public record RunDetail(
             Condition condition,
             String step,
             String progress,
@@ -66,8 +66,8 @@ public record RunStatus(
             String error,
             String command,
             List<String> names) {
-        public static final Detail DONE =
-                new Detail(Condition.DONE, "", "", null, 0, "", null, "", false, 0, "", "", List.of());
+        public static final RunDetail DONE =
+                new RunDetail(Condition.DONE, "", "", null, 0, "", null, "", false, 0, "", "", List.of());
     }
 
     public RunStatus {

@@ -2,7 +2,7 @@ package io.firnid.migrations.internal.report;
 
 import static java.util.stream.Collectors.joining;
 
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
 import io.firnid.migrations.report.Finding;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
@@ -78,12 +78,12 @@ public record SqlPlan(
     @Override
     public String sql() {
         if (nothingToDo()) {
-            return Text.comment("Firnid has nothing to do: the database is already as asked.");
+            return SqlText.comment("Firnid has nothing to do: the database is already as asked.");
         }
         return Stream.concat(
                                 tables.stream().map(table -> table.table() + ": " + String.join("; ", table.changes())),
                                 warnings().stream().map(warning -> "Warning: " + warning))
-                        .map(Text::comment)
+                        .map(SqlText::comment)
                         .collect(joining())
                 + script.get();
     }

@@ -19,8 +19,8 @@ import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.schema.TableFacts;
 import io.firnid.migrations.internal.spec.Option;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -201,7 +201,7 @@ public final class CopyRules {
         for (Table table : migration.named()) {
             BiConsumer<String, String> differs = (was, now) -> findings.add(
                     Code.DIFFERENT_REQUEST, table, table + " was prepared with " + was + ", not " + now + ".", remedy);
-            Fields entry = state.entry(RunState.TABLE, table.sql());
+            StoredFields entry = state.entry(RunState.TABLE, table.sql());
             asked(migration, table)
                     .forEach((field, now) -> entry.find(field)
                             .filter(was -> !was.equals(now))
@@ -215,7 +215,7 @@ public final class CopyRules {
                             key.request()))
                     .ifPresent(both -> differs.accept(both.get(0), both.get(1)));
         }
-        for (Fields entry : state.entries(RunState.REFERENCE).values()) {
+        for (StoredFields entry : state.entries(RunState.REFERENCE).values()) {
             entry.table(schema)
                     .flatMap(table -> schema.column(table, entry.text("old")))
                     .filter(tableColumn -> entry.is("declared")

@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.rules;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.Layout;
 import io.firnid.migrations.internal.finding.Code;
@@ -22,9 +22,9 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.KeySpace;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.sql.Text;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.SqlText;
 import io.firnid.migrations.internal.state.KeyRecord;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,13 +39,13 @@ final class KeyRules {
 
     static void check(Migration migration, Findings findings) {
         Schema schema = migration.schema();
-        Map<List<String>, List<Map.Entry<KeyRecord, Fields>>> claimed = new HashMap<>();
+        Map<List<String>, List<Map.Entry<KeyRecord, StoredFields>>> claimed = new HashMap<>();
         for (KeyRecord record : KeyRecord.all(schema)) {
-            for (Fields reference : concat(
+            for (StoredFields reference : concat(
                     record.references().stream()
                             .filter(known -> known.is("declared"))
                             .toList(),
-                    List.of(Fields.NONE))) {
+                    List.of(StoredFields.NONE))) {
                 claimed.computeIfAbsent(
                                 reference.values().isEmpty()
                                         ? KeyRecord.names(record.key())
@@ -62,7 +62,7 @@ final class KeyRules {
         for (KeyChange key : concat(migration.keys(), migration.repairs())) {
             references(key, findings);
             for (Reference holder : key.holders()) {
-                for (Map.Entry<KeyRecord, Fields> claim :
+                for (Map.Entry<KeyRecord, StoredFields> claim :
                         claimed.getOrDefault(KeyRecord.names(holder.tableColumn()), List.of())) {
                     boolean apart = holder instanceof Reference.Polymorphic typed
                             && claim.getValue()
@@ -110,7 +110,7 @@ final class KeyRules {
                 key.legacyColumn().filter(name -> !key.becomesPublicId() && migration.way() != Way.ONLINE);
         if (legacy.isPresent()
                 && (migration.schema().column(table, legacy.get()).isPresent()
-                        || !Text.fits(legacy.get())
+                        || !SqlText.fits(legacy.get())
                         || request.publicIdColumn().equals(legacy))) {
             findings.add(
                     Code.NAME_TAKEN,

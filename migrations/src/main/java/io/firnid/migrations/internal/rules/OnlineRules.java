@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.rules;
 
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.Phase;
@@ -24,9 +24,9 @@ import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.sql.Text;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.SqlText;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -103,7 +103,7 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
         for (String name :
                 helpers.state().swapped() || helpers.state().hasHelperColumns() ? List.<String>of() : names) {
             if (schema.column(table, name).isPresent()
-                    || !Text.fits(name)
+                    || !SqlText.fits(name)
                     || Collections.frequency(names, name) > 1
                     || publicId.filter(added -> added.name().equals(name)).isPresent()) {
                 findings.add(
@@ -172,7 +172,7 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
                             tableColumn,
                             tableColumn + " has no default, yet every row needs an old key until contract.",
                             "Before the new release runs, give it one that draws from the old release's sequence.")
-                    .blockingIf(releasesRun(through)));
+                    .blockingIf(newReleaseWrites(through)));
         }
         schema.sequence(tableColumn.column().sequence())
                 .filter(sequence -> sequence.used(Column.INTEGER_TYPES.getOrDefault(
@@ -259,7 +259,7 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
     }
 
     /** Whether the run goes as far as letting the new release write beside the old one. */
-    private boolean releasesRun(Phase through) {
+    private boolean newReleaseWrites(Phase through) {
         return through.compareTo(Phase.CONSTRAIN) >= 0
                 && !helpers.state().reached(Phase.CONSTRAIN)
                 && helpers.migration().hasRows();
@@ -275,7 +275,7 @@ record OnlineRules(HelperObjects helpers, Findings findings) {
                 continue;
             }
             Map<TableColumn, String> chosen = helpers.chosen(key, findings);
-            Fields recorded = OnlineResolver.recorded(
+            StoredFields recorded = OnlineResolver.recorded(
                     helpers.state().entry(RunState.KEY, key.table().sql()));
             boolean kept = recorded.find("legacy").isEmpty();
             same(

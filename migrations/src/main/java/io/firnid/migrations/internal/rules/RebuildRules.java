@@ -8,7 +8,7 @@ import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Definition;
 import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Server;
+import io.firnid.migrations.internal.schema.ServerFacts;
 
 /** What cannot be taken down and put back as it was. */
 final class RebuildRules {
@@ -16,7 +16,7 @@ final class RebuildRules {
 
     static void check(Migration migration, Dependents dependents, Findings findings) {
         Schema schema = migration.schema();
-        Server server = schema.server();
+        ServerFacts server = schema.server();
         dependents.problems().forEach(findings::add);
         for (Definition object : dependents.others()) {
             object.securityLabels()

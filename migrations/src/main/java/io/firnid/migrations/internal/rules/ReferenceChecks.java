@@ -5,9 +5,8 @@ import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.List;
-import java.util.Map;
 
 /** The checks of an online run that a row's old and new references reach the same parent. */
 public final class ReferenceChecks {
@@ -28,17 +27,17 @@ public final class ReferenceChecks {
                                 key,
                                 reference.tableColumn(),
                                 "(t.<old> IS NULL) <> (t.<new> IS NULL) OR t.<new> <> p.<new_key>"
-                                        + (helpers.unguarded(key, reference)
+                                        + (helpers.lacksForeignKey(key, reference)
                                                 ? " OR " + ONLY_NEW_REACHES + " OR " + STILL_WAITS
                                                 : ""))))
                 .toList();
     }
 
     /** The checks that no row needs its new reference to reach its parent. */
-    public static List<Check> oldSuffices(HelperObjects helpers) {
+    public static List<Check> oldReferencesSuffice(HelperObjects helpers) {
         return helpers.migration().keys().stream()
                 .flatMap(key -> key.references().stream()
-                        .filter(reference -> helpers.unguarded(key, reference)
+                        .filter(reference -> helpers.lacksForeignKey(key, reference)
                                 && helpers.exists(reference.tableColumn())
                                 && helpers.exists(key.key()))
                         .map(reference -> check(
@@ -55,22 +54,14 @@ public final class ReferenceChecks {
                 column,
                 column + " and " + helpers.name(column) + " do not reach the same row in <rows>.",
                 "Set " + column.name() + " to its parent's " + key.key().name() + " in those rows, or delete them.",
-                Text.fill(
-                        "FROM <table> t LEFT JOIN <parent> p ON p.<old_key> = t.<old> WHERE " + condition,
-                        Map.of(
-                                "table",
-                                column.table().sql(),
-                                "parent",
-                                key.table().sql(),
-                                "map",
-                                helpers.map(key),
-                                "old_key",
-                                key.key().sql(),
-                                "new_key",
-                                helpers.sql(key.key()),
-                                "old",
-                                column.sql(),
-                                "new",
-                                helpers.sql(column))));
+                Template.of("FROM <table> t LEFT JOIN <parent> p ON p.<old_key> = t.<old> WHERE " + condition)
+                        .with("table", column.table().sql())
+                        .with("parent", key.table().sql())
+                        .with("map", helpers.map(key))
+                        .with("old_key", key.key().sql())
+                        .with("new_key", helpers.sql(key.key()))
+                        .with("old", column.sql())
+                        .with("new", helpers.sql(column))
+                        .fill());
     }
 }

@@ -13,7 +13,7 @@ import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -75,7 +75,7 @@ final class RevertRules {
     /** The checks that the rows added since can be numbered. */
     static List<Check> numbers(OldKeys old) {
         TableColumn key = old.record().key();
-        Fields fields = old.record().fields();
+        StoredFields fields = old.record().fields();
         List<Check> checks = new ArrayList<>();
         Optional.ofNullable(Column.INTEGER_TYPES.get(fields.text("type")))
                 .ifPresent(limit -> checks.add(Check.ofRows(

@@ -1,16 +1,15 @@
 package io.firnid.migrations.internal.rules;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.model.Missing;
 import io.firnid.migrations.internal.model.Numbering;
+import io.firnid.migrations.internal.model.OnMissingKey;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.Reference;
@@ -18,6 +17,7 @@ import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -79,10 +79,12 @@ public final class RowChecks {
         return new Check(
                 Code.PRIVILEGE,
                 "foreign keys",
-                template("""
+                Template.of("""
                 SELECT format('%s forces row security, so a foreign key could not be validated after the cutover.', oid::regclass),
                        'Migrate as a role with BYPASSRLS, or in place.'
-                FROM pg_class WHERE oid = ANY (ARRAY[<tables>]::oid[]) AND relforcerowsecurity AND pg_has_role(relowner, 'USAGE') AND row_security_active(oid)""", join(dependents.foreignKeys(), key -> key.table() + ", " + key.parent())));
+                FROM pg_class WHERE oid = ANY (ARRAY[<tables>]::oid[]) AND relforcerowsecurity AND pg_has_role(relowner, 'USAGE') AND row_security_active(oid)""")
+                        .with("tables", join(dependents.foreignKeys(), key -> key.table() + ", " + key.parent()))
+                        .fill());
     }
 
     private static List<Check> references(Migration migration, KeyChange key) {
@@ -99,9 +101,9 @@ public final class RowChecks {
         for (Reference reference : key.references()) {
             Orphans orphans = Orphans.before(key, reference);
             orphans.ambiguityCheck().ifPresent(checks::add);
-            if (key.orphans(reference) == Missing.NULL) {
+            if (key.orphans(reference) == OnMissingKey.NULL) {
                 orphans.nullableCheck().ifPresent(checks::add);
-            } else if (key.orphans(reference) == Missing.IMPOSSIBLE) {
+            } else if (key.orphans(reference) == OnMissingKey.IMPOSSIBLE) {
                 checks.add(orphans.check(
                         "true",
                         online
@@ -123,9 +125,9 @@ public final class RowChecks {
                         tableColumn,
                         tableColumn + ": <rows> with an array of several dimensions, or that does not start at 1.",
                         "Make them plain lists first.",
-                        template(
-                                "FROM <table> WHERE array_ndims(<column>) > 1 OR array_lower(<column>, 1) <> 1",
-                                tableColumn.table().sql(),
-                                tableColumn.sql())));
+                        Template.of("FROM <table> WHERE array_ndims(<column>) > 1 OR array_lower(<column>, 1) <> 1")
+                                .with("table", tableColumn.table().sql())
+                                .with("column", tableColumn.sql())
+                                .fill()));
     }
 }

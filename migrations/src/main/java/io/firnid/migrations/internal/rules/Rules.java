@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.rules;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Code;
@@ -12,8 +12,8 @@ import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
@@ -51,7 +51,7 @@ public final class Rules {
             RebuildRules.check(migration, migration.dependents(), findings);
         }
         if (helpers == null) {
-            hidingRows(migration)
+            withRowSecurity(migration)
                     .forEach(table -> findings.add(Code.NOT_CHECKED
                             .of(
                                     table,
@@ -70,7 +70,7 @@ public final class Rules {
     }
 
     /** The tables whose rows only a run in place can see, once it has lifted their row security. */
-    public static List<Table> hidingRows(Migration migration) {
+    public static List<Table> withRowSecurity(Migration migration) {
         Schema schema = migration.schema();
         return migration.locked().stream()
                 .flatMap(table -> schema.family(table).stream())
@@ -90,7 +90,7 @@ public final class Rules {
     /** Refuses a table that was named for an unfinished run and has been renamed since. */
     public static void requireNamesKept(Schema schema, Collection<Table> tables, Findings findings) {
         for (RunState state : RunState.all(schema)) {
-            for (Fields entry : state.entries(RunState.TABLE).values()) {
+            for (StoredFields entry : state.entries(RunState.TABLE).values()) {
                 state.locate(schema, entry)
                         .filter(table -> tables.contains(table) && !state.names(table))
                         .ifPresent(table -> findings.add(
@@ -115,7 +115,7 @@ public final class Rules {
             for (Table table : tables) {
                 if (busy.contains(table)
                         || schema.columns(table).stream()
-                                .anyMatch(column -> column.name().endsWith(StoredState.HELPER + state.mark()))) {
+                                .anyMatch(column -> column.name().endsWith(StoredState.HELPER + state.nameSuffix()))) {
                     findings.add(
                             Code.RUN_UNDER_WAY,
                             table,

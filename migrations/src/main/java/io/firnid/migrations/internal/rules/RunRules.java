@@ -1,14 +1,14 @@
 package io.firnid.migrations.internal.rules;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.AddedObjects;
 import io.firnid.migrations.internal.model.HelperObjects;
-import io.firnid.migrations.internal.model.Rollback;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
@@ -77,7 +77,7 @@ public final class RunRules {
     }
 
     /** Refuses what the user has built on the columns that a rollback drops. */
-    public static void check(Rollback rollback, Findings findings) {
+    public static void check(AddedObjects rollback, Findings findings) {
         Schema schema = rollback.schema();
         for (TableColumn column : rollback.columns()) {
             for (TableColumn member : schema.family(column)) {

@@ -9,7 +9,7 @@ import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.schema.Server;
+import io.firnid.migrations.internal.schema.ServerFacts;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableFacts;
 import java.util.function.BiConsumer;
@@ -90,7 +90,7 @@ final class TableRules {
                     + 2L * schema.indexes(table).size()
                     + (toasted ? 5 : 0);
         }
-        Server server = schema.server();
+        ServerFacts server = schema.server();
         if (locks > server.locksPerProcess() * server.processes()) {
             findings.add(
                     Code.LOCK_TABLE,

@@ -1,9 +1,9 @@
 package io.firnid.migrations.internal.rules;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -17,13 +17,13 @@ public final class TenantRules {
     /** A table outside the tenant would get the work once for each, and a column there cannot hold the keys of them all. */
     public static void requireInside(Schema schema, Tenant tenant, List<TableRequest> requests) {
         if (schema.server().searchPath().indexOf(tenant.schema()) != 0) {
-            throw new Refusal(
+            throw new BlockedException(
                     Code.PRIVILEGE.of(
                             "search path",
                             "The schema cannot be put on the search path.",
                             "Check that it still exists, that this role has USAGE on it, and that no transaction pooler lies between."));
         }
-        Refusal.ifBlocked(requests.stream()
+        BlockedException.ifBlocked(requests.stream()
                 .flatMap(request -> concat(
                         List.of(request.table()),
                         request.references().stream().map(ColumnName::table).toList(),

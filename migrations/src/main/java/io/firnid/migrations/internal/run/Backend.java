@@ -1,12 +1,12 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.Objects.requireNonNullElse;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Template;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.Optional;
@@ -62,6 +62,7 @@ public record Backend(String waitsFor, String progress, long idleSeconds) {
 
     /** The sessions that a query yields, each with its state and age; empty if there are none. */
     static String sessions(Database database, String pids, Object... parameters) throws SQLException {
-        return requireNonNullElse(database.text(template(SESSIONS, pids), parameters), "");
+        return requireNonNullElse(
+                database.text(Template.of(SESSIONS).with("pids", pids).fill(), parameters), "");
     }
 }

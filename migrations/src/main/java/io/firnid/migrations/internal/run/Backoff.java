@@ -52,7 +52,7 @@ public final class Backoff {
     }
 
     /** Whether a statement gave way to another session, and may be tried again. */
-    static boolean gaveWay(SQLException failure) {
+    static boolean isRetryable(SQLException failure) {
         return "55P03".equals(failure.getSQLState()) || "40P01".equals(failure.getSQLState());
     }
 }

@@ -1,12 +1,12 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.spec.Pace;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
 import java.sql.SQLException;
 import java.util.List;
@@ -31,7 +31,7 @@ final class Batches {
     private final Pace pace;
     private final RunState state;
 
-    private final Throttle throttle;
+    private final WriteThrottle throttle;
 
     private long done;
     private double rate;
@@ -41,7 +41,7 @@ final class Batches {
         this.database = session.database;
         this.pace = pace;
         this.state = state;
-        this.throttle = new Throttle(session, pace);
+        this.throttle = new WriteThrottle(session, pace);
     }
 
     /** Copies the numbered rows into their map. */
@@ -74,17 +74,20 @@ final class Batches {
     void scan(PlanStep.Scan step) throws SQLException {
         String field = step.cursor().get(2);
         List<Long> position = database.list(
-                        template(
-                                """
+                        Template.of("""
                                 SELECT coalesce((cursor ->> '<field>_page')::bigint, 0),
                                   coalesce((cursor ->> '<field>_pages')::bigint, pg_relation_size(<table>) / current_setting('block_size')::int, 0),
                                   coalesce((head ->> 'rows_done')::bigint, 0), coalesce((head ->> 'rows_total')::bigint, 0)
-                                FROM (SELECT <cursor>, <head>) notes(cursor, head)""",
-                                field,
-                                step.table().oid(),
-                                state.details(
-                                        step.cursor().get(0), step.cursor().get(1)),
-                                state.details("migration", "")),
+                                FROM (SELECT <cursor>, <head>) notes(cursor, head)""")
+                                .with("field", field)
+                                .with("table", step.table().oid())
+                                .with(
+                                        "cursor",
+                                        state.details(
+                                                step.cursor().get(0),
+                                                step.cursor().get(1)))
+                                .with("head", state.details("migration", ""))
+                                .fill(),
                         row -> List.of(row.getLong(1), row.getLong(2), row.getLong(3), row.getLong(4)))
                 .get(0);
         long pages = position.get(1);
@@ -102,7 +105,7 @@ final class Batches {
             try {
                 rows = window(step, page, end, pages);
             } catch (SQLException e) {
-                if (!Backoff.gaveWay(e)) {
+                if (!Backoff.isRetryable(e)) {
                     throw e;
                 }
                 String obstacle =

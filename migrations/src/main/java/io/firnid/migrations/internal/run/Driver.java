@@ -3,18 +3,18 @@ package io.firnid.migrations.internal.run;
 import static java.util.stream.Collectors.toMap;
 
 import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.AddedObjects;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.OnlineResolver;
 import io.firnid.migrations.internal.model.Resolver;
 import io.firnid.migrations.internal.model.RevertResolver;
-import io.firnid.migrations.internal.model.Rollback;
-import io.firnid.migrations.internal.plan.Changes;
+import io.firnid.migrations.internal.plan.ChangeDescriptions;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.inplace.InPlacePlanner;
 import io.firnid.migrations.internal.plan.online.OnlinePlanner;
@@ -31,7 +31,7 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.Collections;
 import java.util.List;
@@ -89,7 +89,7 @@ public record Driver(Schema schema, List<TableRequest> requests, RunOptions opti
         RunState state = helpers == null ? null : helpers.state();
         Rules.check(migration, helpers, through, findings);
         List<Check> checks = checks(migration, state);
-        List<Check> early = helpers == null && !Rules.hidingRows(migration).isEmpty() ? List.of() : checks;
+        List<Check> early = helpers == null && !Rules.withRowSecurity(migration).isEmpty() ? List.of() : checks;
         if (findings.hasErrors() || (helpers == null && migration.isEmpty())) {
             return draft(migration, findings, state, early, PlanDraft.Steps.NONE);
         }
@@ -108,7 +108,7 @@ public record Driver(Schema schema, List<TableRequest> requests, RunOptions opti
                 migration,
                 findings.all(),
                 early,
-                Changes.of(migration, column -> helpers == null ? column.name() : helpers.name(column)),
+                ChangeDescriptions.of(migration, column -> helpers == null ? column.name() : helpers.name(column)),
                 steps.locks(),
                 steps.stages(),
                 state);
@@ -164,10 +164,10 @@ public record Driver(Schema schema, List<TableRequest> requests, RunOptions opti
         Optional<RunState> found = underWay(Way.PREPARED);
         found.ifPresent(state -> RunRules.requireSame(schema, state, named, options, findings));
         Migration migration = resolve(Way.PREPARED, named, found, findings);
-        Refusal.ifBlocked(findings.all());
+        BlockedException.ifBlocked(findings.all());
         return migration.tables().stream()
                         .allMatch(table -> migration.publications(table).isEmpty())
-                ? Text.comment("No table that this migration changes is published, so no subscriber needs anything.")
+                ? SqlText.comment("No table that this migration changes is published, so no subscriber needs anything.")
                 : SubscriberSql.of(helpers(migration, found, findings));
     }
 
@@ -201,11 +201,11 @@ public record Driver(Schema schema, List<TableRequest> requests, RunOptions opti
         if (state == null) {
             return draft(nothing, findings, null, List.of(), PlanDraft.Steps.NONE);
         }
-        Rollback rollback = checked(state, restart, findings);
+        AddedObjects rollback = checked(state, restart, findings);
         PlanDraft.Steps steps = RollbackPlanner.plan(
                 rollback,
                 state.swapped()
-                        ? ReferenceChecks.oldSuffices(new HelperObjects(
+                        ? ReferenceChecks.oldReferencesSuffice(new HelperObjects(
                                 new OnlineResolver(schema, new Findings(Way.ONLINE), state).resolve(Map.of()),
                                 state,
                                 findings))
@@ -221,8 +221,8 @@ public record Driver(Schema schema, List<TableRequest> requests, RunOptions opti
                 state);
     }
 
-    private Rollback checked(RunState state, boolean restart, Findings findings) {
-        Rollback rollback = Rollback.of(schema, state, options.is(RunOptions.Flag.DROP_PUBLIC_IDS), restart);
+    private AddedObjects checked(RunState state, boolean restart, Findings findings) {
+        AddedObjects rollback = AddedObjects.of(schema, state, options.is(RunOptions.Flag.DROP_PUBLIC_IDS), restart);
         RunRules.check(rollback, findings);
         return rollback;
     }

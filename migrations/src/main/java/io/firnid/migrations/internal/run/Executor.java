@@ -1,19 +1,19 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.jdbc.internal.TransactionScope;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Check;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.plan.Locks;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.Pace;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
 import java.sql.SQLException;
 import java.sql.SQLWarning;
@@ -35,7 +35,7 @@ final class Executor {
         Optional<PlanStep.Locked> again() throws SQLException;
     }
 
-    private enum Attempt {
+    private enum AttemptResult {
         DONE,
         BUSY,
         STALE
@@ -60,7 +60,7 @@ final class Executor {
         if (step instanceof PlanStep.Locked locked) {
             return locked(locked, replanner);
         } else if (step instanceof PlanStep.CheckRows rows) {
-            Refusal.ifBlocked(session.reading(() -> session.examine(rows.checks())));
+            BlockedException.ifBlocked(session.reading(() -> session.examine(rows.checks())));
 
         } else if (step instanceof PlanStep.Scan scan) {
             return unlessStale(() -> requireNonNull(batches).scan(scan));
@@ -149,9 +149,9 @@ final class Executor {
         Backoff backoff = new Backoff(pace);
         List<Table> order = new ArrayList<>(step.locks().tables());
         for (int attempts = 1; ; attempts++) {
-            Attempt attempt = attempt(step, order, replanner);
-            if (attempt != Attempt.BUSY) {
-                return attempt == Attempt.DONE;
+            AttemptResult attempt = attempt(step, order, replanner);
+            if (attempt != AttemptResult.BUSY) {
+                return attempt == AttemptResult.DONE;
             }
             List<Table> all = step.locks().all();
             String obstacle = Backend.holding(database, all) + " kept using "
@@ -167,7 +167,7 @@ final class Executor {
         }
     }
 
-    private Attempt attempt(PlanStep.Locked planned, List<Table> order, Replanner replanner) throws SQLException {
+    private AttemptResult attempt(PlanStep.Locked planned, List<Table> order, Replanner replanner) throws SQLException {
         try {
             return database.atomically(() -> {
                 // This mode stops no reader or writer, but nearly every change to the tables' definitions. Waiting
@@ -186,20 +186,25 @@ final class Executor {
                 // Definitions were read in this zone, and are compared in it.
                 database.execute(SessionSettings.UTC);
                 // The statement's timeout bounds the waits for all the tables together.
-                database.execute(template(
-                        "SET LOCAL lock_timeout = <millis>; SET LOCAL statement_timeout = <millis>; <locks>; SET LOCAL statement_timeout = 0;\n<statements>",
-                        pace.lockTimeout().toMillis(),
-                        String.join(";\n", new Locks(step.get().locks().viewLocks(), order, List.of()).statements()),
-                        String.join(";\n", step.get().statements())));
-                return Attempt.DONE;
+                database.execute(Template.of(
+                                "SET LOCAL lock_timeout = <millis>; SET LOCAL statement_timeout = <millis>; <locks>; SET LOCAL statement_timeout = 0;\n<statements>")
+                        .with("millis", pace.lockTimeout().toMillis())
+                        .with(
+                                "locks",
+                                String.join(
+                                        ";\n",
+                                        new Locks(step.get().locks().viewLocks(), order, List.of()).statements()))
+                        .with("statements", String.join(";\n", step.get().statements()))
+                        .fill());
+                return AttemptResult.DONE;
             });
         } catch (SQLException e) {
             if ((planned.decisive() || planned.routine()) && isStale(e)) {
                 staleness = e;
-                return Attempt.STALE;
+                return AttemptResult.STALE;
             }
-            if (Backoff.gaveWay(e) || CANCELLED.equals(e.getSQLState())) {
-                return Attempt.BUSY;
+            if (Backoff.isRetryable(e) || CANCELLED.equals(e.getSQLState())) {
+                return AttemptResult.BUSY;
             }
             throw e;
         }

@@ -1,13 +1,13 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.KeySources;
 import io.firnid.migrations.internal.model.NameLookup;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Definition;
 import io.firnid.migrations.internal.schema.Dependency;
@@ -35,7 +35,7 @@ public final class Groups {
     private final Schema schema;
     private final RunOptions options;
     private final NameLookup lookup;
-    private final References references;
+    private final ReferenceResolver references;
     private final KeySources sources;
 
     /** Disjoint sets of tables, and of whatever else ties tables together. */
@@ -45,13 +45,13 @@ public final class Groups {
         this.schema = schema;
         this.options = options;
         this.lookup = new NameLookup(schema, new Findings(Way.PREPARED));
-        this.references = new References(schema, new Findings(Way.PREPARED));
+        this.references = new ReferenceResolver(schema, new Findings(Way.PREPARED));
         this.sources = new KeySources(schema);
     }
 
     /** Each prepared run that the request names, then all its other tables together. */
     public static List<List<TableRequest>> stored(Session session, List<TableRequest> requests) throws SQLException {
-        if (requests.size() == 1 || !SchemaReader.anyRun(session.database)) {
+        if (requests.size() == 1 || !SchemaReader.hasStoredRun(session.database)) {
             return List.of(requests);
         }
         Schema outline = session.snapshot(List.of());
@@ -149,7 +149,7 @@ public final class Groups {
 
     private void tieViews(Table table, long base, Set<Long> seen) {
         for (Dependency dependency : schema.dependencies(base, false)) {
-            if (dependency.kind().equals(Definition.Kind.VIEW.name()) && seen.add(dependency.oid())) {
+            if (dependency.kind().equals(Definition.ObjectKind.VIEW.name()) && seen.add(dependency.oid())) {
                 unite(table, dependency.oid());
                 tieViews(table, dependency.oid(), seen);
             }

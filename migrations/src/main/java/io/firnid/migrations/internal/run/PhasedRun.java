@@ -1,12 +1,12 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.PlanStep;
@@ -37,12 +37,17 @@ final class PhasedRun {
     private final Session session;
     private final Database database;
     private final RunOptions options;
-    private final Planning planning;
+    private final CheckedPlanning planning;
     private final Reports reports;
     private final Function<Schema, PlanDraft> planner;
     private final Pace pace;
 
-    PhasedRun(Session session, Planning planning, Reports reports, Function<Schema, PlanDraft> planner, Pace pace) {
+    PhasedRun(
+            Session session,
+            CheckedPlanning planning,
+            Reports reports,
+            Function<Schema, PlanDraft> planner,
+            Pace pace) {
         this.session = session;
         this.database = session.database;
         this.options = session.options;
@@ -60,19 +65,19 @@ final class PhasedRun {
         try (SavedSettings saved = new SavedSettings(database);
                 RunnerLocks locks = session.locks.open()) {
             database.execute(SessionSettings.statement(pace.patience(), joined));
-            Database.Work<Optional<Plan>> work = () -> {
-                PlanDraft draft = lookAlone(locks);
+            Database.SqlWork<Optional<Plan>> work = () -> {
+                PlanDraft draft = planExclusively(locks);
                 if (draft.state() == null && !draft.stages().isEmpty()) {
                     return Optional.empty();
                 }
                 draft = planning.trial(draft);
-                List<RuleFinding> findings = planning.admit(
+                List<RuleFinding> findings = planning.refuseIfBlocked(
                         draft, draft.state() == null || !draft.state().reached(Phase.EXPAND));
                 Plan plan = reports.plan(draft, findings);
                 if (!draft.stages().isEmpty()) {
                     requirePossibleHere(draft, joined);
                     if (options.is(RunOptions.Flag.AT_STARTUP)) {
-                        saved.keepWatch();
+                        saved.keepIdleTimeout();
                     }
                     session.announce(plan);
                     follow(draft, plan, joined);
@@ -110,10 +115,10 @@ final class PhasedRun {
     }
 
     /** Plans once no other runner is at work on the tables. Whether there is any work is known only from a plan. */
-    private PlanDraft lookAlone(RunnerLocks locks) throws SQLException {
+    private PlanDraft planExclusively(RunnerLocks locks) throws SQLException {
         Backoff backoff = new Backoff(pace);
         for (boolean first = true; ; first = false) {
-            PlanDraft seen = planning.look(planner);
+            PlanDraft seen = planning.plan(planner);
             RunState state = seen.state();
             if (state == null || seen.stages().isEmpty()) {
                 return seen;
@@ -123,7 +128,7 @@ final class PhasedRun {
                     state,
                     concat(seen.migration().named(), seen.changes().keySet()));
             if (locks.take(wanted)) {
-                PlanDraft draft = planning.look(planner);
+                PlanDraft draft = planning.plan(planner);
                 // The runner before may have made the run's table, or swapped the others, since the first look.
                 if (draft.state() == null || locks.take(RunnerLocks.of(draft.schema(), draft.state(), List.of()))) {
                     return draft;
@@ -172,7 +177,7 @@ final class PhasedRun {
                 boolean stored = exists(state);
                 // Within a cutover the writers may be in step, which must not last.
                 if (stored && (i == 0 || !swaps)) {
-                    session.notes.goAhead(pace);
+                    session.notes.awaitUnpaused(pace);
                 }
                 session.starting(shown);
                 if (stored) {
@@ -192,7 +197,7 @@ final class PhasedRun {
                 // A look at the rows changes nothing, and neither does a transaction that the caller will roll back.
                 session.committed |= !joined && !step.routine();
                 finished = (stored || !(step instanceof PlanStep.Statements))
-                        ? executor.run(step, () -> decisiveStep(phase))
+                        ? executor.run(step, () -> finalLockedStep(phase))
                         : begin(executor, step, draft);
                 decided = finished && step instanceof PlanStep.Locked locked && locked.decisive();
             }
@@ -212,8 +217,8 @@ final class PhasedRun {
                                 + Database.reason(requireNonNull(executor.staleness())),
                         Backoff.UNSETTLED);
             }
-            draft = planning.look(planner);
-            planning.admit(draft, false);
+            draft = planning.plan(planner);
+            planning.refuseIfBlocked(draft, false);
             if (draft.stages().isEmpty()) {
                 return;
             }
@@ -256,11 +261,11 @@ final class PhasedRun {
     }
 
     /** The last comparison: the decisive step as the schema calls for it now, if nothing else is missing. */
-    private Optional<PlanStep.Locked> decisiveStep(@Nullable Phase phase) throws SQLException {
+    private Optional<PlanStep.Locked> finalLockedStep(@Nullable Phase phase) throws SQLException {
         String doing = session.doing;
-        PlanDraft draft = planning.look(planner);
+        PlanDraft draft = planning.plan(planner);
         session.doing = doing;
-        Refusal.ifBlocked(planning.accepted(draft).apply(draft.findings()));
+        BlockedException.ifBlocked(planning.accepted(draft).apply(draft.findings()));
         return draft.stages().stream()
                 .limit(1)
                 .filter(stage -> stage.phase() == phase)
@@ -287,7 +292,7 @@ final class PhasedRun {
                     .findFirst();
             if (missing.isPresent()) {
                 String tables = join(draft.migration().named(), Table::label);
-                throw new Refusal(Code.NOT_PREPARED.of(
+                throw new BlockedException(Code.NOT_PREPARED.of(
                         tables,
                         "The preparation of " + tables
                                 + (complete ? " no longer matches the schema" : " is not complete")
@@ -297,7 +302,7 @@ final class PhasedRun {
             }
         } else if (draft.steps().stream().anyMatch(PlanStep.BuildIndex.class::isInstance)
                 && session.flywayHoldsSnapshot()) {
-            throw new Refusal(
+            throw new BlockedException(
                     Code.CONNECTION.of(
                             "flyway",
                             "Flyway holds its lock in an open transaction, which would hang the build of an index that is missing.",

@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.migrations.Phase;
@@ -17,7 +17,7 @@ import io.firnid.migrations.internal.report.SqlPlan;
 import io.firnid.migrations.internal.report.SqlStep;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
 import io.firnid.migrations.internal.state.RunState;
 import io.firnid.migrations.report.Plan;
 import io.firnid.migrations.report.Step;
@@ -149,7 +149,7 @@ public final class Reports {
         StringBuilder script = new StringBuilder();
         if (runs) {
             script.append(
-                    Text.comment(
+                    SqlText.comment(
                             """
                     Written by Firnid. It runs as one transaction: if a statement fails, nothing changes.
                     It restates the views and constraints that it must rebuild, so write it anew after a schema change."""
@@ -165,9 +165,9 @@ public final class Reports {
                                     + SessionSettings.UTC + ";\n");
         } else {
             script.append(
-                    Text.comment(
+                    SqlText.comment(
                             "Written by Firnid, for reading only. The run commits many times, retries its locks and plans each phase anew, which no script can."));
-            script.append(Text.block(
+            script.append(SqlText.block(
                             "BEGIN RAISE EXCEPTION 'This plan cannot run as a script. Let Firnid run it.'; END"))
                     .append(";\n");
         }
@@ -179,8 +179,8 @@ public final class Reports {
             } else if (runs && step instanceof PlanStep.Drain) {
                 continue;
             }
-            script.append('\n').append(Text.comment(++number + ". " + step.description()));
-            statements.forEach(statement -> script.append(runs ? statement + ";\n" : Text.comment(statement + ";")));
+            script.append('\n').append(SqlText.comment(++number + ". " + step.description()));
+            statements.forEach(statement -> script.append(runs ? statement + ";\n" : SqlText.comment(statement + ";")));
         }
         script.append(runs ? "\nCOMMIT;\n" : "");
         if (runs && !atomic) {

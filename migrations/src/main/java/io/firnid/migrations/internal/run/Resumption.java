@@ -1,13 +1,13 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.ConfigurationException;
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.plan.PlanDraft;
@@ -20,8 +20,8 @@ import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.RunOptions.Flag;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Database;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import io.firnid.migrations.internal.state.StoredOptions;
 import io.firnid.migrations.internal.state.StoredRequest;
 import java.sql.SQLException;
@@ -37,7 +37,7 @@ public final class Resumption {
     public static List<TableRequest> of(Session session, List<TableRequest> requests, Way way, Phase goal)
             throws SQLException {
         session.goal = goal;
-        if (session.options.is(Flag.AT_STARTUP) || !SchemaReader.anyRun(session.database)) {
+        if (session.options.is(Flag.AT_STARTUP) || !SchemaReader.hasStoredRun(session.database)) {
             return requests;
         }
         Schema schema = session.snapshot(List.of());
@@ -53,7 +53,7 @@ public final class Resumption {
             if (described || state.entries(RunState.REQUEST).isEmpty()) {
                 return requests;
             }
-            throw new Refusal(Code.PRIVILEGE.of(
+            throw new BlockedException(Code.PRIVILEGE.of(
                     state.name(),
                     "The options in " + state.sql() + " are not used, since its owner has no owner's rights on "
                             + state.summary(schema) + ".",
@@ -101,7 +101,7 @@ public final class Resumption {
 
     /** The flags and the key space say what the run does, so a request that describes its tables gives them itself. */
     private static RunOptions settings(RunOptions given, RunState state, Phase goal, boolean described) {
-        Fields stored = state.entry(RunState.SETTINGS, "");
+        StoredFields stored = state.entry(RunState.SETTINGS, "");
         RunOptions options = given.with(given.pace().orElse(StoredOptions.pace(stored, isCutover(state, goal))));
         if (described) {
             return options;
@@ -130,7 +130,7 @@ public final class Resumption {
         try {
             all.replaceAll(request -> StoredRequest.read(state.entry(RunState.REQUEST, request.table()), request));
         } catch (ConfigurationException e) {
-            throw new Refusal(Code.DIFFERENT_REQUEST.of(
+            throw new BlockedException(Code.DIFFERENT_REQUEST.of(
                     state.name(),
                     "The run of " + state.summary(schema) + " was begun with other options. " + e.getMessage(),
                     "Leave the option out, or roll the run back."));

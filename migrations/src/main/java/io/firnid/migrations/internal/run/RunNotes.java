@@ -1,19 +1,19 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import io.firnid.migrations.Phase;
-import io.firnid.migrations.internal.finding.Refusal;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.report.RunStatus;
 import io.firnid.migrations.internal.spec.Pace;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
 import io.firnid.migrations.internal.state.StoredOptions;
 import java.net.InetAddress;
@@ -75,7 +75,7 @@ final class RunNotes {
     }
 
     /** Waits while the run is paused, and returns its rate limit; 0 for none. A rollback and a caller's transaction are never paused. */
-    long goAhead(Pace pace) throws SQLException {
+    long awaitUnpaused(Pace pace) throws SQLException {
         RunState state = claimed;
         if (state == null || session.goal == null || database.inTransaction()) {
             return pace.rowsPerSecond();
@@ -84,10 +84,11 @@ final class RunNotes {
         long began = System.nanoTime();
         for (boolean first = true; ; first = false) {
             // Minus one stands for a pause.
-            long rate = database.number(template(
-                    "SELECT CASE WHEN details ->> 'paused' = 'true' THEN -1 ELSE (details ->> '<rate>')::bigint END FROM <settings> settings(details)",
-                    StoredOptions.ROWS_PER_SECOND,
-                    "(SELECT " + state.details(RunState.SETTINGS, "") + ")"));
+            long rate = database.number(Template.of(
+                            "SELECT CASE WHEN details ->> 'paused' = 'true' THEN -1 ELSE (details ->> '<rate>')::bigint END FROM <settings> settings(details)")
+                    .with("rate", StoredOptions.ROWS_PER_SECOND)
+                    .with("settings", "(SELECT " + state.details(RunState.SETTINGS, "") + ")")
+                    .fill());
             if (rate >= 0) {
                 if (!first) {
                     session.progress.note("Going on.");
@@ -123,7 +124,7 @@ final class RunNotes {
 
     private String reason(Exception failure) {
         String rest = ". The runner's output says more";
-        if (failure instanceof Refusal refusal) {
+        if (failure instanceof BlockedException refusal) {
             return "refused for " + join(refusal.findings().stream().limit(5).toList(), RuleFinding::id) + rest;
         }
         if (failure instanceof SQLException e) {

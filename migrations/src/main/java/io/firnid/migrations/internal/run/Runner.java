@@ -1,8 +1,8 @@
 package io.firnid.migrations.internal.run;
 
 import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.KeyChange;
@@ -37,7 +37,7 @@ public final class Runner {
     private final Database database;
     private final RunOptions options;
     private final List<TableRequest> requests;
-    private final Planning planning;
+    private final CheckedPlanning planning;
     private final Reports reports;
 
     public Runner(Session session, List<TableRequest> requests) {
@@ -45,14 +45,14 @@ public final class Runner {
         this.database = session.database;
         this.options = session.options;
         this.requests = requests;
-        this.planning = new Planning(session, requests);
+        this.planning = new CheckedPlanning(session, requests);
         this.reports = new Reports(session);
     }
 
     /** A dry run: the plan, once its checks of the rows have passed. */
     public Plan plan(Function<Schema, PlanDraft> planner) throws SQLException {
-        PlanDraft draft = planning.trial(planning.look(planner));
-        List<RuleFinding> findings = new ArrayList<>(planning.admit(draft, true));
+        PlanDraft draft = planning.trial(planning.plan(planner));
+        List<RuleFinding> findings = new ArrayList<>(planning.refuseIfBlocked(draft, true));
         if (draft.steps().stream().anyMatch(PlanStep.AwaitSnapshots.class::isInstance)
                 && draft.migration().hasRows()) {
             session.reading(() -> session.examine(List.of(OldSnapshots.check())))
@@ -68,11 +68,11 @@ public final class Runner {
      * @param thorough whether to try the user's SQL and to check the rows too
      */
     public Plan check(Function<Schema, PlanDraft> planner, boolean thorough) throws SQLException {
-        PlanDraft draft = planning.look(planner);
+        PlanDraft draft = planning.plan(planner);
         RunState state = draft.state();
         Plan plan = reports.plan(
                 draft,
-                planning.admit(
+                planning.refuseIfBlocked(
                         thorough ? planning.trial(draft) : draft,
                         thorough && (state == null || !state.reached(Phase.EXPAND))));
         if (state == null) {
@@ -88,7 +88,7 @@ public final class Runner {
     public Optional<RunState> checkSame() throws SQLException {
         Optional<RunState> state = prepared();
         if (state.isPresent()) {
-            Refusal.ifBlocked(planning.look(this::preparation).findings().stream()
+            BlockedException.ifBlocked(planning.plan(this::preparation).findings().stream()
                     .filter(finding -> finding.kind() == Code.DIFFERENT_REQUEST)
                     .toList());
         }
@@ -131,13 +131,13 @@ public final class Runner {
     /** Does what a preparation lacks. One with helper columns is removed first. */
     public Plan prepare() throws SQLException {
         if (prepared().filter(RunState::hasHelperColumns).isPresent()) {
-            alone(this::preparation, options.preparingPace());
+            runInPhases(this::preparation, options.preparingPace());
         }
-        return alone(this::preparation, options.preparingPace());
+        return runInPhases(this::preparation, options.preparingPace());
     }
 
     private Optional<RunState> prepared() throws SQLException {
-        return SchemaReader.anyRun(database)
+        return SchemaReader.hasStoredRun(database)
                 ? driver(session.snapshot(List.of())).underWay(Way.PREPARED)
                 : Optional.empty();
     }
@@ -147,7 +147,7 @@ public final class Runner {
         Function<Schema, PlanDraft> planner =
                 schema -> new Driver(schema, requests, options.with(RunOptions.Flag.FOLLOW, true))
                         .plan(Way.PREPARED, Phase.CONSTRAIN);
-        PlanDraft draft = planning.look(planner);
+        PlanDraft draft = planning.plan(planner);
         if (draft.state() == null) {
             return false;
         }
@@ -155,7 +155,7 @@ public final class Runner {
                 && draft.findings().stream().noneMatch(found -> found.severity() == Finding.Severity.ERROR)) {
             new PhasedRun(session, planning, reports, planner, options.preparingPace()).drain(draft);
         } else {
-            alone(planner, options.preparingPace());
+            runInPhases(planner, options.preparingPace());
         }
         return true;
     }
@@ -165,7 +165,7 @@ public final class Runner {
     public Plan migrate() throws SQLException {
         Optional<RunState> state = prepared();
         if (state.filter(RunState::hasHelperColumns).isPresent() && options.is(RunOptions.Flag.AT_STARTUP)) {
-            throw new Refusal(Code.NOT_PREPARED.of(
+            throw new BlockedException(Code.NOT_PREPARED.of(
                     state.get().name(),
                     "An earlier release of Firnid has prepared these tables with helper columns.",
                     "Run `firnid prepare` again."));
@@ -238,13 +238,13 @@ public final class Runner {
             database.execute(SessionSettings.statement(options.lockTimeout(), true));
             session.doing = "waiting for another migration";
             database.execute("SELECT pg_catalog.pg_advisory_xact_lock(1718186606, 100)");
-            PlanDraft draft = planning.trial(planning.look(planner));
-            Plan plan = reports.plan(draft, planning.admit(draft, false));
+            PlanDraft draft = planning.trial(planning.plan(planner));
+            Plan plan = reports.plan(draft, planning.refuseIfBlocked(draft, false));
             if (!plan.nothingToDo()) {
                 session.requireReadCommitted();
                 requireSmallEnough(plan);
                 if (own || options.is(RunOptions.Flag.AT_STARTUP)) {
-                    saved.keepWatch();
+                    saved.keepIdleTimeout();
                 }
                 session.doing = "waiting for older snapshots";
                 for (PlanStep wait : draft.steps().stream()
@@ -256,8 +256,8 @@ public final class Runner {
                 session.doing = "locking " + String.join(", ", plan.locks());
                 database.execute(String.join(";\n", draft.locks().statements()));
                 // Only now can nobody add a foreign key or a view that the plan would miss.
-                draft = planning.look(planner);
-                plan = reports.plan(draft, planning.admit(draft, false));
+                draft = planning.plan(planner);
+                plan = reports.plan(draft, planning.refuseIfBlocked(draft, false));
                 session.announce(plan);
                 Executor executor = new Executor(session, options.cutoverPace(), null);
                 for (PlanStep step : draft.steps()) {
@@ -272,9 +272,9 @@ public final class Runner {
     }
 
     /** Runs a plan that commits as it goes, which needs a connection of its own. */
-    public Plan alone(Function<Schema, PlanDraft> planner, Pace pace) throws SQLException {
+    public Plan runInPhases(Function<Schema, PlanDraft> planner, Pace pace) throws SQLException {
         if (database.inTransaction()) {
-            throw new Refusal(Code.CONNECTION.of(
+            throw new BlockedException(Code.CONNECTION.of(
                     "autocommit",
                     "This run commits as it goes, but the connection is in a transaction.",
                     "Turn autocommit on; under Flyway, leave flyway.group off."));
@@ -285,7 +285,7 @@ public final class Runner {
     private void requireSmallEnough(Plan plan) {
         long rows = plan.tables().stream().mapToLong(Plan.TableChange::rows).sum();
         if (rows > options.maxRows()) {
-            throw new Refusal(
+            throw new BlockedException(
                     Code.TOO_MANY_ROWS.of(
                             "rows",
                             "The run would lock and rewrite " + rows + " rows, more than the " + options.maxRows()

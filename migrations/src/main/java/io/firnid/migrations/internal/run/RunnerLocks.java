@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.SchemaReader;

@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.run;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.sql.Database;
@@ -26,7 +26,7 @@ final class SavedSettings implements AutoCloseable {
     }
 
     /** A transaction keeps the run's locks until it ends. If it is Firnid's or a migration tool's, the server watches it for as long. */
-    void keepWatch() {
+    void keepIdleTimeout() {
         values.removeIf(value -> local && SessionSettings.WATCH.containsKey(value.getKey()));
     }
 

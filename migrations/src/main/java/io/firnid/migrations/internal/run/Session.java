@@ -1,14 +1,14 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.Progress;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.plan.SessionSettings;
 import io.firnid.migrations.internal.rules.TenantRules;
@@ -112,7 +112,7 @@ public final class Session implements AutoCloseable {
     public void requirePostgres() throws SQLException {
         String product = database.connection().getMetaData().getDatabaseProductName();
         if (!product.equals("PostgreSQL")) {
-            throw new Refusal(
+            throw new BlockedException(
                     Code.CONNECTION.of(
                             product,
                             "Firnid's migrations need PostgreSQL, and this database is " + product + ".",
@@ -149,7 +149,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** Reads the user's rows. With row security off, the server raises an error where it would hide some. */
-    public <T> T reading(Database.Work<T> work) throws SQLException {
+    public <T> T reading(Database.SqlWork<T> work) throws SQLException {
         return database.leavingNoTrace(() -> {
             database.execute(SessionSettings.statement(lockWait, true) + ";" + SessionSettings.UTC);
             return work.run();
@@ -192,7 +192,7 @@ public final class Session implements AutoCloseable {
 
     void requireReadCommitted() throws SQLException {
         if (!readCommitted()) {
-            throw new Refusal(Code.CONNECTION.of(
+            throw new BlockedException(Code.CONNECTION.of(
                     "isolation",
                     "The migration would run in a REPEATABLE READ or SERIALIZABLE transaction, whose snapshot hides the rows that others commit before it has its locks.",
                     "Run it under READ COMMITTED, or with autocommit on."));
@@ -227,8 +227,10 @@ public final class Session implements AutoCloseable {
             case "55P03" ->
                 patient
                         ? "another session's transaction or lock outlasted the patience of "
-                                + lockWait.toMillis() / 1000.0 + " s" + suspects() + ". End it, or allow more patience"
-                        : "another session held a lock for more than " + lockWait.toMillis() + " ms" + suspects()
+                                + lockWait.toMillis() / 1000.0 + " s" + longTransactions()
+                                + ". End it, or allow more patience"
+                        : "another session held a lock for more than " + lockWait.toMillis() + " ms"
+                                + longTransactions()
                                 + ". Stop the sessions that use these tables, or allow a longer lock timeout";
             case "53200" ->
                 Database.reason(failure)
@@ -238,7 +240,7 @@ public final class Session implements AutoCloseable {
     }
 
     /** The server does not say who outlasted a wait, but that one has been open for as long. */
-    private String suspects() {
+    private String longTransactions() {
         try {
             String sessions = database.leavingNoTrace(() -> Backend.sessions(database, """
                     SELECT pid FROM pg_catalog.pg_stat_activity JOIN pg_catalog.pg_locks USING (pid)

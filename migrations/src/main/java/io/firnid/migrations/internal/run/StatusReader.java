@@ -3,8 +3,8 @@ package io.firnid.migrations.internal.run;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.Phase;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.plan.prepared.ChangeLog;
@@ -14,9 +14,9 @@ import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.Tenant;
 import io.firnid.migrations.internal.sql.Database;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import io.firnid.migrations.internal.state.StoredOptions;
 import io.firnid.migrations.report.OnlineStatus;
 import java.sql.SQLException;
@@ -64,7 +64,7 @@ public final class StatusReader {
                         rows,
                         0,
                         0,
-                        RunStatus.Detail.DONE));
+                        RunStatus.RunDetail.DONE));
             }
         }
         return statuses;
@@ -86,7 +86,7 @@ public final class StatusReader {
         Set<Table> tables = names.stream()
                 .flatMap(name -> new NameLookup(schema, findings).table(name).stream())
                 .collect(toSet());
-        Refusal.ifBlocked(findings.all());
+        BlockedException.ifBlocked(findings.all());
         Tenant tenant = session.options.tenant();
         return table -> (names.isEmpty() || tables.contains(table))
                 && (tenant == null || tenant.schema().equals(table.schema()));
@@ -109,7 +109,7 @@ public final class StatusReader {
                             0,
                             0,
                             0,
-                            new RunStatus.Detail(
+                            new RunStatus.RunDetail(
                                     backend.waitsFor().isEmpty()
                                             ? RunStatus.Condition.RUNNING
                                             : RunStatus.Condition.WAITING,
@@ -142,8 +142,8 @@ public final class StatusReader {
         }
         Optional<Long> pid = before.isPresent() ? before : RunnerLocks.holder(database, locks);
         Optional<Backend> backend = pid.isPresent() ? Backend.of(database, pid.get()) : Optional.empty();
-        Fields head = state.head();
-        Fields settings = state.entry(RunState.SETTINGS, "");
+        StoredFields head = state.head();
+        StoredFields settings = state.entry(RunState.SETTINGS, "");
         String waitsFor = backend.map(alive -> alive.waitsFor().isEmpty() ? head.text("waiting") : alive.waitsFor())
                 .orElse("");
         RunStatus.Condition condition = pid.isEmpty()
@@ -174,7 +174,7 @@ public final class StatusReader {
                         schema.exactly(state.schema(), ChangeLog.name(state))
                                 .map(Table::oid)
                                 .orElse(0L)),
-                new RunStatus.Detail(
+                new RunStatus.RunDetail(
                         condition,
                         inStep ? head.text("step") : "",
                         backend.map(Backend::progress)

@@ -2,12 +2,11 @@ package io.firnid.migrations.internal.schema;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.sql.Database;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.Template;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.RecordComponent;
 import java.sql.SQLException;
 import java.util.List;
-import java.util.Map;
 
 /** Runs a catalog query that lies beside this class, and makes a record of each row, column by component. */
 record CatalogQueries(Database database) {
@@ -24,17 +23,12 @@ record CatalogQueries(Database database) {
 
     /** @param scope SQL that is true of the objects to read */
     static String script(String name, String scope) {
-        return Text.fill(
-                Sql.resource(CatalogQueries.class, name + ".sql"),
-                Map.of(
-                        "user_schema",
-                        USER_SCHEMA,
-                        "may_set_role",
-                        MAY_SET_ROLE,
-                        "stamps",
-                        TableStorage.STAMPS,
-                        "scope",
-                        scope));
+        return Template.of(Sql.resource(CatalogQueries.class, name + ".sql"))
+                .with("user_schema", USER_SCHEMA)
+                .with("may_set_role", MAY_SET_ROLE)
+                .with("stamps", TableStorage.STAMPS)
+                .with("scope", scope)
+                .fill();
     }
 
     <R extends Record> List<R> read(Class<R> type, String script, Object... parameters) throws SQLException {

@@ -11,7 +11,7 @@ import java.util.List;
  * @param refreshed whether it is a materialised view that holds rows
  */
 public record Definition(
-        Kind kind,
+        ObjectKind kind,
         long oid,
         long host,
         String label,
@@ -22,7 +22,7 @@ public record Definition(
         List<String> securityLabels,
         boolean refreshed) {
     /** Each has an SQL resource that spells its statements. */
-    public enum Kind {
+    public enum ObjectKind {
         TABLE("pg_class"),
         VIEW("pg_class"),
         FUNCTION("pg_proc"),
@@ -33,7 +33,7 @@ public record Definition(
 
         private final String catalog;
 
-        Kind(String catalog) {
+        ObjectKind(String catalog) {
             this.catalog = catalog;
         }
 

@@ -1,13 +1,13 @@
 package io.firnid.migrations.internal.schema;
 
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toMap;
 
 import io.firnid.jdbc.internal.Sql;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -35,7 +35,7 @@ final class DefinitionReader {
 
     private final CatalogQueries rows;
     private final List<Dependency> dependencies = new ArrayList<>();
-    private final Map<Definition.Kind, Map<Long, String>> labels = new EnumMap<>(Definition.Kind.class);
+    private final Map<Definition.ObjectKind, Map<Long, String>> labels = new EnumMap<>(Definition.ObjectKind.class);
     private final List<Definition> definitions = new ArrayList<>();
 
     DefinitionReader(CatalogQueries rows, Set<Long> tables) throws SQLException {
@@ -46,7 +46,7 @@ final class DefinitionReader {
             List<Dependency> level = rows.read(
                     Dependency.class, "dependencies", SchemaReader.array(relations), SchemaReader.array(functions));
             dependencies.addAll(level);
-            for (Definition.Kind kind : Definition.Kind.values()) {
+            for (Definition.ObjectKind kind : Definition.ObjectKind.values()) {
                 Map<Long, String> seen = labels.computeIfAbsent(kind, absent -> new HashMap<>());
                 List<Long> fresh = new ArrayList<>();
                 for (Dependency found : level) {
@@ -54,11 +54,11 @@ final class DefinitionReader {
                         fresh.add(found.oid());
                     }
                 }
-                relations = kind == Definition.Kind.VIEW ? fresh : relations;
-                functions = kind == Definition.Kind.FUNCTION ? fresh : functions;
+                relations = kind == Definition.ObjectKind.VIEW ? fresh : relations;
+                functions = kind == Definition.ObjectKind.FUNCTION ? fresh : functions;
             }
         }
-        for (Map.Entry<Definition.Kind, Map<Long, String>> entry : labels.entrySet()) {
+        for (Map.Entry<Definition.ObjectKind, Map<Long, String>> entry : labels.entrySet()) {
             if (!entry.getValue().isEmpty()) {
                 define(entry.getKey(), entry.getValue());
             }
@@ -67,7 +67,7 @@ final class DefinitionReader {
 
     /** Reads the tables themselves too, which only a cutover needs. */
     void defineTables(List<Table> tables) throws SQLException {
-        define(Definition.Kind.TABLE, tables.stream().collect(toMap(Table::oid, table -> "table " + table)));
+        define(Definition.ObjectKind.TABLE, tables.stream().collect(toMap(Table::oid, table -> "table " + table)));
     }
 
     List<Dependency> dependencies() {
@@ -79,7 +79,7 @@ final class DefinitionReader {
     }
 
     Set<Long> views() {
-        return labels.getOrDefault(Definition.Kind.VIEW, Map.of()).keySet();
+        return labels.getOrDefault(Definition.ObjectKind.VIEW, Map.of()).keySet();
     }
 
     String catalogs() {
@@ -90,21 +90,17 @@ final class DefinitionReader {
         return SchemaReader.array(definitions.stream().map(Definition::oid).toList());
     }
 
-    private void define(Definition.Kind kind, Map<Long, String> objects) throws SQLException {
+    private void define(Definition.ObjectKind kind, Map<Long, String> objects) throws SQLException {
         String oids = SchemaReader.array(objects.keySet());
-        Map<Long, List<Grant>> grants = kind.carriesOthers() || kind == Definition.Kind.TABLE
+        Map<Long, List<Grant>> grants = kind.carriesOthers() || kind == Definition.ObjectKind.TABLE
                 ? rows.read(Grant.class, "grants", kind.catalog(), oids).stream()
                         .collect(groupingBy(Grant::oid))
                 : Map.of();
-        String query = Text.fill(
-                Sql.resource(CatalogQueries.class, "definitions.sql"),
-                Map.of(
-                        "catalog",
-                        kind.catalog(),
-                        "may_set_role",
-                        CatalogQueries.MAY_SET_ROLE,
-                        "defined",
-                        CatalogQueries.script("define-" + kind.name().toLowerCase(Locale.ROOT))));
+        String query = Template.of(Sql.resource(CatalogQueries.class, "definitions.sql"))
+                .with("catalog", kind.catalog())
+                .with("may_set_role", CatalogQueries.MAY_SET_ROLE)
+                .with("defined", CatalogQueries.script("define-" + kind.name().toLowerCase(Locale.ROOT)))
+                .fill();
         for (Spelt spelt : rows.query(Spelt.class, query, oids)) {
             List<String> putBack = new ArrayList<>(spelt.putBack());
             List<String> obstacles = new ArrayList<>(spelt.obstacles());
@@ -118,14 +114,17 @@ final class DefinitionReader {
                             + ".\nMigrate as a member of that role, or let the owner make the grant.");
                 }
                 // A grant is made again by the role that made it, since only that role can revoke it.
-                putBack.add(Text.block(template("""
+                putBack.add(SqlText.block(Template.of("""
                         DECLARE
                           own_role text := current_setting('role');
                         BEGIN
                           SET LOCAL ROLE <grantor>;
                           <grant>;
                           PERFORM set_config('role', own_role, true);
-                        END""", grant.grantor(), grant.statement())));
+                        END""")
+                        .with("grantor", grant.grantor())
+                        .with("grant", grant.statement())
+                        .fill()));
             }
             definitions.add(new Definition(
                     kind,

@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param base the table, view or function underneath
  * @param column the column of it that is used; null for its whole row or row type, or for the object as such
- * @param kind a {@link Definition.Kind}, or {@code TRIGGER}, {@code GENERATED} or {@code OTHER}
+ * @param kind a {@link Definition.ObjectKind}, or {@code TRIGGER}, {@code GENERATED} or {@code OTHER}
  * @param wholeRow whether it is also built on the table's columns as a whole
  */
 public record Dependency(

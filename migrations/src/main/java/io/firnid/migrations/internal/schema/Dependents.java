@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.schema;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.RuleFinding;
@@ -45,7 +45,7 @@ public record Dependents(
         List<Constraint> checks = new ArrayList<>();
         List<Trigger> triggers = new ArrayList<>();
         Set<Constraint> foreignKeys = new HashSet<>();
-        Walk walk = new Walk(schema);
+        DependencyWalk walk = new DependencyWalk(schema);
         columns.forEach((oid, names) -> {
             Table table = schema.table(oid);
             List<Index> own = schema.indexes(table).stream()
@@ -78,7 +78,7 @@ public record Dependents(
 
     /** Everything on some tables that are replaced as a whole. */
     public static Dependents ofTables(Schema schema, Collection<Table> tables) {
-        Walk walk = new Walk(schema);
+        DependencyWalk walk = new DependencyWalk(schema);
         List<Index> indexes = new ArrayList<>();
         List<Constraint> checks = new ArrayList<>();
         List<Trigger> triggers = new ArrayList<>();
@@ -98,7 +98,7 @@ public record Dependents(
                     walk.problems.add(Code.CANNOT_REBUILD.of(
                             user.label(),
                             "The " + user.label() + " depends on " + table + ", and Firnid cannot rebuild it.",
-                            Walk.REMEDY));
+                            DependencyWalk.REMEDY));
                 } else if (!own && !user.kind().equals("GENERATED")) {
                     walk.visit(user, table.label());
                 }
@@ -119,11 +119,11 @@ public record Dependents(
 
     public List<Definition> views() {
         return others.stream()
-                .filter(other -> other.kind() == Definition.Kind.VIEW)
+                .filter(other -> other.kind() == Definition.ObjectKind.VIEW)
                 .toList();
     }
 
-    private static final class Walk {
+    private static final class DependencyWalk {
         private static final String REMEDY = "Drop it first, and create it again afterwards.";
         private final Schema schema;
         private final Set<String> seen = new HashSet<>();
@@ -133,7 +133,7 @@ public record Dependents(
         private final List<Trigger> triggers = new ArrayList<>();
         private final Set<RuleFinding> problems = new LinkedHashSet<>();
 
-        Walk(Schema schema) {
+        DependencyWalk(Schema schema) {
             this.schema = schema;
         }
 
@@ -172,7 +172,7 @@ public record Dependents(
                         .filter(trigger -> trigger.oid() == user.oid())
                         .forEach(triggers::add);
             } else if (seen.add(id)) {
-                Definition definition = schema.definition(Definition.Kind.valueOf(user.kind()), user.oid());
+                Definition definition = schema.definition(Definition.ObjectKind.valueOf(user.kind()), user.oid());
                 for (String obstacle : definition.obstacles()) {
                     int split = obstacle.lastIndexOf('\n');
                     problems.add(Code.PRIVILEGE.of(
@@ -180,7 +180,7 @@ public record Dependents(
                 }
                 if (definition.kind().carriesOthers()) {
                     open.add(id);
-                    schema.dependencies(user.oid(), definition.kind() == Definition.Kind.FUNCTION)
+                    schema.dependencies(user.oid(), definition.kind() == Definition.ObjectKind.FUNCTION)
                             .forEach(above -> visit(above, "the " + label));
                     open.remove(id);
                     carriers.addFirst(definition);

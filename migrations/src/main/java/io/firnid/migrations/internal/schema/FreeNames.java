@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.schema;
 
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -17,7 +17,7 @@ public final class FreeNames {
     /** A name for a new table, index or constraint beside a table. */
     public String free(Table table, String stem, String suffix) {
         for (int i = 0; ; i++) {
-            String name = Text.name(stem, i == 0 ? suffix : suffix + i);
+            String name = SqlText.name(stem, i == 0 ? suffix : suffix + i);
             if (schema.exactly(table.schema(), name).isEmpty()
                     && schema.constraints(table).stream()
                             .noneMatch(constraint -> constraint.name().equals(name))

@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.schema;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 
@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 public final class Schema {
     /** The parts as they are read. */
     public record Parts(
-            Server server,
+            ServerFacts server,
             List<Table> tables,
             List<Column> columns,
             List<Constraint> foreignKeys,
@@ -115,7 +115,7 @@ public final class Schema {
         return parts.details();
     }
 
-    public Server server() {
+    public ServerFacts server() {
         return parts.server();
     }
 
@@ -247,7 +247,7 @@ public final class Schema {
                 .toList();
     }
 
-    public Definition definition(Definition.Kind kind, long oid) {
+    public Definition definition(Definition.ObjectKind kind, long oid) {
         return definitions.getOrDefault(oid, List.of()).stream()
                 .filter(found -> found.kind() == kind)
                 .findFirst()

@@ -1,8 +1,7 @@
 package io.firnid.migrations.internal.schema;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.mapping;
 import static java.util.stream.Collectors.toList;
@@ -14,7 +13,7 @@ import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.spec.TimeSource;
 import io.firnid.migrations.internal.sql.Database;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.Template;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -38,11 +37,11 @@ public final class SchemaReader {
     private final Database database;
     private final CatalogQueries rows;
 
-    private record Pair(long oid, String text) {}
+    private record OidText(long oid, String text) {}
 
     private record Signature(String key, String row) {}
 
-    private record Members(String relations, String routines) {}
+    private record OidArrays(String relations, String routines) {}
 
     private SchemaReader(Database database) {
         this.database = database;
@@ -77,7 +76,7 @@ public final class SchemaReader {
     }
 
     /** Whether any run is stored; far quicker than a snapshot. */
-    public static boolean anyRun(Database database) throws SQLException {
+    public static boolean hasStoredRun(Database database) throws SQLException {
         return database.holds("SELECT EXISTS (SELECT FROM pg_catalog.pg_class WHERE relname ~ '^" + StoredState.PREPARED
                 + "' OR relname ~ '^" + StoredState.ONLINE + "')");
     }
@@ -90,7 +89,8 @@ public final class SchemaReader {
         database.execute(
                 "SET LOCAL search_path = pg_catalog; SET LOCAL jit = off; SET LOCAL timezone = 'UTC'; SET LOCAL enable_seqscan = "
                         + (schemas.isEmpty() ? "on" : "off; SET LOCAL plan_cache_mode = force_generic_plan"));
-        Server server = rows.read(Server.class, "server", (Object) path).get(0);
+        ServerFacts server =
+                rows.read(ServerFacts.class, "server", (Object) path).get(0);
         // Each round adds a schema, or is the last.
         while (true) {
             Schema outline = outline(server, schemas);
@@ -105,7 +105,7 @@ public final class SchemaReader {
         }
     }
 
-    private Schema outline(Server server, Set<String> schemas) throws SQLException {
+    private Schema outline(ServerFacts server, Set<String> schemas) throws SQLException {
         String first = server.searchPath().stream().findFirst().orElse("");
         List<Table> tables;
         List<Routine> routines;
@@ -113,7 +113,7 @@ public final class SchemaReader {
             tables = rows.read(Table.class, "tables", first);
             routines = rows.read(Routine.class, "routines");
         } else {
-            Members members = rows.read(Members.class, "members", (Object) schemas.toArray(String[]::new))
+            OidArrays members = rows.read(OidArrays.class, "members", (Object) schemas.toArray(String[]::new))
                     .get(0);
             tables = rows.query(
                     Table.class, CatalogQueries.script("tables", "c.oid = ANY (?::oid[])"), first, members.relations());
@@ -208,8 +208,9 @@ public final class SchemaReader {
         Map<String, String> signatures = new HashMap<>();
         rows.query(
                         Signature.class,
-                        Text.fill(
-                                Sql.resource(CatalogQueries.class, "signatures.sql"), Map.of("signature", signature())),
+                        Template.of(Sql.resource(CatalogQueries.class, "signatures.sql"))
+                                .with("signature", signature())
+                                .fill(),
                         definitions.catalogs(),
                         definitions.oids(),
                         withViews)
@@ -228,11 +229,11 @@ public final class SchemaReader {
                 definitions.definitions(),
                 rows
                         .read(
-                                Pair.class,
+                                OidText.class,
                                 "foreign-key-triggers",
                                 array(oids(outline.parts().tables())))
                         .stream()
-                        .collect(groupingBy(Pair::oid, mapping(Pair::text, toList()))),
+                        .collect(groupingBy(OidText::oid, mapping(OidText::text, toList()))),
                 Map.copyOf(signatures),
                 layouts,
                 timeTypes,
@@ -241,8 +242,8 @@ public final class SchemaReader {
 
     private Map<Long, String> managed() throws SQLException {
         Map<Long, String> managed = new HashMap<>();
-        for (Pair catalog : rows.read(Pair.class, "extension-catalogs")) {
-            rows.query(Pair.class, catalog.text()).forEach(table -> managed.put(table.oid(), table.text()));
+        for (OidText catalog : rows.read(OidText.class, "extension-catalogs")) {
+            rows.query(OidText.class, catalog.text()).forEach(table -> managed.put(table.oid(), table.text()));
         }
         return Map.copyOf(managed);
     }
@@ -266,17 +267,19 @@ public final class SchemaReader {
         Map<String, String> types = new HashMap<>();
         for (TableRequest request : requests) {
             Optional<Table> table = outline.find(request.table());
-            Optional<TimeSource> source = request.time().filter(time -> time.kind() == TimeSource.Kind.EXPRESSION);
+            Optional<TimeSource> source =
+                    request.time().filter(time -> time.kind() == TimeSource.SourceKind.EXPRESSION);
             if (table.isPresent() && source.isPresent()) {
                 try {
                     types.put(request.table(), database.leavingNoTrace(() -> {
                         database.set("search_path", userPath);
                         database.set("row_security", "on");
                         // The CASE strips a domain, and the outer query gives a row although the inner reads none.
-                        return database.text(template(
-                                "SELECT pg_typeof((SELECT CASE WHEN true THEN <value> END FROM <table> LIMIT 0))::text",
-                                source.get().expression(),
-                                table.get().sql()));
+                        return database.text(Template.of(
+                                        "SELECT pg_typeof((SELECT CASE WHEN true THEN <value> END FROM <table> LIMIT 0))::text")
+                                .with("value", source.get().expression())
+                                .with("table", table.get().sql())
+                                .fill());
                     }));
                 } catch (SQLException e) {
                     types.put(request.table(), "!" + Database.reason(e));

@@ -1,8 +1,8 @@
 package io.firnid.migrations.internal.schema;
 
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.Objects.requireNonNullElse;
 
+import io.firnid.migrations.internal.sql.Template;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -59,15 +59,16 @@ public record Sequence(
         long was = Column.INTEGER_TYPES.getOrDefault(type, Long.MAX_VALUE);
         long now = Column.INTEGER_TYPES.getOrDefault(newType, was);
 
-        return template(
-                "GENERATED <when> AS IDENTITY (SEQUENCE NAME <name> START WITH <start> INCREMENT BY <step> MINVALUE <min> MAXVALUE <max> CACHE <cache><cycle>)",
-                column.identity().equals("a") ? "ALWAYS" : "BY DEFAULT",
-                name,
-                start,
-                increment,
-                min == -was - 1 ? -now - 1 : min,
-                max == was ? now : max,
-                cache,
-                cycle ? " CYCLE" : "");
+        return Template.of(
+                        "GENERATED <when> AS IDENTITY (SEQUENCE NAME <name> START WITH <start> INCREMENT BY <step> MINVALUE <min> MAXVALUE <max> CACHE <cache><cycle>)")
+                .with("when", column.identity().equals("a") ? "ALWAYS" : "BY DEFAULT")
+                .with("name", name)
+                .with("start", start)
+                .with("step", increment)
+                .with("min", min == -was - 1 ? -now - 1 : min)
+                .with("max", max == was ? now : max)
+                .with("cache", cache)
+                .with("cycle", cycle ? " CYCLE" : "")
+                .fill();
     }
 }

@@ -18,26 +18,26 @@ import java.util.TreeMap;
 
 /** Reads the records of finished migrations and the tables of runs under way. The server parses their JSON. */
 record StoredReader(Database database) {
-    private record Field(
+    private record RecordField(
             long table, String constraint, String column, String part, long number, String name, String value) {}
 
-    private record Detail(String kind, String row, String name, String value) {}
+    private record StateField(String kind, String row, String name, String value) {}
 
     StoredState read(List<Table> tables, List<Column> columns) throws SQLException {
         CatalogQueries rows = new CatalogQueries(database);
         List<StoredState.Comment> records = new ArrayList<>();
-        for (List<Field> fields : rows
+        for (List<RecordField> fields : rows
                 .read(
-                        Field.class,
+                        RecordField.class,
                         "records",
                         SchemaReader.array(tables.stream()
                                 .filter(Table::isTable)
                                 .map(Table::oid)
                                 .toList()))
                 .stream()
-                .collect(groupingBy(Field::table, LinkedHashMap::new, toList()))
+                .collect(groupingBy(RecordField::table, LinkedHashMap::new, toList()))
                 .values()) {
-            Field first = fields.get(0);
+            RecordField first = fields.get(0);
             records.add(new StoredState.Comment(
                     first.table(),
                     first.constraint(),
@@ -74,7 +74,7 @@ record StoredReader(Database database) {
         try {
             String query = "SELECT kind, name, key, value FROM " + table.sql()
                     + ", jsonb_each_text(details) WHERE value IS NOT NULL";
-            for (Detail detail : database.leavingNoTrace(() -> rows.query(Detail.class, query))) {
+            for (StateField detail : database.leavingNoTrace(() -> rows.query(StateField.class, query))) {
                 kinds.computeIfAbsent(detail.kind(), absent -> new TreeMap<>())
                         .computeIfAbsent(detail.row(), absent -> new HashMap<>())
                         .put(detail.name(), detail.value());
@@ -89,11 +89,13 @@ record StoredReader(Database database) {
                 : Optional.of(new StoredState.StateRows(table.schema(), table.name(), kinds));
     }
 
-    private static List<Map<String, String>> objects(List<Field> fields, String part) {
+    private static List<Map<String, String>> objects(List<RecordField> fields, String part) {
         return List.copyOf(fields.stream()
                 .filter(field -> field.part().equals(part))
                 .collect(groupingBy(
-                        Field::number, TreeMap::new, toMap(Field::name, Field::value, (first, second) -> first)))
+                        RecordField::number,
+                        TreeMap::new,
+                        toMap(RecordField::name, RecordField::value, (first, second) -> first)))
                 .values());
     }
 }

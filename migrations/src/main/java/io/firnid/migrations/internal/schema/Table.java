@@ -26,11 +26,11 @@ public record Table(
         List<String> uniqueColumns,
         List<String> partitionColumns) {
     public String sql() {
-        return beside(name);
+        return inSameSchema(name);
     }
 
     /** A name in the table's schema, as SQL. */
-    public String beside(String other) {
+    public String inSameSchema(String other) {
         return identifier(schema) + "." + identifier(other);
     }
 

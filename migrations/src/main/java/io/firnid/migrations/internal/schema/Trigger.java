@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.schema;
 
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.sql.Definitions;

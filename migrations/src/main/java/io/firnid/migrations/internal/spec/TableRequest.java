@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.spec;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.ConfigurationException;
@@ -30,7 +30,7 @@ public record TableRequest(
         List<String> audits,
         List<ColumnName> unrelated,
         List<PolymorphicColumn> unrelatedTypes,
-        Form form) {
+        RequestSyntax form) {
     /** No name can hold it. */
     private static final String SEPARATOR = "\0";
 
@@ -60,7 +60,8 @@ public record TableRequest(
     }
 
     public static TableRequest of(String table) {
-        return new TableRequest(table, Map.of(), List.of(), List.of(), List.of(), List.of(), List.of(), Form.JAVA);
+        return new TableRequest(
+                table, Map.of(), List.of(), List.of(), List.of(), List.of(), List.of(), RequestSyntax.JAVA);
     }
 
     /** Adds an option; one that contradicts an earlier one is refused. */
@@ -149,7 +150,7 @@ public record TableRequest(
                 form);
     }
 
-    public TableRequest in(Form other) {
+    public TableRequest in(RequestSyntax other) {
         return new TableRequest(table, options, references, polymorphic, audits, unrelated, unrelatedTypes, other);
     }
 
@@ -207,7 +208,7 @@ public record TableRequest(
     }
 
     public Optional<TimeSource> time() {
-        return Arrays.stream(TimeSource.Kind.values())
+        return Arrays.stream(TimeSource.SourceKind.values())
                 .flatMap(kind -> value(Option.valueOf(kind.name()))
                         .map(text -> new TimeSource(kind, text, options.get(Option.PARENT_COLUMN)))
                         .stream())

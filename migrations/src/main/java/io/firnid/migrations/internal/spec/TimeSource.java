@@ -3,9 +3,10 @@ package io.firnid.migrations.internal.spec;
 import org.jspecify.annotations.Nullable;
 
 /** Where a row's time comes from. */
-public record TimeSource(Kind kind, String text, @Nullable String parentColumn) {
+public record TimeSource(
+        SourceKind kind, String text, @Nullable String parentColumn) {
     /** What {@code text} is: a column of times or of numbers, SQL, or a column that refers to a parent. */
-    public enum Kind {
+    public enum SourceKind {
         COLUMN,
         EPOCH_SECONDS,
         EPOCH_MILLIS,
@@ -20,6 +21,6 @@ public record TimeSource(Kind kind, String text, @Nullable String parentColumn) 
 
     /** Whether the time stands in one column of the row itself. */
     public boolean isOwnColumn() {
-        return kind != Kind.EXPRESSION && kind != Kind.PARENT;
+        return kind != SourceKind.EXPRESSION && kind != SourceKind.PARENT;
     }
 }

@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.specfile;
 
 import io.firnid.ConfigurationException;
-import io.firnid.migrations.internal.spec.Form;
+import io.firnid.migrations.internal.spec.RequestSyntax;
 import io.firnid.migrations.internal.spec.TableRequest;
 import java.io.IOException;
 import java.io.InputStream;
@@ -39,7 +39,7 @@ public final class SpecFiles {
     public static List<TableRequest> fromStream(String name, InputStream spec) {
         try {
             return SpecReader.read(name, spec).stream()
-                    .map(table -> table.in(Form.SPEC_FILE))
+                    .map(table -> table.in(RequestSyntax.SPEC_FILE))
                     .toList();
         } catch (IOException e) {
             throw unreadable(name, e);

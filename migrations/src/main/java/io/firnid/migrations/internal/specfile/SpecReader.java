@@ -34,7 +34,7 @@ final class SpecReader {
     private static final Pattern TRUTH = Pattern.compile("(?i)true|false|yes|no|on|off");
     private static final int LONGEST_LIST = 1000;
 
-    private record Entry<K>(K key, Node at, Node value) {}
+    private record YamlEntry<K>(K key, Node at, Node value) {}
 
     private final YamlFile file;
 
@@ -68,10 +68,10 @@ final class SpecReader {
                 .toList();
     }
 
-    private TableRequest table(Entry<String> entry) {
+    private TableRequest table(YamlEntry<String> entry) {
         TableRequest table = at(entry.at(), () -> UserInput.table(entry.key()));
         Map<TableOption, Integer> listed = new EnumMap<>(TableOption.class);
-        for (Entry<TableOption> option : entries(
+        for (YamlEntry<TableOption> option : entries(
                 entry.value(), "an option and its value, such as \"created-at: created_at\"", SpecReader::option)) {
             table = switch (option.key().kind()) {
                 case FLAG -> isOn(option) ? with(table, option.key(), option.at(), "") : table;
@@ -82,7 +82,7 @@ final class SpecReader {
         return table;
     }
 
-    private TableRequest withEach(TableRequest table, Entry<TableOption> option, Map<TableOption, Integer> listed) {
+    private TableRequest withEach(TableRequest table, YamlEntry<TableOption> option, Map<TableOption, Integer> listed) {
         List<Node> items = option.value() instanceof SequenceNode list
                 ? list.getValue()
                 : isEmpty(option.value()) ? List.of() : List.of(option.value());
@@ -103,7 +103,7 @@ final class SpecReader {
         return at(node, () -> option.apply(table, option.toString(), value));
     }
 
-    private boolean isOn(Entry<TableOption> option) {
+    private boolean isOn(YamlEntry<TableOption> option) {
         String text = scalar(option.value(), option.key() + " takes true or false.");
         return at(option.value(), () -> Typed.flag(option.key().toString(), text));
     }
@@ -126,7 +126,7 @@ final class SpecReader {
     }
 
     /** The entries of a mapping. Two spellings of one key count as a repeat. */
-    private <K> List<Entry<K>> entries(Node node, String expected, Function<String, K> meaning) {
+    private <K> List<YamlEntry<K>> entries(Node node, String expected, Function<String, K> meaning) {
         if (isEmpty(node)) {
             return List.of();
         }
@@ -138,8 +138,8 @@ final class SpecReader {
                                     ? Typed.quote(text.getValue()) + ". A key ends with a colon and a space."
                                     : "a list. Remove the hyphens."));
         }
-        List<Entry<K>> entries = new ArrayList<>();
-        Map<K, Entry<K>> seen = new HashMap<>();
+        List<YamlEntry<K>> entries = new ArrayList<>();
+        Map<K, YamlEntry<K>> seen = new HashMap<>();
         for (NodeTuple tuple : mapping.getValue()) {
             Node at = tuple.getKeyNode();
             String text = scalar(at, "Expected " + expected + ".");
@@ -147,8 +147,8 @@ final class SpecReader {
                 TableOption.requireShort("This key", text);
                 return meaning.apply(text);
             });
-            Entry<K> entry = new Entry<>(key, at, tuple.getValueNode());
-            Entry<K> first = seen.putIfAbsent(key, entry);
+            YamlEntry<K> entry = new YamlEntry<>(key, at, tuple.getValueNode());
+            YamlEntry<K> first = seen.putIfAbsent(key, entry);
             if (first != null && !mayRepeat(first, entry)) {
                 throw file.error(
                         at,
@@ -161,10 +161,10 @@ final class SpecReader {
     }
 
     /** A remedy gives lines to paste, and the table may have their options already. */
-    private static boolean mayRepeat(Entry<?> first, Entry<?> again) {
+    private static boolean mayRepeat(YamlEntry<?> first, YamlEntry<?> again) {
         return first.key() instanceof TableOption option
-                && (option.kind() == TableOption.Kind.LIST
-                        || (option.kind() == TableOption.Kind.FLAG
+                && (option.kind() == TableOption.Arity.LIST
+                        || (option.kind() == TableOption.Arity.FLAG
                                 && first.value() instanceof ScalarNode was
                                 && again.value() instanceof ScalarNode now
                                 && was.getValue().equalsIgnoreCase(now.getValue())));

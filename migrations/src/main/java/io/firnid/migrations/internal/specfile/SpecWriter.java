@@ -91,7 +91,7 @@ public final class SpecWriter {
         text.append("  ").append(scalar(table.table())).append(":\n");
         new TreeMap<>(table.options())
                 .forEach((option, value) -> text.append("    " + option + ": "
-                        + (option.kind() == TableOption.Kind.FLAG ? "true" : scalar(value)) + "\n"));
+                        + (option.kind() == TableOption.Arity.FLAG ? "true" : scalar(value)) + "\n"));
         table.guesses().stream()
                 .collect(Collectors.groupingBy(Proposal.Guess::option, TreeMap::new, Collectors.toList()))
                 .forEach((option, guesses) -> {

@@ -16,33 +16,33 @@ import java.util.regex.Pattern;
 
 /** The options of a table as text. The spec file and the command line both read them here, so they cannot disagree. */
 public enum TableOption {
-    CREATED_AT(Kind.VALUE),
-    CREATED_AT_EPOCH_SECONDS(Kind.VALUE),
-    CREATED_AT_EPOCH_MILLIS(Kind.VALUE),
-    CREATED_AT_EXPRESSION(Kind.VALUE),
-    CREATED_AT_OF_PARENT(Kind.VALUE),
-    ZONE(Kind.VALUE),
-    FALLBACK_TIME(Kind.VALUE),
-    CLAMP_TIMES(Kind.FLAG),
-    KEEP_KEYS(Kind.FLAG),
-    WIDEN_ONLY(Kind.FLAG),
-    KEY_TYPE(Kind.VALUE),
-    REFERENCED_BY(Kind.LIST),
-    POLYMORPHIC_REFERENCE(Kind.LIST),
-    AUDITED_IN(Kind.LIST),
-    NOT_REFERENCED_BY(Kind.LIST),
-    KEEP_ORPHANS(Kind.FLAG),
-    NULL_ORPHANS(Kind.FLAG),
-    PUBLIC_ID(Kind.VALUE),
-    WITHOUT_PUBLIC_ID(Kind.FLAG),
-    PUBLIC_ID_ONLY(Kind.FLAG),
-    LEGACY_KEY(Kind.VALUE),
-    ACCEPT_KEY_LITERALS(Kind.FLAG),
-    NEW_KEY(Kind.VALUE),
-    NEW_REFERENCE(Kind.LIST);
+    CREATED_AT(Arity.VALUE),
+    CREATED_AT_EPOCH_SECONDS(Arity.VALUE),
+    CREATED_AT_EPOCH_MILLIS(Arity.VALUE),
+    CREATED_AT_EXPRESSION(Arity.VALUE),
+    CREATED_AT_OF_PARENT(Arity.VALUE),
+    ZONE(Arity.VALUE),
+    FALLBACK_TIME(Arity.VALUE),
+    CLAMP_TIMES(Arity.FLAG),
+    KEEP_KEYS(Arity.FLAG),
+    WIDEN_ONLY(Arity.FLAG),
+    KEY_TYPE(Arity.VALUE),
+    REFERENCED_BY(Arity.LIST),
+    POLYMORPHIC_REFERENCE(Arity.LIST),
+    AUDITED_IN(Arity.LIST),
+    NOT_REFERENCED_BY(Arity.LIST),
+    KEEP_ORPHANS(Arity.FLAG),
+    NULL_ORPHANS(Arity.FLAG),
+    PUBLIC_ID(Arity.VALUE),
+    WITHOUT_PUBLIC_ID(Arity.FLAG),
+    PUBLIC_ID_ONLY(Arity.FLAG),
+    LEGACY_KEY(Arity.VALUE),
+    ACCEPT_KEY_LITERALS(Arity.FLAG),
+    NEW_KEY(Arity.VALUE),
+    NEW_REFERENCE(Arity.LIST);
 
     /** Whether an option is on or off, takes one value, or takes any number of them. */
-    public enum Kind {
+    public enum Arity {
         FLAG,
         VALUE,
         LIST
@@ -55,13 +55,13 @@ public enum TableOption {
     private static final Pattern POLYMORPHIC =
             Pattern.compile("(?s)((?:\"[^\"]*\"|[^:])++):((?:\"[^\"]*\"|[^=])++)=(.+)");
 
-    private final Kind kind;
+    private final Arity kind;
 
-    TableOption(Kind kind) {
+    TableOption(Arity kind) {
         this.kind = kind;
     }
 
-    public Kind kind() {
+    public Arity kind() {
         return kind;
     }
 

@@ -23,7 +23,7 @@ public final class Database {
 
     /** Work that may fail in the database. */
     @FunctionalInterface
-    public interface Work<T> {
+    public interface SqlWork<T> {
         T run() throws SQLException;
     }
 
@@ -99,16 +99,16 @@ public final class Database {
     }
 
     /** Does the work and rolls it back, so that neither its settings, its locks nor its failure outlive it. */
-    public <T> T leavingNoTrace(Work<T> work) throws SQLException {
+    public <T> T leavingNoTrace(SqlWork<T> work) throws SQLException {
         return enclosed(work, false);
     }
 
     /** Does all of the work or none: in the caller's transaction if there is one, else in its own. */
-    public <T> T atomically(Work<T> work) throws SQLException {
+    public <T> T atomically(SqlWork<T> work) throws SQLException {
         return enclosed(work, true);
     }
 
-    private <T> T enclosed(Work<T> work, boolean keep) throws SQLException {
+    private <T> T enclosed(SqlWork<T> work, boolean keep) throws SQLException {
         try (TransactionScope scope = new TransactionScope(connection)) {
             if (scope.outermost()) {
                 // A snapshot taken before the locks would hide rows that were committed while we waited for them.

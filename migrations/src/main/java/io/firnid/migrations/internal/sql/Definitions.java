@@ -20,7 +20,7 @@ public final class Definitions {
     public static String masked(String definition) {
         char[] text = definition.toCharArray();
         for (Token token : Token.of(definition)) {
-            if (token.kind() == Token.Kind.STRING || token.kind() == Token.Kind.QUOTED_NAME) {
+            if (token.kind() == Token.TokenKind.STRING || token.kind() == Token.TokenKind.QUOTED_NAME) {
                 Arrays.fill(text, token.start(), token.end(), '_');
             }
         }
@@ -37,7 +37,8 @@ public final class Definitions {
             String replacement = columns.get(token.name());
             // The server prints key words in upper case, and quotes every name that is not in lower case.
             if (replacement != null
-                    && (token.kind() == Token.Kind.QUOTED_NAME || token.text().equals(token.name()))
+                    && (token.kind() == Token.TokenKind.QUOTED_NAME
+                            || token.text().equals(token.name()))
                     && !definition.startsWith("(", token.end())
                     && !definition.startsWith(".", token.end())
                     && (i == 0 || !NO_COLUMN_AFTER.contains(tokens.get(i - 1).text()))) {
@@ -86,7 +87,7 @@ public final class Definitions {
 
     /** Whether two texts differ only in layout, quoting, parentheses and the casts that a wider column brings. */
     public static boolean alike(String first, String second) {
-        return essence(first).equals(essence(second));
+        return normalizedTokens(first).equals(normalizedTokens(second));
     }
 
     /** The text without the casts to bigint that the server puts around a constant beside a widened column. */
@@ -141,10 +142,10 @@ public final class Definitions {
 
     /** Records hold these hashes, so they never change. */
     public static String hash(String definition) {
-        return Long.toHexString(Text.hash(definition));
+        return Long.toHexString(SqlText.hash(definition));
     }
 
-    private static List<String> essence(String sql) {
+    private static List<String> normalizedTokens(String sql) {
         return Token.of(sql).stream()
                 .filter(token -> !token.is("(") && !token.is(")") && !token.is("::"))
                 .map(token -> token.name().isEmpty() ? token.text() : token.name())

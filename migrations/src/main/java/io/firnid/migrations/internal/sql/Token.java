@@ -7,8 +7,8 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One word, name, constant or sign of SQL text. All that reads SQL text reads it through {@link #of}. */
-public record Token(Kind kind, String text, int start) {
-    public enum Kind {
+public record Token(TokenKind kind, String text, int start) {
+    public enum TokenKind {
         WORD,
         QUOTED_NAME,
         STRING,
@@ -39,7 +39,7 @@ public record Token(Kind kind, String text, int start) {
             } else if (next.group("dollar") != null) {
                 int close = sql.indexOf(next.group(), at);
                 at = close < 0 ? sql.length() : close + next.group().length();
-                tokens.add(new Token(Kind.STRING, sql.substring(start, at), start));
+                tokens.add(new Token(TokenKind.STRING, sql.substring(start, at), start));
             } else if (next.group("skip") == null) {
                 tokens.add(new Token(kind(next), next.group(), start));
             }
@@ -82,17 +82,17 @@ public record Token(Kind kind, String text, int start) {
                                 : Matcher.quoteReplacement(found.group().substring(1)));
     }
 
-    private static Kind kind(Matcher found) {
+    private static TokenKind kind(Matcher found) {
         if (found.group("string") != null) {
-            return Kind.STRING;
+            return TokenKind.STRING;
         }
         if (found.group("name") != null) {
-            return Kind.QUOTED_NAME;
+            return TokenKind.QUOTED_NAME;
         }
         if (found.group("word") != null) {
-            return Kind.WORD;
+            return TokenKind.WORD;
         }
-        return found.group("number") != null ? Kind.NUMBER : Kind.SIGN;
+        return found.group("number") != null ? TokenKind.NUMBER : TokenKind.SIGN;
     }
 
     private static int endOfComment(String sql, int from) {

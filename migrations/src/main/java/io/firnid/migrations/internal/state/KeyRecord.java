@@ -2,7 +2,6 @@ package io.firnid.migrations.internal.state;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.ConfigurationException;
 import io.firnid.migrations.internal.finding.Acceptance;
@@ -12,7 +11,8 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,7 +34,11 @@ import java.util.regex.Pattern;
  * {@code spill}, {@code replaced}, {@code fingerprint}, {@code numbered_at} and {@code at}.
  */
 public record KeyRecord(
-        TableColumn key, String constraint, Fields fields, List<Fields> references, List<Fields> identityGrants) {
+        TableColumn key,
+        String constraint,
+        StoredFields fields,
+        List<StoredFields> references,
+        List<StoredFields> identityGrants) {
     private static final String FORMAT = "1";
     private static final Pattern CHECK_NAME = Pattern.compile(".*_(?:snowflake|uuid_v7)_key\\d*", Pattern.DOTALL);
 
@@ -50,7 +54,7 @@ public record KeyRecord(
 
     private static KeyRecord read(Schema schema, StoredState.Comment comment) {
         Table table = schema.table(comment.table());
-        Fields fields = new Fields(comment.fields());
+        StoredFields fields = new StoredFields(comment.fields());
         if (!fields.text("firnid").equals(FORMAT)) {
             throw new ConfigurationException(table + " was migrated by a later release of Firnid (format "
                     + fields.text("firnid") + "). Upgrade Firnid.");
@@ -59,8 +63,8 @@ public record KeyRecord(
                 schema.origin(table, comment.column()),
                 comment.constraint(),
                 fields,
-                comment.references().stream().map(Fields::new).toList(),
-                comment.grants().stream().map(Fields::new).toList());
+                comment.references().stream().map(StoredFields::new).toList(),
+                comment.grants().stream().map(StoredFields::new).toList());
     }
 
     /**
@@ -71,25 +75,30 @@ public record KeyRecord(
      */
     public static String write(
             Table table, String constraint, Map<String, ?> fields, String figures, List<String> references) {
-        return Text.dynamic(template(
-                """
+        return SqlText.dynamic(Template.of("""
                 <comment> || quote_literal(<fields>
                   || <figures>
-                  || jsonb_build_object('firnid', <format>, 'at', now(), 'references', ARRAY[<references>]::jsonb[]))""",
-                literal("COMMENT ON CONSTRAINT " + identifier(constraint) + " ON " + table.sql() + " IS "),
-                Text.json(fields),
-                figures,
-                FORMAT,
-                String.join(",\n    ", references)));
+                  || jsonb_build_object('firnid', <format>, 'at', now(), 'references', ARRAY[<references>]::jsonb[]))""")
+                .with(
+                        "comment",
+                        literal("COMMENT ON CONSTRAINT " + identifier(constraint) + " ON " + table.sql() + " IS "))
+                .with("fields", SqlText.json(fields))
+                .with("figures", figures)
+                .with("format", FORMAT)
+                .with("references", String.join(",\n    ", references))
+                .fill());
     }
 
     /** The statement that adds fields and references to this record, and removes some of its references. */
-    public String amend(Map<String, ?> more, List<String> added, List<Fields> removed) {
-        return change(
-                template("""
+    public String amend(Map<String, ?> more, List<String> added, List<StoredFields> removed) {
+        return change(Template.of("""
                 record || <fields> || jsonb_build_object('references', ARRAY(
                   SELECT kept FROM jsonb_array_elements(record -> 'references') kept
-                  WHERE NOT kept @> ANY (ARRAY[<removed>]::jsonb[])) || ARRAY[<references>]::jsonb[])""", Text.json(more), Text.join(removed, KeyRecord::identity), String.join(",\n    ", added)));
+                  WHERE NOT kept @> ANY (ARRAY[<removed>]::jsonb[])) || ARRAY[<references>]::jsonb[])""")
+                .with("fields", SqlText.json(more))
+                .with("removed", SqlText.join(removed, KeyRecord::identity))
+                .with("references", String.join(",\n    ", added))
+                .fill());
     }
 
     /** The statement that records how many orphans one of its references has. */
@@ -98,22 +107,24 @@ public record KeyRecord(
     }
 
     private String change(String json) {
-        return Text.dynamic(template(
-                """
+        return SqlText.dynamic(Template.of("""
                 (SELECT <comment> || quote_literal(<json>)
                  FROM (SELECT obj_description(oid, 'pg_constraint')::jsonb FROM pg_constraint
-                       WHERE conrelid = <table>::regclass AND conname = <name>) stored(record))""",
-                literal("COMMENT ON CONSTRAINT " + identifier(constraint) + " ON " + table().sql() + " IS "),
-                json,
-                literal(table().sql()),
-                literal(constraint)));
+                       WHERE conrelid = <table>::regclass AND conname = <name>) stored(record))""")
+                .with(
+                        "comment",
+                        literal("COMMENT ON CONSTRAINT " + identifier(constraint) + " ON " + table().sql() + " IS "))
+                .with("json", json)
+                .with("table", literal(table().sql()))
+                .with("name", literal(constraint))
+                .fill());
     }
 
     /** SQL for a JSON object of the fields that tell a reference from the others. */
-    private static String identity(Fields reference) {
+    private static String identity(StoredFields reference) {
         Map<String, String> fields = new HashMap<>(reference.values());
         fields.keySet().retainAll(List.of("schema", "table", "column", "type_column", "type_value"));
-        return Text.json(fields);
+        return SqlText.json(fields);
     }
 
     /**
@@ -163,13 +174,13 @@ public record KeyRecord(
     }
 
     /** What was recorded of a column that followed the key, by the name that it had then. */
-    public Optional<Fields> reference(TableColumn tableColumn) {
+    public Optional<StoredFields> reference(TableColumn tableColumn) {
         return references.stream()
                 .filter(reference -> names(reference).equals(names(tableColumn)))
                 .findFirst();
     }
 
-    public static List<String> names(Fields reference) {
+    public static List<String> names(StoredFields reference) {
         return List.of(reference.text("schema"), reference.text("table"), reference.text("column"));
     }
 

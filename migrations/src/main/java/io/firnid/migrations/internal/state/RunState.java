@@ -2,15 +2,14 @@ package io.firnid.migrations.internal.state;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.toCollection;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Acceptance;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Code;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.schema.FreeNames;
 import io.firnid.migrations.internal.schema.Routine;
@@ -19,7 +18,8 @@ import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.Trigger;
 import io.firnid.migrations.internal.spec.KeySpace;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -96,7 +96,7 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
                 .toList();
         for (RunState state : states) {
             if (!List.of("1", FORMAT).contains(state.head().text("format"))) {
-                throw new Refusal(Code.LATER_FORMAT.of(
+                throw new BlockedException(Code.LATER_FORMAT.of(
                         state.name(),
                         state.sql() + " holds a migration of format "
                                 + state.head().text("format") + ", and this release knows format " + FORMAT + ".",
@@ -145,7 +145,7 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     /** The schema that holds the copies, if the run has one. */
     public String copySchema() {
-        return StoredState.COPIES + mark();
+        return StoredState.COPIES + nameSuffix();
     }
 
     /** The map of a key, if that is there. */
@@ -155,13 +155,13 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     /** Whether a key's rows are numbered. A map of which the state says nothing was made whole, in one transaction. */
     public boolean isNumbered(Schema catalog, Table table) {
-        Fields entry = entry(MAP, table.sql());
+        StoredFields entry = entry(MAP, table.sql());
         return map(catalog, table).isPresent() && (entry.values().isEmpty() || entry.is("complete"));
     }
 
     /** What a preparation has left whose own table was dropped. Its functions tell its mark. */
     public static Optional<RunState> abandoned(Schema catalog, Collection<Table> named) {
-        Set<String> marks = all(catalog).stream().map(RunState::mark).collect(toSet());
+        Set<String> marks = all(catalog).stream().map(RunState::nameSuffix).collect(toSet());
         return catalog.parts().routines().stream()
                 .filter(routine -> routine.name().matches(LOG_FUNCTION + "[0-9a-f]{8}")
                         && !marks.contains(routine.name().substring(LOG_FUNCTION.length())))
@@ -188,24 +188,24 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
     }
 
     /** The migration's own row. */
-    public Fields head() {
+    public StoredFields head() {
         return entry("migration", "");
     }
 
-    public Fields entry(String kind, String row) {
-        return new Fields(rows.getOrDefault(kind, Map.of()).getOrDefault(row, Map.of()));
+    public StoredFields entry(String kind, String row) {
+        return new StoredFields(rows.getOrDefault(kind, Map.of()).getOrDefault(row, Map.of()));
     }
 
     /** The rows of one kind, by name. */
-    public Map<String, Fields> entries(String kind) {
-        Map<String, Fields> entries = new TreeMap<>();
-        rows.getOrDefault(kind, Map.of()).forEach((row, fields) -> entries.put(row, new Fields(fields)));
+    public Map<String, StoredFields> entries(String kind) {
+        Map<String, StoredFields> entries = new TreeMap<>();
+        rows.getOrDefault(kind, Map.of()).forEach((row, fields) -> entries.put(row, new StoredFields(fields)));
         return entries;
     }
 
     /** The rows of its keys, then those of its references. */
-    public List<Fields> columns() {
-        return Text.concat(entries(KEY).values(), entries(REFERENCE).values());
+    public List<StoredFields> columns() {
+        return SqlText.concat(entries(KEY).values(), entries(REFERENCE).values());
     }
 
     /** The last phase that is complete. In a prepared run the switch is the cutover. */
@@ -245,7 +245,7 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
     }
 
     /** The table of an entry: by its name or, if it has been renamed, by the triggers that the run gave it. */
-    public Optional<Table> locate(Schema catalog, Fields entry) {
+    public Optional<Table> locate(Schema catalog, StoredFields entry) {
         List<Long> functions = catalog.routines(function(entry.text("table"))).stream()
                 .filter(routine -> List.of(schema, entry.text("schema")).contains(routine.schema()))
                 .map(Routine::oid)
@@ -269,7 +269,7 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
     public String function(String table) {
         return way() == Way.ONLINE
                 ? nameFor(table, "firnid_" + table, "sync")
-                : Text.name("firnid_" + table, "_%08x_sync_%s".formatted(Text.hash(table), mark()));
+                : SqlText.name("firnid_" + table, "_%08x_sync_%s".formatted(SqlText.hash(table), nameSuffix()));
     }
 
     /** The tables that were named for it, under whatever names they have now. */
@@ -298,8 +298,8 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     /** The statements that make the table and the migration's own row. */
     public List<String> create(KeySpace space, boolean reverts, boolean privateSchema) {
-        Map<String, Object> head = Fields.of(space);
-        head.putAll(Map.of("format", FORMAT, "mark", mark(), "revert", reverts, "private", privateSchema));
+        Map<String, Object> head = StoredFields.of(space);
+        head.putAll(Map.of("format", FORMAT, "mark", nameSuffix(), "revert", reverts, "private", privateSchema));
         return List.of(
                 "CREATE TABLE " + definition(),
                 "COMMENT ON TABLE " + sql()
@@ -309,10 +309,11 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     /** The statement that takes a run of format 1 back to before its first phase, in today's format. */
     public String beginAgain(boolean privateSchema) {
-        return template(
-                "DELETE FROM <table> WHERE kind = 'fill';\nUPDATE <table> SET details = details - '{phase, rows_done}'::text[] || <fields> WHERE kind = 'migration'",
-                sql(),
-                Text.json(Map.of("format", FORMAT, "mark", mark(), "private", privateSchema)));
+        return Template.of(
+                        "DELETE FROM <table> WHERE kind = 'fill';\nUPDATE <table> SET details = details - '{phase, rows_done}'::text[] || <fields> WHERE kind = 'migration'")
+                .with("table", sql())
+                .with("fields", SqlText.json(Map.of("format", FORMAT, "mark", nameSuffix(), "private", privateSchema)))
+                .fill();
     }
 
     /** The statement that adds fields to the migration's own row. */
@@ -325,23 +326,24 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
         return putJson(
                 "migration",
                 "",
-                Text.json(fields)
+                SqlText.json(fields)
                         + " || jsonb_build_object('waiting', '', 'moved_at', (extract(epoch FROM clock_timestamp()) * 1000)::bigint)");
     }
 
     /** The statement that adds fields to a row, or makes the row. */
     public String put(String kind, String row, Map<String, ?> fields) {
-        return putJson(kind, row, Text.json(fields));
+        return putJson(kind, row, SqlText.json(fields));
     }
 
     /** The same, from SQL for a JSON object. */
     public String putJson(String kind, String row, String json) {
-        return template(
-                "INSERT INTO <table> AS state VALUES (<kind>, <name>, <json>)\nON CONFLICT (kind, name) DO UPDATE SET details = state.details || excluded.details",
-                sql(),
-                literal(kind),
-                literal(row),
-                json);
+        return Template.of(
+                        "INSERT INTO <table> AS state VALUES (<kind>, <name>, <json>)\nON CONFLICT (kind, name) DO UPDATE SET details = state.details || excluded.details")
+                .with("table", sql())
+                .with("kind", literal(kind))
+                .with("name", literal(row))
+                .with("json", json)
+                .fill();
     }
 
     public String remove(String kind, String row) {
@@ -355,12 +357,12 @@ public record RunState(String schema, String name, Map<String, Map<String, Map<S
 
     /** The name of something that this run makes for a table. It is the same on every run, so a later run finds the thing. */
     public String nameFor(String table, String stem, String role) {
-        return Text.name(stem, "_%s_%08x".formatted(role, Text.hash(name, table, stem, role)));
+        return SqlText.name(stem, "_%s_%08x".formatted(role, SqlText.hash(name, table, stem, role)));
     }
 
     /** How the names of a prepared run's tables and functions end. */
-    public String mark() {
-        return head().find("mark").orElseGet(() -> "%08x".formatted(Text.hash(schema, name)));
+    public String nameSuffix() {
+        return head().find("mark").orElseGet(() -> "%08x".formatted(SqlText.hash(schema, name)));
     }
 
     public String drop() {

@@ -43,7 +43,7 @@ public final class StoredOptions {
         return fields;
     }
 
-    public static ChosenPace pace(Fields stored, boolean cutover) {
+    public static ChosenPace pace(StoredFields stored, boolean cutover) {
         long rowsPerSecond = stored.number(ROWS_PER_SECOND);
         return new ChosenPace(
                 duration(stored, waitField(LOCK_TIMEOUT, cutover)),
@@ -54,7 +54,7 @@ public final class StoredOptions {
     }
 
     /** The given options, with the stored flags turned on too. */
-    public static RunOptions withFlags(Fields stored, RunOptions given) {
+    public static RunOptions withFlags(StoredFields stored, RunOptions given) {
         RunOptions options = given;
         for (Map.Entry<String, Flag> flag : FLAGS.entrySet()) {
             if (stored.number(flag.getKey()) != 0) {
@@ -74,7 +74,7 @@ public final class StoredOptions {
         }
     }
 
-    private static @Nullable Duration duration(Fields stored, String field) {
+    private static @Nullable Duration duration(StoredFields stored, String field) {
         long millis = stored.number(field);
         return millis == 0 ? null : Duration.ofMillis(millis);
     }

@@ -37,7 +37,7 @@ public final class StoredRequest {
     }
 
     /** What was stored, with what is given now. An option that is given keeps its value. */
-    public static TableRequest read(Fields stored, TableRequest given) {
+    public static TableRequest read(StoredFields stored, TableRequest given) {
         Map<Option, String> options = new HashMap<>();
         for (Option option : Option.values()) {
             // What becomes of orphans may be chosen late.
@@ -115,7 +115,7 @@ public final class StoredRequest {
         }
     }
 
-    private static <T> List<T> get(Fields fields, String list, Function<List<String>, T> reader, List<T> given) {
+    private static <T> List<T> get(StoredFields fields, String list, Function<List<String>, T> reader, List<T> given) {
         Stream<T> stored = Stream.iterate(0, item -> item + 1)
                 .map(item -> IntStream.range(0, 4)
                         .mapToObj(part -> fields.find(list + "." + item + "." + part))

@@ -1,12 +1,12 @@
 package io.firnid.migrations.internal.survey;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Template;
 import java.sql.SQLException;
 import java.util.Collection;
 import java.util.HashMap;
@@ -49,11 +49,14 @@ final class KeyLookup {
                 return pages == 0
                         ? new KeyRange(0, 0, 0, 0)
                         : database.list(
-                                        template(
-                                                "SELECT min(<key>), max(<key>), CASE WHEN has_sequence_privilege(<sequence>, 'SELECT, USAGE') AND NOT pg_is_in_recovery() THEN pg_sequence_last_value(<sequence>) END FROM <table>",
-                                                key.sql(),
-                                                (sequence == null ? "NULL" : literal(sequence)) + "::regclass",
-                                                key.table().sql()),
+                                        Template.of(
+                                                        "SELECT min(<key>), max(<key>), CASE WHEN has_sequence_privilege(<sequence>, 'SELECT, USAGE') AND NOT pg_is_in_recovery() THEN pg_sequence_last_value(<sequence>) END FROM <table>")
+                                                .with("key", key.sql())
+                                                .with(
+                                                        "sequence",
+                                                        (sequence == null ? "NULL" : literal(sequence)) + "::regclass")
+                                                .with("table", key.table().sql())
+                                                .fill(),
                                         row -> new KeyRange(
                                                 row.getLong(1),
                                                 row.getLong(2),
@@ -100,12 +103,12 @@ final class KeyLookup {
                 : sampler.attempt(
                         10,
                         () -> new HashSet<>(database.<Object>list(
-                                template(
-                                        "SELECT <key> FROM <table> WHERE <key> = ANY (<values>::<type>[])",
-                                        key.sql(),
-                                        key.table().sql(),
-                                        literal(array),
-                                        Orphans.typeOf(key)),
+                                Template.of("SELECT <key> FROM <table> WHERE <key> = ANY (<values>::<type>[])")
+                                        .with("key", key.sql())
+                                        .with("table", key.table().sql())
+                                        .with("values", literal(array))
+                                        .with("type", Orphans.typeOf(key))
+                                        .fill(),
                                 row -> key.column().isUuid() ? row.getString(1) : (Object) row.getLong(1))));
     }
 }

@@ -10,7 +10,7 @@ import static java.util.stream.Collectors.toSet;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.NameLookup;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.schema.Constraint;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
@@ -34,7 +34,7 @@ final class KeyNameIndex {
             Pattern.compile("(?:.*_)?(user|account|member|employee|staff|person|people)s?");
 
     private final Schema schema;
-    private final References references;
+    private final ReferenceResolver references;
 
     private final Map<Table, TableColumn> keys = new HashMap<>();
 
@@ -58,7 +58,7 @@ final class KeyNameIndex {
     KeyNameIndex(Schema schema) {
         this.schema = schema;
         Findings ignored = new Findings(Way.IN_PLACE);
-        this.references = new References(schema, ignored);
+        this.references = new ReferenceResolver(schema, ignored);
         for (Table table : UserTables.all(schema)) {
             stems(snakeCase(table.name()))
                     .forEach(stem -> tablesByName

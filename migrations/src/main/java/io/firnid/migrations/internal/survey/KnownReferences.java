@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.Reference;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.TableColumn;
@@ -27,7 +27,7 @@ final class KnownReferences {
     KnownReferences(Schema schema, List<KnownReference> declared) {
         List<KnownReference> all = new ArrayList<>(declared);
         for (KeyRecord record : KeyRecord.all(schema)) {
-            new References(schema, new Findings(Way.IN_PLACE))
+            new ReferenceResolver(schema, new Findings(Way.IN_PLACE))
                     .recorded(record, Set.of())
                     .forEach(reference -> all.add(new KnownReference(record.key(), reference)));
         }

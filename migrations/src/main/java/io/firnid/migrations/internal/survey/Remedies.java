@@ -3,13 +3,13 @@ package io.firnid.migrations.internal.survey;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.spec.Form;
+import io.firnid.migrations.internal.spec.RequestSyntax;
 import io.firnid.migrations.internal.specfile.TableOption;
 import java.util.ArrayList;
 import java.util.List;
 
 /** Says what the user can do about a suspected reference, with the exact options to add. */
-record Remedies(Schema schema, Form form) {
+record Remedies(Schema schema, RequestSyntax form) {
     /** For a table's key that holds the keys of another. */
     String ofSharedKey(SuspectedReference suspect) {
         List<String> name = List.of(new SpecNames(schema).of(suspect.column()).toString());

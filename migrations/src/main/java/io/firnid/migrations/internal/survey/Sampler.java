@@ -1,7 +1,6 @@
 package io.firnid.migrations.internal.survey;
 
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -14,6 +13,7 @@ import io.firnid.migrations.internal.schema.SchemaReader;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Template;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.HashMap;
@@ -68,13 +68,14 @@ final class Sampler {
                 return new SampledRows(List.of(), true);
             }
             List<Map<String, String>> rows = database.list(
-                    template(
-                            "SELECT <texts> FROM (SELECT <columns> FROM <table> TABLESAMPLE SYSTEM (<share>) REPEATABLE (0) ORDER BY hashtid(ctid) LIMIT <rows>) sampled",
-                            join(columns, Sampler::text),
-                            join(columns, Column::sql),
-                            table.sql(),
-                            Math.min(100, 100.0 * PAGES / (double) pages),
-                            ROWS),
+                    Template.of(
+                                    "SELECT <texts> FROM (SELECT <columns> FROM <table> TABLESAMPLE SYSTEM (<share>) REPEATABLE (0) ORDER BY hashtid(ctid) LIMIT <rows>) sampled")
+                            .with("texts", join(columns, Sampler::text))
+                            .with("columns", join(columns, Column::sql))
+                            .with("table", table.sql())
+                            .with("share", Math.min(100, 100.0 * PAGES / (double) pages))
+                            .with("rows", ROWS)
+                            .fill(),
                     row -> {
                         Map<String, String> values = new HashMap<>();
                         for (int i = 0; i < columns.size(); i++) {
@@ -89,10 +90,10 @@ final class Sampler {
     /** Whether one pass over the table shows that each of some columns has no value but NULL and those that are given. */
     boolean hasOnly(Table table, List<Map.Entry<Column, Set<String>>> seen) throws SQLException {
         String other = seen.stream()
-                .map(column -> template(
-                        "<column> IS NOT NULL AND <column>::text COLLATE \"C\" <> ALL (<seen>)",
-                        column.getKey().sql(),
-                        array(column.getValue())))
+                .map(column -> Template.of("<column> IS NOT NULL AND <column>::text COLLATE \"C\" <> ALL (<seen>)")
+                        .with("column", column.getKey().sql())
+                        .with("seen", array(column.getValue()))
+                        .fill())
                 .collect(joining(" OR "));
         return search(
                         3,
@@ -104,72 +105,84 @@ final class Sampler {
     /** Searches a column for values that are too rare for a sample. They form one group without a name. */
     SearchResult values(TableColumn column, boolean thorough) throws SQLException {
         return groups(
-                known -> template(
-                        "SELECT '', <text> FROM <table> WHERE <column> IS NOT NULL",
-                        text(column.column()),
-                        column.table().sql(),
-                        column.sql()),
+                known -> Template.of("SELECT '', <text> FROM <table> WHERE <column> IS NOT NULL")
+                        .with("text", text(column.column()))
+                        .with("table", column.table().sql())
+                        .with("column", column.sql())
+                        .fill(),
                 thorough ? 10 : 1);
     }
 
     /** Some values for each type that a type column has, however rare. */
     SearchResult byType(TableColumn column, Column type) throws SQLException {
         return groups(
-                known -> template(
-                        "SELECT <group>, <text> FROM <table> WHERE <type>::text COLLATE \"C\" <> ALL (<known>)",
-                        text(type),
-                        text(column.column()),
-                        column.table().sql(),
-                        type.sql(),
-                        known),
+                known -> Template.of(
+                                "SELECT <group>, <text> FROM <table> WHERE <type>::text COLLATE \"C\" <> ALL (<known>)")
+                        .with("group", text(type))
+                        .with("text", text(column.column()))
+                        .with("table", column.table().sql())
+                        .with("type", type.sql())
+                        .with("known", known)
+                        .fill(),
                 3);
     }
 
     /** Some values for each member that the objects in a JSON column have, however rare. Only a thorough search reads them all. */
     SearchResult byMember(TableColumn column, boolean thorough) throws SQLException {
         return groups(
-                known -> template(
-                        """
+                known -> Template.of("""
                         SELECT firnid_member, left(firnid_value, 400)
                         FROM (SELECT <column> FROM <table> LIMIT <most>) documents, <members>
-                        WHERE <unknown>""",
-                        column.sql(),
-                        column.table().sql(),
-                        thorough ? "ALL" : MAX_DOCUMENTS,
-                        members(column.column()),
-                        column.column().baseType().equals("jsonb")
-                                ? template(
-                                        "CASE jsonb_typeof(<column>) WHEN 'object' THEN <column> - <known> <> '{}' ELSE <column> IS NOT NULL END",
-                                        column.sql(),
-                                        known)
-                                : column.sql() + " IS NOT NULL"),
+                        WHERE <unknown>""")
+                        .with("column", column.sql())
+                        .with("table", column.table().sql())
+                        .with("most", thorough ? "ALL" : MAX_DOCUMENTS)
+                        .with("members", members(column.column()))
+                        .with(
+                                "unknown",
+                                column.column().baseType().equals("jsonb")
+                                        ? Template.of(
+                                                        "CASE jsonb_typeof(<column>) WHEN 'object' THEN <column> - <known> <> '{}' ELSE <column> IS NOT NULL END")
+                                                .with("column", column.sql())
+                                                .with("known", known)
+                                                .fill()
+                                        : column.sql() + " IS NOT NULL")
+                        .fill(),
                 thorough ? 10 : 1);
     }
 
     /** Searches a reference for some of a target's keys; empty if that takes too long. */
     Optional<List<String>> keysIn(Reference reference, SurveyTarget target) throws SQLException {
         TableColumn source = target.source();
-        String query = template(
-                "SELECT DISTINCT value::text FROM (SELECT value FROM (<values>) held WHERE value IN (SELECT parent.<key> FROM <table> parent)<range> LIMIT 20) found",
-                reference.values(Orphans.typeOf(source)),
-                source.sql(),
-                source.table().sql(),
-                source.column().isUuid() ? "" : " AND value >= " + target.from() + " AND value < " + target.below());
+        String query = Template.of(
+                        "SELECT DISTINCT value::text FROM (SELECT value FROM (<values>) held WHERE value IN (SELECT parent.<key> FROM <table> parent)<range> LIMIT 20) found")
+                .with("values", reference.values(Orphans.typeOf(source)))
+                .with("key", source.sql())
+                .with("table", source.table().sql())
+                .with(
+                        "range",
+                        source.column().isUuid()
+                                ? ""
+                                : " AND value >= " + target.from() + " AND value < " + target.below())
+                .fill();
         return search(3, () -> database.list(query, row -> row.getString(1)));
     }
 
     /** For some keys of a table of types, the texts in each one's row; none if the table cannot be read. */
     List<Map.Entry<String, List<String>>> textsByKey(TableColumn key, List<String> values) throws SQLException {
-        String query = template(
-                "SELECT <key>::text, array_remove(ARRAY[<texts>]::text[], NULL) FROM <types> WHERE <key> IN (<values>)",
-                key.sql(),
-                join(
-                        schema.columns(key.table()).stream()
-                                .filter(Column::isText)
-                                .toList(),
-                        text -> "left(" + text.sql() + ", 200)"),
-                key.table().sql(),
-                join(values, Sql::literal));
+        String query = Template.of(
+                        "SELECT <key>::text, array_remove(ARRAY[<texts>]::text[], NULL) FROM <types> WHERE <key> IN (<values>)")
+                .with("key", key.sql())
+                .with(
+                        "texts",
+                        join(
+                                schema.columns(key.table()).stream()
+                                        .filter(Column::isText)
+                                        .toList(),
+                                text -> "left(" + text.sql() + ", 200)"))
+                .with("types", key.table().sql())
+                .with("values", join(values, Sql::literal))
+                .fill();
         return attempt(
                         10,
                         () -> database.list(
@@ -185,7 +198,7 @@ final class Sampler {
     }
 
     /** Runs a query of the user's rows; empty if it is refused or takes too long. */
-    <T> Optional<T> attempt(int seconds, Database.Work<T> work) throws SQLException {
+    <T> Optional<T> attempt(int seconds, Database.SqlWork<T> work) throws SQLException {
         try {
             return Optional.of(database.leavingNoTrace(() -> {
                 database.execute("SET LOCAL lock_timeout = '1s'; SET LOCAL statement_timeout = '" + seconds + "s'");
@@ -216,14 +229,19 @@ final class Sampler {
         Map<String, List<String>> groups = new TreeMap<>();
         while (groups.size() < MAX_GROUPS) {
             String known = array(groups.keySet());
-            String query = template("""
+            String query = Template.of("""
                     SELECT grouped, (array_agg(value ORDER BY hashtext(value)))[1:50], sum(sum(repeats)) OVER ()
                     FROM (SELECT grouped, value, count(*) AS repeats
                           FROM (SELECT * FROM (<pairs>) held(grouped, value)
                                 WHERE grouped <> ALL (<known>) AND grouped IS NOT NULL AND value NOT IN ('', '0', '-1')
                                 LIMIT <rows>) first
                           GROUP BY 1, 2) different
-                    GROUP BY 1 ORDER BY 1 LIMIT <most>""", pairs.apply(known), known, ROWS_PER_ROUND, MAX_GROUPS);
+                    GROUP BY 1 ORDER BY 1 LIMIT <most>""")
+                    .with("pairs", pairs.apply(known))
+                    .with("known", known)
+                    .with("rows", ROWS_PER_ROUND)
+                    .with("most", MAX_GROUPS)
+                    .fill();
             Optional<List<ValueGroup>> round = search(
                     seconds,
                     () -> database.list(
@@ -244,7 +262,7 @@ final class Sampler {
     }
 
     /** An attempt that counts against the time for all searches. */
-    private <T> Optional<T> search(int seconds, Database.Work<T> work) throws SQLException {
+    private <T> Optional<T> search(int seconds, Database.SqlWork<T> work) throws SQLException {
         if (searchedNanos > SEARCH_TIME_LIMIT.toNanos() && seconds < 10) {
             return Optional.empty();
         }
@@ -267,20 +285,23 @@ final class Sampler {
             return "left(array_to_string(" + column.sql() + "[1:20], ','), 800) COLLATE \"C\"";
         }
         return !isDocument(column)
-                ? template(
-                        "left(<column>::text, CASE ascii(left(<column>::text, 1)) WHEN ascii('{') THEN 8000 ELSE 400 END) COLLATE \"C\"",
-                        column.sql())
-                : template(
-                        "(SELECT string_agg(left(firnid_member, 100) || chr(31) || left(firnid_value, 400), chr(30)) FROM (SELECT * FROM <members> WHERE firnid_value ~ '^[[\" ]*[0-9a-fA-F]' LIMIT 100) members)",
-                        members(column));
+                ? Template.of(
+                                "left(<column>::text, CASE ascii(left(<column>::text, 1)) WHEN ascii('{') THEN 8000 ELSE 400 END) COLLATE \"C\"")
+                        .with("column", column.sql())
+                        .fill()
+                : Template.of(
+                                "(SELECT string_agg(left(firnid_member, 100) || chr(31) || left(firnid_value, 400), chr(30)) FROM (SELECT * FROM <members> WHERE firnid_value ~ '^[[\" ]*[0-9a-fA-F]' LIMIT 100) members)")
+                        .with("members", members(column))
+                        .fill();
     }
 
     /** What is no object counts as one member without a name. */
     private static String members(Column column) {
         boolean json = column.baseType().matches("jsonb?");
-        return template(
-                "<type>_each_text(CASE <type>_typeof(<column>) WHEN 'object' THEN <column> ELSE <type>_build_object('', <column>) END) members(firnid_member, firnid_value)",
-                json ? column.baseType() : "jsonb",
-                column.sql() + (json ? "" : "::jsonb"));
+        return Template.of(
+                        "<type>_each_text(CASE <type>_typeof(<column>) WHEN 'object' THEN <column> ELSE <type>_build_object('', <column>) END) members(firnid_member, firnid_value)")
+                .with("type", json ? column.baseType() : "jsonb")
+                .with("column", column.sql() + (json ? "" : "::jsonb"))
+                .fill();
     }
 }

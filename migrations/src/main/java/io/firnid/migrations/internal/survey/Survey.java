@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toList;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.KeySources;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Database;
@@ -77,7 +77,7 @@ public final class Survey {
 
     /** Finds what holds the values of these keys. A key that only repeats another through a foreign key is skipped. */
     public static SurveyResult ofKeys(Database database, Schema schema, List<TableColumn> keys) throws SQLException {
-        References references = new References(schema, new Findings(Way.IN_PLACE));
+        ReferenceResolver references = new ReferenceResolver(schema, new Findings(Way.IN_PLACE));
         List<SurveyTarget> targets = keys.stream()
                 .filter(key -> references.parentsOf(key).isEmpty())
                 .map(SurveyTarget::of)

@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.survey;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static io.firnid.migrations.internal.survey.NameWords.snakeCase;
 import static io.firnid.migrations.internal.survey.NameWords.without;
 import static java.util.stream.Collectors.toMap;
@@ -8,7 +8,7 @@ import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
@@ -129,7 +129,7 @@ final class TypeColumns {
                 .toList();
         for (TableColumn key : missing.isEmpty()
                 ? Set.<TableColumn>of()
-                : new References(schema, new Findings(Way.IN_PLACE)).parentsOf(new TableColumn(table, type))) {
+                : new ReferenceResolver(schema, new Findings(Way.IN_PLACE)).parentsOf(new TableColumn(table, type))) {
             sampler.textsByKey(key, missing)
                     .forEach(row ->
                             known.put(row.getKey(), concat(List.of(String.join(".", row.getValue())), row.getValue())));

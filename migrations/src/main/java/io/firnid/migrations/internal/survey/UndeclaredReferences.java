@@ -1,13 +1,12 @@
 package io.firnid.migrations.internal.survey;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
-import io.firnid.migrations.internal.model.Disowned;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
 import io.firnid.migrations.internal.model.Migration;
@@ -15,6 +14,7 @@ import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.OnlineResolver;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.Reference;
+import io.firnid.migrations.internal.model.UnrelatedColumns;
 import io.firnid.migrations.internal.model.WideKeys;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
@@ -23,9 +23,9 @@ import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.Option;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.sql.Database;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import io.firnid.migrations.internal.survey.KnownReferences.KnownReference;
 import io.firnid.migrations.internal.survey.ReferenceNames.Confidence;
 import java.sql.SQLException;
@@ -50,7 +50,7 @@ public final class UndeclaredReferences {
     private record TableSearch(
             SurveyTarget target,
             TableRequest request,
-            Disowned disowned,
+            UnrelatedColumns disowned,
             boolean newValues,
             String keyType,
             boolean blocks) {}
@@ -91,10 +91,10 @@ public final class UndeclaredReferences {
             }
 
             Optional<KeyRecord> reverted = KeyRecord.of(schema, key.table()).filter(record -> migration.reverts());
-            Fields recorded = reverted.map(KeyRecord::fields)
+            StoredFields recorded = reverted.map(KeyRecord::fields)
                     .orElse(
                             state == null
-                                    ? Fields.NONE
+                                    ? StoredFields.NONE
                                     : OnlineResolver.recorded(state.entry(
                                             RunState.KEY, key.table().sql())));
             survey.searches.put(
@@ -108,7 +108,7 @@ public final class UndeclaredReferences {
                                             .orElse(1L),
                                     Long.MAX_VALUE),
                             key.request(),
-                            Disowned.of(schema, key.request()).plus(recorded),
+                            UnrelatedColumns.of(schema, key.request()).plus(recorded),
                             !key.keepsKeys(),
                             key.format().columnType(),
                             !(key.format() instanceof WideKeys)));
@@ -152,7 +152,7 @@ public final class UndeclaredReferences {
                             new SurveyTarget(
                                     record.key(), legacy.orElse(record.key()), 1, floor > 0 ? floor : Long.MAX_VALUE),
                             request,
-                            Disowned.of(schema, request).plus(record.fields()),
+                            UnrelatedColumns.of(schema, request).plus(record.fields()),
                             !record.keptKeys(),
                             KeyFormat.of(record.fields()).columnType(),
                             true));
@@ -165,7 +165,12 @@ public final class UndeclaredReferences {
         searches.put(
                 key,
                 new TableSearch(
-                        SurveyTarget.of(key), request, Disowned.of(schema, request), false, WideKeys.TYPE, true));
+                        SurveyTarget.of(key),
+                        request,
+                        UnrelatedColumns.of(schema, request),
+                        false,
+                        WideKeys.TYPE,
+                        true));
     }
 
     /** Surveys the database for the migrated and widened tables that were added. */

@@ -3,7 +3,7 @@ package io.firnid.migrations.internal.survey;
 import io.firnid.internal.Typed;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Reference;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.TableColumn;
 import java.util.Optional;
@@ -37,7 +37,7 @@ public record ValueLocation(
         Column type = typeColumn;
         if (member != null
                 || untyped
-                || !References.fits(key, column)
+                || !ReferenceResolver.fits(key, column)
                 || (type != null && column.column().isArray())) {
             return Optional.empty();
         }

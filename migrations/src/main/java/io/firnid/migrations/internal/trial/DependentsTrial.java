@@ -78,7 +78,7 @@ final class DependentsTrial {
                     definition.label(),
                     definition.host(),
                     treeQuery + " = " + definition.oid(),
-                    definition.kind() == Definition.Kind.POLICY);
+                    definition.kind() == Definition.ObjectKind.POLICY);
             if (rebuildsAll) {
                 tryRebuilding(definition.label(), simulated -> switch (definition.kind()) {
                     case VIEW -> TrialTransaction.viewProbe(simulated, definition);
@@ -91,7 +91,7 @@ final class DependentsTrial {
                     case PUBLICATION -> select(definition.text() + " FROM " + tableSql);
                     default -> standIns -> standIns.attempt(definition.text());
                 });
-                if (definition.kind() == Definition.Kind.VIEW) {
+                if (definition.kind() == Definition.ObjectKind.VIEW) {
                     indexes.addAll(schema.indexes(schema.table(definition.oid())));
                 }
             }

@@ -26,7 +26,7 @@ final class DynamicSql {
 
     /** Remembers the text that a variable is given, or forgets the variable if the value is no known text. */
     void assign(String variable, TokenSpan value) {
-        if (value.at(0).kind() == Token.Kind.STRING
+        if (value.at(0).kind() == Token.TokenKind.STRING
                 || value.at(0).is("format")
                 || texts.containsKey(value.at(0).name())) {
             texts.put(variable, evaluate(value, 0));
@@ -64,7 +64,7 @@ final class DynamicSql {
                     ? first.name()
                     : part.before("::").text().toLowerCase(Locale.ROOT);
             List<TokenSpan> arguments = depth < 10 ? part.from(1).inside().split(",") : List.of();
-            if (part.size() == 1 && first.kind() == Token.Kind.STRING) {
+            if (part.size() == 1 && first.kind() == Token.TokenKind.STRING) {
                 text.append(counted(first.content()));
             } else if (texts.containsKey(name)) {
                 text.append(counted(texts.getOrDefault(name, "")));

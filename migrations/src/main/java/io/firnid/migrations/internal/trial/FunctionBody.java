@@ -61,7 +61,7 @@ final class FunctionBody {
 
     /** Reads a statement, or the control words before one, and returns what is left. */
     private TokenSpan readNext(TokenSpan tokens) {
-        String word = tokens.at(0).kind() == Token.Kind.WORD
+        String word = tokens.at(0).kind() == Token.TokenKind.WORD
                 ? tokens.at(0).name()
                 : tokens.at(0).text();
         branches.follow(word, tokens);

@@ -1,17 +1,17 @@
 package io.firnid.migrations.internal.trial;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.Reference;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
+import io.firnid.migrations.internal.state.StoredFields;
 import io.firnid.migrations.internal.trial.TracedValue.TracedKey;
 import java.util.ArrayList;
 import java.util.List;
@@ -29,15 +29,15 @@ public final class MigratedSchemas {
 
     /** Adds a key with its references. Its old sequence is in use until the run is over. */
     public void rekeyed(KeyRecord record, TableRequest request, boolean runFinished) {
-        List<TableColumn> references = new References(current.schema, new Findings(Way.IN_PLACE))
+        List<TableColumn> references = new ReferenceResolver(current.schema, new Findings(Way.IN_PLACE))
                 .to(record, request).stream().map(Reference::tableColumn).toList();
         TableColumn key = record.key();
         Table table = key.table();
-        Fields fields = record.fields();
+        StoredFields fields = record.fields();
         for (TableColumn tableColumn : concat(List.of(key), references)) {
-            Fields recorded = tableColumn.equals(key)
+            StoredFields recorded = tableColumn.equals(key)
                     ? fields
-                    : record.reference(tableColumn).orElse(Fields.NONE);
+                    : record.reference(tableColumn).orElse(StoredFields.NONE);
             String type = recorded.find("type").orElse(tableColumn.column().type());
             TracedKey tracedKey = new TracedKey(
                     tableColumn.toString(),

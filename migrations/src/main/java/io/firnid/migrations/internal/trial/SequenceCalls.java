@@ -21,7 +21,7 @@ record SequenceCalls(SimulatedSchema simulated, List<String> searchPath) {
                 continue;
             }
             List<TokenSpan> strings = tokens.from(i + 1).to(12).inside().tokens().stream()
-                    .filter(token -> token.kind() == Token.Kind.STRING)
+                    .filter(token -> token.kind() == Token.TokenKind.STRING)
                     .map(token -> TokenSpan.of(token.content()))
                     .toList();
             for (SimulatedSchema.RetiredSequence retired : simulated.retiredSequences) {

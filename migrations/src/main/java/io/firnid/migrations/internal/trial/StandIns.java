@@ -2,13 +2,13 @@ package io.firnid.migrations.internal.trial;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.sql.Token;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -188,11 +188,12 @@ final class StandIns {
             String sql, String name, List<TracedValue> parameters, Map<Long, TracedValue> results, String destination)
             throws SQLException, Rejected {
         String function = functions.contains(name) ? "firnid_trial" : name;
-        String create = requireSingleStatement(template(
-                        "CREATE FUNCTION pg_temp.<name>(<parameters>) RETURNS void LANGUAGE sql BEGIN ATOMIC <statement>",
-                        identifier(function),
-                        definitions(parameters),
-                        bind(sql)))
+        String create = requireSingleStatement(Template.of(
+                                "CREATE FUNCTION pg_temp.<name>(<parameters>) RETURNS void LANGUAGE sql BEGIN ATOMIC <statement>")
+                        .with("name", identifier(function))
+                        .with("parameters", definitions(parameters))
+                        .with("statement", bind(sql))
+                        .fill())
                 + "; END";
         QueryNode tree = QueryNode.parse(run(
                         create,
@@ -220,10 +221,11 @@ final class StandIns {
             return List.of();
         }
         String create = createCopySql(function, "firnid_checked", "plpgsql", bind(function.source()));
-        String errors = template(
-                "SELECT coalesce(lineno, 1) || ' ' || message FROM <schema>.plpgsql_check_function_tb('pg_temp.firnid_checked'::regproc::regprocedure, <table>::regclass, fatal_errors => false) WHERE level = 'error'",
-                catalog.plpgsqlCheckSchema().get(),
-                literal(table));
+        String errors = Template.of(
+                        "SELECT coalesce(lineno, 1) || ' ' || message FROM <schema>.plpgsql_check_function_tb('pg_temp.firnid_checked'::regproc::regprocedure, <table>::regclass, fatal_errors => false) WHERE level = 'error'")
+                .with("schema", catalog.plpgsqlCheckSchema().get())
+                .with("table", literal(table))
+                .fill();
         // It plans the statements, and planning calls the functions that claim to be immutable.
         return run(create + "; SET LOCAL transaction_read_only = on", errors, false).stream()
                 .map(error -> error.split(" ", 2))
@@ -258,18 +260,23 @@ final class StandIns {
     private String createCopySql(RoutineDefinition function, String name, String language, String source)
             throws SQLException, Rejected {
         String returns = function.returns();
-        return template(
-                "CREATE <kind> pg_temp.<name>(<arguments>) <returns> LANGUAGE <language> AS <source>",
-                returns == null ? "PROCEDURE" : "FUNCTION",
-                identifier(name),
-                bind(function.arguments()),
-                returns == null ? "" : "RETURNS " + bind(returns),
-                language,
-                literal(source));
+        return Template.of("CREATE <kind> pg_temp.<name>(<arguments>) <returns> LANGUAGE <language> AS <source>")
+                .with("kind", returns == null ? "PROCEDURE" : "FUNCTION")
+                .with("name", identifier(name))
+                .with("arguments", bind(function.arguments()))
+                .with("returns", returns == null ? "" : "RETURNS " + bind(returns))
+                .with("language", language)
+                .with("source", literal(source))
+                .fill();
     }
 
     private List<TracedValue> describe(String command, String type) throws SQLException, Rejected {
-        List<String> texts = run(command, template(TrialCatalog.script("type"), literal(type)), false);
+        List<String> texts = run(
+                command,
+                Template.of(TrialCatalog.script("type"))
+                        .with("type", literal(type))
+                        .fill(),
+                false);
         return IntStream.range(0, texts.size() / 2)
                 .mapToObj(i -> TracedValue.of(texts.get(2 * i), texts.get(2 * i + 1), type + "." + texts.get(2 * i)))
                 .toList();

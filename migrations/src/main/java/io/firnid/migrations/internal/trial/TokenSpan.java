@@ -8,7 +8,7 @@ import java.util.function.Function;
 /** A run of tokens. Searches look outside parentheses and brackets only, and no index is out of range. */
 record TokenSpan(List<Token> tokens) {
     static final TokenSpan EMPTY = new TokenSpan(List.of());
-    private static final Token END = new Token(Token.Kind.SIGN, "", 0);
+    private static final Token END = new Token(Token.TokenKind.SIGN, "", 0);
 
     static TokenSpan of(String sql) {
         return new TokenSpan(Token.of(sql));
@@ -48,7 +48,7 @@ record TokenSpan(List<Token> tokens) {
                 if (token.is(word)
                         && (word.equals(";")
                                 || (depth <= 0
-                                        && !(token.kind() == Token.Kind.WORD
+                                        && !(token.kind() == Token.TokenKind.WORD
                                                 && at(i - 1).is("."))))) {
                     return i;
                 }

@@ -145,7 +145,7 @@ public final class Trial {
         }
         Set<Long> rebuilt = new HashSet<>();
         dependents.others().stream()
-                .filter(other -> !online && other.kind() == Definition.Kind.FUNCTION)
+                .filter(other -> !online && other.kind() == Definition.ObjectKind.FUNCTION)
                 .forEach(function -> rebuilt.add(function.oid()));
         tryFunctions(
                 new BrokenRoutines(transaction, before, after, true),

@@ -74,7 +74,7 @@ final class TriggerBranches {
         List<TokenSpan> items = list.split(",");
         return items.isEmpty()
                         || !items.stream()
-                                .allMatch(item -> item.size() == 1 && item.at(0).kind() == Token.Kind.STRING)
+                                .allMatch(item -> item.size() == 1 && item.at(0).kind() == Token.TokenKind.STRING)
                 ? Optional.empty()
                 : Optional.of(
                         items.stream().anyMatch(item -> item.at(0).content().equals(table)));

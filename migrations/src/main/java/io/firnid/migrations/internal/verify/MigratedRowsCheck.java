@@ -9,8 +9,8 @@ import io.firnid.migrations.internal.model.RowTimes;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Database;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -21,7 +21,7 @@ record MigratedRowsCheck(Database database, Schema schema, List<String> problems
 
     void check(KeyRecord record, KeyFormat.Timed format) throws SQLException {
         TableColumn key = record.key();
-        Fields fields = record.fields();
+        StoredFields fields = record.fields();
         Optional<TableColumn> legacy = record.legacyColumn(schema);
         if (legacy.isEmpty()) {
             notes.add(key.table() + ": the legacy key has been dropped, so old rows cannot be examined or reverted.");
@@ -31,7 +31,7 @@ record MigratedRowsCheck(Database database, Schema schema, List<String> problems
         boolean newRowsHaveLegacyKeys =
                 fields.find("mode").isPresent() || fields.text("legacy").equals(fields.text("public_id"));
         String rows = newRowsHaveLegacyKeys
-                ? format.predates(
+                ? format.derivedBy(
                         key.sql(),
                         "timestamptz " + literal(fields.find("numbered_at").orElse(fields.text("at"))))
                 : "true";
@@ -39,7 +39,7 @@ record MigratedRowsCheck(Database database, Schema schema, List<String> problems
                         Numbering.audit(
                                 format,
                                 key.table(),
-                                new Numbering.Pair(
+                                new Numbering.KeyPair(
                                         legacy.get().sql(),
                                         legacy.get().column().baseType(),
                                         key.sql(),

@@ -1,6 +1,5 @@
 package io.firnid.migrations.internal.verify;
 
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.Orphans;
@@ -8,6 +7,7 @@ import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.KeyRecord;
 import java.sql.SQLException;
 import java.util.List;
@@ -51,11 +51,12 @@ record OrphanCheck(Database database, Schema schema, List<String> problems, List
                 .filter(column -> Orphans.typeOf(column).equals(orphans.keyType()));
         long legacyKeys = legacy.isEmpty()
                 ? 0
-                : database.number(template(
-                        "SELECT count(*) <orphans> WHERE orphan IN (SELECT <legacy> FROM <table>)",
-                        orphans.from(),
-                        legacy.get().sql(),
-                        record.table().sql()));
+                : database.number(
+                        Template.of("SELECT count(*) <orphans> WHERE orphan IN (SELECT <legacy> FROM <table>)")
+                                .with("orphans", orphans.from())
+                                .with("legacy", legacy.get().sql())
+                                .with("table", record.table().sql())
+                                .fill());
         return legacyKeys == 0
                 ? "Correct or delete the rows that hold such values."
                 : legacyKeys + (legacyKeys == 1 ? " is a legacy key" : " are legacy keys")

@@ -1,6 +1,5 @@
 package io.firnid.migrations.internal.verify;
 
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.finding.Code;
@@ -10,6 +9,7 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Database;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.KeyRecord;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -63,14 +63,17 @@ final class TwinKeys {
 
     private static List<KeyOverlap> overlaps(Database database, List<KeyRecord> group) throws SQLException {
         return database.list(
-                template(
-                        """
+                Template.of("""
                         WITH keys(key, source) AS (<keys>)
-                        SELECT a.source, b.source, count(*) FROM keys a JOIN keys b ON a.key = b.key AND a.source < b.source GROUP BY 1, 2 ORDER BY 1, 2""",
-                        IntStream.range(0, group.size())
-                                .mapToObj(i -> "SELECT " + group.get(i).key().sql() + ", " + i + " FROM "
-                                        + group.get(i).table().sql())
-                                .collect(joining("\nUNION ALL "))),
+                        SELECT a.source, b.source, count(*) FROM keys a JOIN keys b ON a.key = b.key AND a.source < b.source GROUP BY 1, 2 ORDER BY 1, 2""")
+                        .with(
+                                "keys",
+                                IntStream.range(0, group.size())
+                                        .mapToObj(i ->
+                                                "SELECT " + group.get(i).key().sql() + ", " + i + " FROM "
+                                                        + group.get(i).table().sql())
+                                        .collect(joining("\nUNION ALL ")))
+                        .fill(),
                 row -> new KeyOverlap(List.of(row.getInt(1), row.getInt(2)), row.getLong(3)));
     }
 
@@ -81,11 +84,12 @@ final class TwinKeys {
         Optional<TableColumn> other = second.legacyColumn(schema);
         return one.isEmpty()
                 || other.isEmpty()
-                || !database.holds(template(
-                        "SELECT EXISTS (SELECT FROM <first> a JOIN <second> b ON a.<one> = b.<other>)",
-                        first.table().sql(),
-                        second.table().sql(),
-                        one.get().sql(),
-                        other.get().sql()));
+                || !database.holds(
+                        Template.of("SELECT EXISTS (SELECT FROM <first> a JOIN <second> b ON a.<one> = b.<other>)")
+                                .with("first", first.table().sql())
+                                .with("second", second.table().sql())
+                                .with("one", one.get().sql())
+                                .with("other", other.get().sql())
+                                .fill());
     }
 }

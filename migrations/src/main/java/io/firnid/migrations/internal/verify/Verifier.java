@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.verify;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Acceptance;
@@ -13,7 +13,7 @@ import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyFormat;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Reference;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.model.Resolver;
 import io.firnid.migrations.internal.model.SnowflakeKeys;
 import io.firnid.migrations.internal.model.WideKeys;
@@ -156,7 +156,7 @@ public final class Verifier {
         NameLookup lookup = new NameLookup(schema, findings);
         lookup.key(table).ifPresent(key -> {
             List<Reference> references =
-                    new References(schema, new Findings(Way.IN_PLACE)).to(key, lookup.declared(request));
+                    new ReferenceResolver(schema, new Findings(Way.IN_PLACE)).to(key, lookup.declared(request));
             undeclared.addWidened(key, request, references);
             for (TableColumn tableColumn : concat(
                     List.of(key),
@@ -201,7 +201,7 @@ public final class Verifier {
         }
         record.fields().find("public_id").ifPresent(name -> checkPublicId(key.table(), name));
         if (requireReadable(key.table())) {
-            List<Reference> references = new References(schema, findings).to(record, request);
+            List<Reference> references = new ReferenceResolver(schema, findings).to(record, request);
             if (runFinished) {
                 undeclared.addMigrated(record, request, references);
             }

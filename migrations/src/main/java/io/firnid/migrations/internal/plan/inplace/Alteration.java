@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.plan.inplace;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.ColumnChange;

@@ -1,12 +1,12 @@
 package io.firnid.migrations.internal.plan.inplace;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.model.Numbering;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Table;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -19,7 +19,7 @@ final class Digest {
     static final String BEFORE = "pg_temp.firnid_before";
 
     /** Where a value is looked up: it is read as the {@code value} of the row of a table whose {@code match} equals it. */
-    record Source(String table, String match, String matchType, String value, String type) {}
+    record ValueLookup(String table, String match, String matchType, String value, String type) {}
 
     private final StringBuilder joins = new StringBuilder();
     private final List<String> numbers = new ArrayList<>();
@@ -34,30 +34,31 @@ final class Digest {
      *
      * @param withOrphans whether a value that matches nothing counts too
      */
-    void through(Reference reference, Source source, boolean withOrphans) {
+    void through(Reference reference, ValueLookup source, boolean withOrphans) {
         String own = "t." + reference.tableColumn().sql();
         if (reference instanceof Reference.Array) {
             plain(
                     Reference.Array.each(
                             own,
-                            element -> template(
-                                    "coalesce((SELECT s.<value>::text FROM <table> s WHERE s.<match> = <element>), <orphan>)",
-                                    source.value(),
-                                    source.table(),
-                                    source.match(),
-                                    element,
-                                    withOrphans ? "'?' || " + element : "NULL")),
+                            element -> Template.of(
+                                            "coalesce((SELECT s.<value>::text FROM <table> s WHERE s.<match> = <element>), <orphan>)")
+                                    .with("value", source.value())
+                                    .with("table", source.table())
+                                    .with("match", source.match())
+                                    .with("element", element)
+                                    .with("orphan", withOrphans ? "'?' || " + element : "NULL")
+                                    .fill()),
                     "text[]");
             return;
         }
         String alias = "r" + numbers.size();
-        joins.append(template(
-                "\nLEFT JOIN <table> <alias> ON <alias>.<match> = <own> AND <applies>",
-                source.table(),
-                alias,
-                source.match(),
-                reference.read(own, source.matchType()),
-                reference.applies("t.")));
+        joins.append(Template.of("\nLEFT JOIN <table> <alias> ON <alias>.<match> = <own> AND <applies>")
+                .with("table", source.table())
+                .with("alias", alias)
+                .with("match", source.match())
+                .with("own", reference.read(own, source.matchType()))
+                .with("applies", reference.applies("t."))
+                .fill());
         plain(alias + "." + source.value(), source.type());
         if (withOrphans && reference.otherKeys().isEmpty()) {
             plain(

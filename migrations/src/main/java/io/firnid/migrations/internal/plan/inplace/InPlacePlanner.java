@@ -2,8 +2,7 @@ package io.firnid.migrations.internal.plan.inplace;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.finding.Check;
@@ -13,8 +12,8 @@ import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.KeyFormat;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.model.Missing;
 import io.firnid.migrations.internal.model.Numbering;
+import io.firnid.migrations.internal.model.OnMissingKey;
 import io.firnid.migrations.internal.model.PublicIdChange;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.RowTimes;
@@ -33,7 +32,8 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.RunOptions;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.KeyRecord;
 import java.util.List;
 import java.util.Map;
@@ -97,11 +97,11 @@ public final class InPlacePlanner {
         Table table = key.table();
         Alteration own = rewrite.of(table);
         String figures = "pg_temp.firnid_figures_" + ++serial;
-        String create = template(
-                        "CREATE TABLE <table> AS SELECT <highest> AS highest, <drawn> AS drawn, ",
-                        figures,
-                        key.highest(),
-                        RecordParts.drawn(schema, key.key()))
+        String create = Template.of("CREATE TABLE <table> AS SELECT <highest> AS highest, <drawn> AS drawn, ")
+                        .with("table", figures)
+                        .with("highest", key.highest())
+                        .with("drawn", RecordParts.sequencePosition(schema, key.key()))
+                        .fill()
                 + " ";
         own.before.add(Ddl.dropDefault(key.key()));
         RecordParts.raisedSequence(schema, key).map(Ddl::widen).ifPresent(own.after::add);
@@ -111,27 +111,29 @@ public final class InPlacePlanner {
         Optional<Numbering> numbering = Numbering.of(key);
         if (numbering.isPresent()) {
             String fingerprint =
-                    new Numbering.Pair("old_key", key.oldType(), "new_key", format.columnType()).fingerprint();
+                    new Numbering.KeyPair("old_key", key.oldType(), "new_key", format.columnType()).fingerprint();
             rewrite.newMap(
                     key,
                     key.oldType(),
                     format.columnType(),
                     numbering.get().query("true", taken.of(key, rewrite::mapTable)),
                     map -> List.of(create
-                            + template(
-                                    "count(*) AS rows, <floor> AS floor, <spill>, <fingerprint> AS fingerprint FROM <map>",
-                                    format.floor(key.highest()),
-                                    RecordParts.spill(format),
-                                    fingerprint,
-                                    map.table())));
+                            + Template.of(
+                                            "count(*) AS rows, <floor> AS floor, <spill>, <fingerprint> AS fingerprint FROM <map>")
+                                    .with("floor", format.floor(key.highest()))
+                                    .with("spill", RecordParts.spill(format))
+                                    .with("fingerprint", fingerprint)
+                                    .with("map", map.table())
+                                    .fill()));
             legacyKey(key, numbering.get(), fields, figures);
             if (key.becomesPublicId()) {
                 // Later rows have a public ID too, so a verification can tell the migrated ones only by their keys.
-                recorded += template(
-                        " || (SELECT jsonb_build_object('rows', count(*), 'fingerprint', <fingerprint>) FROM <map> WHERE <earlier>)",
-                        fingerprint,
-                        rewrite.map(key).table(),
-                        format.predates("new_key", "now()"));
+                recorded += Template.of(
+                                " || (SELECT jsonb_build_object('rows', count(*), 'fingerprint', <fingerprint>) FROM <map> WHERE <earlier>)")
+                        .with("fingerprint", fingerprint)
+                        .with("map", rewrite.map(key).table())
+                        .with("earlier", format.derivedBy("new_key", "now()"))
+                        .fill();
             }
         } else if (format instanceof SnowflakeKeys keys) {
             rewrite.preparation.add(PlanStep.of(
@@ -165,7 +167,7 @@ public final class InPlacePlanner {
         String audit = Numbering.audit(
                 numbering.format(),
                 table,
-                new Numbering.Pair(
+                new Numbering.KeyPair(
                         identifier(name), type, key.key().sql(), key.format().columnType()),
                 "true",
                 time,
@@ -173,15 +175,23 @@ public final class InPlacePlanner {
         rewrite.verification.add(new Check(
                 Code.VERIFICATION,
                 key.key().toString(),
-                template("""
+                Template.of("""
                 SELECT format('%s: %s', <label>, CASE WHEN audit.fingerprint <> figures.fingerprint
                          THEN 'not every row has the key that it was given.' ELSE 'not every key decodes to the time of its row.' END), ''
                 FROM <table> figures, (<audit>) audit
-                WHERE audit.fingerprint <> figures.fingerprint OR foreign_keys > 0 OR mistimed > replaced""", literal(key.key().toString()), figures, audit)));
-        rewrite.notes.add(template("""
+                WHERE audit.fingerprint <> figures.fingerprint OR foreign_keys > 0 OR mistimed > replaced""")
+                        .with("label", literal(key.key().toString()))
+                        .with("table", figures)
+                        .with("audit", audit)
+                        .fill()));
+        rewrite.notes.add(Template.of("""
                 SELECT format('%s: %s verified; keys lie at most %s ms after their rows'' times%s.', <label>, <rows>, spill,
                               '; ' || nullif(replaced, 0) || ' times were clamped or replaced')
-                FROM <table>""", literal(table.label()), Text.rows("rows"), figures));
+                FROM <table>""")
+                .with("label", literal(table.label()))
+                .with("rows", SqlText.rows("rows"))
+                .with("table", figures)
+                .fill());
     }
 
     private void column(ColumnChange column) {
@@ -196,16 +206,16 @@ public final class InPlacePlanner {
                 continue;
             }
             String legacy = identifier(key.legacyColumn().orElseThrow());
-            boolean keep =
-                    link.orphans() == Missing.KEPT || (link.reference().isText() && link.orphans() != Missing.NULL);
+            boolean keep = link.orphans() == OnMissingKey.KEPT
+                    || (link.reference().isText() && link.orphans() != OnMissingKey.NULL);
             if (link.reference() instanceof Reference.Single
-                    && link.missing() == Missing.IMPOSSIBLE
+                    && link.missing() == OnMissingKey.IMPOSSIBLE
                     && !link.reference().isText()) {
                 alteration.was.plain(own, key.oldType());
             } else {
                 alteration.was.through(
                         link.reference(),
-                        new Digest.Source(
+                        new Digest.ValueLookup(
                                 key.table().sql(),
                                 key.key().sql(),
                                 key.oldType(),
@@ -218,7 +228,7 @@ public final class InPlacePlanner {
             } else {
                 alteration.now.through(
                         link.reference(),
-                        new Digest.Source(
+                        new Digest.ValueLookup(
                                 key.table().sql(), key.key().sql(), key.format().columnType(), legacy, key.oldType()),
                         keep);
             }

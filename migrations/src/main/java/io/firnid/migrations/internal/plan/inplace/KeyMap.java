@@ -1,12 +1,11 @@
 package io.firnid.migrations.internal.plan.inplace;
 
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.jdbc.internal.Sql;
-import io.firnid.migrations.internal.model.Missing;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.model.OnMissingKey;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.Stream;
 
 /**
@@ -42,34 +41,27 @@ final class KeyMap {
     }
 
     /** SQL for the new value of a column, in a statement that holds this many copies of key maps. */
-    String translate(String column, boolean array, Missing missing, int copies) {
+    String translate(String column, boolean array, OnMissingKey missing, int copies) {
         if (array) {
             mostCopies = Integer.MAX_VALUE;
-            return name + "_array(" + column + "::" + oldType + "[], " + (missing == Missing.KEPT) + ")";
+            return name + "_array(" + column + "::" + oldType + "[], " + (missing == OnMissingKey.KEPT) + ")";
         }
-        int needed = missing == Missing.IMPOSSIBLE ? copies : 2 * copies;
+        int needed = missing == OnMissingKey.IMPOSSIBLE ? copies : 2 * copies;
         mostCopies = Math.max(mostCopies, needed);
-        String found = name + (missing == Missing.IMPOSSIBLE ? "_get(" : "_find(") + column + ", " + needed + ")";
-        return missing == Missing.KEPT ? "coalesce(" + found + ", " + column + ")" : found;
+        String found = name + (missing == OnMissingKey.IMPOSSIBLE ? "_get(" : "_find(") + column + ", " + needed + ")";
+        return missing == OnMissingKey.KEPT ? "coalesce(" + found + ", " + column + ")" : found;
     }
 
     /** Makes the functions. Call it after every translation has been asked for. */
     String functions() {
-        return Text.fill(
-                Sql.resource(KeyMap.class, "key-map.sql"),
-                Map.of(
-                        "map",
-                        name,
-                        "old",
-                        oldType,
-                        "new",
-                        newType,
-                        "entries",
-                        entries,
-                        "copies",
-                        mostCopies,
-                        "orphan",
-                        oldType.equals(newType) ? "element" : "NULL::" + newType));
+        return Template.of(Sql.resource(KeyMap.class, "key-map.sql"))
+                .with("map", name)
+                .with("old", oldType)
+                .with("new", newType)
+                .with("entries", entries)
+                .with("copies", mostCopies)
+                .with("orphan", oldType.equals(newType) ? "element" : "NULL::" + newType)
+                .fill();
     }
 
     List<String> drop() {

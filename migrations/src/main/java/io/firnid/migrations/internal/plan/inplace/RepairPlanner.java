@@ -1,21 +1,21 @@
 package io.firnid.migrations.internal.plan.inplace;
 
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.model.Missing;
+import io.firnid.migrations.internal.model.OnMissingKey;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.Reference;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.plan.Locks;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.Option;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.KeyRecord;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +25,11 @@ import java.util.stream.Stream;
 record RepairPlanner(Migration migration, Rewrite rewrite) {
     void plan() {
         migration.repairs().forEach(this::repair);
-        References references = new References(migration.schema(), new Findings(migration.way()));
+        ReferenceResolver references = new ReferenceResolver(migration.schema(), new Findings(migration.way()));
         migration.disowned().forEach((table, disowned) -> {
             KeyRecord record = record(table);
             rewrite.records.add(
-                    record.amend(disowned.fields(), List.of(), references.dismissed(record, migration.request(table))));
+                    record.amend(disowned.fields(), List.of(), references.withdrawn(record, migration.request(table))));
         });
     }
 
@@ -57,14 +57,15 @@ record RepairPlanner(Migration migration, Rewrite rewrite) {
                 .collect(joining(" UNION ALL "));
         return Stream.of(repair.source(), repair.key())
                 .filter(column -> Orphans.typeOf(column).equals(repair.oldType()))
-                .map(column -> template(
-                        "SELECT <old>::<type> AS old_key, <key>::<new> AS new_key FROM <table> WHERE <old> IN (<held>)",
-                        column.sql(),
-                        repair.oldType(),
-                        repair.key().sql(),
-                        repair.format().columnType(),
-                        repair.table().sql(),
-                        held))
+                .map(column -> Template.of(
+                                "SELECT <old>::<type> AS old_key, <key>::<new> AS new_key FROM <table> WHERE <old> IN (<held>)")
+                        .with("old", column.sql())
+                        .with("type", repair.oldType())
+                        .with("key", repair.key().sql())
+                        .with("new", repair.format().columnType())
+                        .with("table", repair.table().sql())
+                        .with("held", held)
+                        .fill())
                 .collect(joining("\nUNION "));
     }
 
@@ -72,16 +73,16 @@ record RepairPlanner(Migration migration, Rewrite rewrite) {
     static void digest(Alteration alteration, ColumnChange.Link link, KeyMap map) {
         KeyChange repair = link.key();
         String type = repair.format().columnType();
-        boolean kept = link.orphans() == Missing.KEPT;
+        boolean kept = link.orphans() == OnMissingKey.KEPT;
         // Text may hold keys of the new type too, which the map does not know.
         if (!link.reference().isText() || type.equals(repair.oldType())) {
             alteration.was.through(
                     link.reference(),
-                    new Digest.Source(map.table(), "old_key", repair.oldType(), "new_key", type),
+                    new Digest.ValueLookup(map.table(), "old_key", repair.oldType(), "new_key", type),
                     kept);
             alteration.now.through(
                     link.reference(),
-                    new Digest.Source(
+                    new Digest.ValueLookup(
                             repair.table().sql(),
                             repair.key().sql(),
                             type,

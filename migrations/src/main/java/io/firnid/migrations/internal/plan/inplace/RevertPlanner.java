@@ -2,19 +2,19 @@ package io.firnid.migrations.internal.plan.inplace;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.model.Missing;
 import io.firnid.migrations.internal.model.OldKeys;
+import io.firnid.migrations.internal.model.OnMissingKey;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.plan.RestoredSource;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.RunOptions;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.List;
 
 /** Plans the way back in place. */
@@ -62,17 +62,17 @@ record RevertPlanner(Migration migration) {
         for (ColumnChange.Link link : column.translated()) {
             KeyChange key = link.key();
             String oldType = key.format().columnType();
-            boolean kept = link.orphans() == Missing.KEPT;
+            boolean kept = link.orphans() == OnMissingKey.KEPT;
             alteration.was.through(
                     link.reference(),
-                    new Digest.Source(rewrite.map(key).table(), "old_key", key.oldType(), "new_key", oldType),
+                    new Digest.ValueLookup(rewrite.map(key).table(), "old_key", key.oldType(), "new_key", oldType),
                     kept);
             if (link.isKey()) {
                 alteration.now.plain("t." + held.sql(), oldType);
             } else {
                 alteration.now.through(
                         link.reference(),
-                        new Digest.Source(
+                        new Digest.ValueLookup(
                                 key.table().sql(),
                                 key.key().sql(),
                                 oldType,
@@ -85,16 +85,18 @@ record RevertPlanner(Migration migration) {
 
     /** Only the rows can tell whether the old type is wide enough, and a plan does not read them. */
     private static String narrowIfItFits(TableColumn column, String type) {
-        return Text.block(template(
-                """
+        return SqlText.block(Template.of("""
                 BEGIN
                   <narrow>;
                 EXCEPTION WHEN numeric_value_out_of_range OR string_data_right_truncation THEN
                   RAISE NOTICE USING ERRCODE = '<state>', MESSAGE = <message>;
-                END""",
-                column.alter("TYPE " + type + column.column().collation()),
-                Check.NOTE,
-                literal(column + " stays " + column.column().type()
-                        + ", because it holds keys of deleted rows that do not fit " + type + ".")));
+                END""")
+                .with("narrow", column.alter("TYPE " + type + column.column().collation()))
+                .with("state", Check.NOTE)
+                .with(
+                        "message",
+                        literal(column + " stays " + column.column().type()
+                                + ", because it holds keys of deleted rows that do not fit " + type + "."))
+                .fill());
     }
 }

@@ -1,8 +1,7 @@
 package io.firnid.migrations.internal.plan.inplace;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
@@ -25,6 +24,7 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.RunOptions;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -148,13 +148,16 @@ final class Rewrite {
             comparisons.add(new Check(
                     Code.VERIFICATION,
                     table.label(),
-                    template(
-                            """
+                    Template.of("""
                     SELECT CASE WHEN was.n <> now.n THEN format('%s had %s rows and now has %s.', <label>, was.n, now.n)
                                 ELSE format('%s: not every reference reaches the row that it did before.', <label>) END, ''
                     FROM <before> was, (<query>) now(n, digest)
-                    WHERE was.number = <number> AND (was.n, was.digest) IS DISTINCT FROM (now.n, now.digest)""",
-                            literal(table.label()), Digest.BEFORE, alteration.now.query(table, identity), number)));
+                    WHERE was.number = <number> AND (was.n, was.digest) IS DISTINCT FROM (now.n, now.digest)""")
+                            .with("label", literal(table.label()))
+                            .with("before", Digest.BEFORE)
+                            .with("query", alteration.now.query(table, identity))
+                            .with("number", number)
+                            .fill()));
         });
 
         Dependents dependents = rebuild.dependents();
@@ -189,7 +192,7 @@ final class Rewrite {
         steps.addAll(additions);
         steps.add(PlanStep.of(
                 "Record the migration",
-                concat(records, notes.stream().map(Check::noting).toList())));
+                concat(records, notes.stream().map(Check::noticeBlock).toList())));
         steps.add(PlanStep.of("Force row security again", forceRowSecurity(tables, "FORCE")));
         steps.add(PlanStep.of(
                 "Refresh the materialised views",

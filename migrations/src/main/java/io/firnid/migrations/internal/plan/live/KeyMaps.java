@@ -1,9 +1,8 @@
 package io.firnid.migrations.internal.plan.live;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.migrations.internal.finding.Check;
@@ -17,9 +16,10 @@ import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.plan.RestoredSource;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.sql.Definitions;
-import io.firnid.migrations.internal.sql.Text;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -29,11 +29,11 @@ import java.util.stream.Stream;
 /** The tables of each old key and its new one. An entry never changes once it is there. */
 public record KeyMaps(HelperObjects helpers) {
     public static String definition(HelperObjects helpers, KeyChange key) {
-        return template(
-                "<map> (old_key <old> PRIMARY KEY, new_key <new>, millis bigint, replaced boolean)",
-                helpers.map(key),
-                key.oldType(),
-                key.format().columnType());
+        return Template.of("<map> (old_key <old> PRIMARY KEY, new_key <new>, millis bigint, replaced boolean)")
+                .with("map", helpers.map(key))
+                .with("old", key.oldType())
+                .with("new", key.format().columnType())
+                .fill();
     }
 
     /** The statement that lets a map be read by new key too, and keeps those keys apart. */
@@ -43,7 +43,7 @@ public record KeyMaps(HelperObjects helpers) {
 
     /** The unlogged table into which the rows are numbered first. */
     public static String staging(String map) {
-        return Text.name(map, "_%08x".formatted(Text.hash(map)));
+        return SqlText.name(map, "_%08x".formatted(SqlText.hash(map)));
     }
 
     /** The time that it notes lies before that of any key which a trigger draws from the default. */
@@ -79,7 +79,8 @@ public record KeyMaps(HelperObjects helpers) {
         return key.restored()
                 .filter(old -> old.sequence() == null && !old.areUuids())
                 .map(old -> key.table()
-                        .beside(staging("firnid_next_" + helpers.mapName(key).orElseThrow())));
+                        .inSameSchema(
+                                staging("firnid_next_" + helpers.mapName(key).orElseThrow())));
     }
 
     /**
@@ -115,14 +116,14 @@ public record KeyMaps(HelperObjects helpers) {
 
     private List<PlanStep> number(KeyChange key, List<String> taken) {
         RunState state = helpers.state();
-        Fields entry = state.entry(RunState.MAP, key.table().sql());
+        StoredFields entry = state.entry(RunState.MAP, key.table().sql());
         String leaves = Definitions.hash(join(helpers.schema().leaves(key.table()), Table::sql));
         if (state.isNumbered(helpers.schema(), key.table())) {
             return List.of();
         }
         String map = helpers.map(key);
         String staging =
-                key.table().beside(staging(requireNonNull(helpers.maps().get(key))));
+                key.table().inSameSchema(staging(requireNonNull(helpers.maps().get(key))));
         String query = Numbering.of(key)
                 .map(numbering -> entry.find("staged").isPresent()
                         ? numbering.queryAround(numbering.numberable(), taken, map)
@@ -134,11 +135,11 @@ public record KeyMaps(HelperObjects helpers) {
         finish.add(state.putJson(
                 RunState.MAP,
                 key.table().sql(),
-                template(
-                        "(SELECT jsonb_build_object('floor', <floor>, 'highest', <highest>) FROM <map>)",
-                        floor,
-                        key.highest(),
-                        map)));
+                Template.of("(SELECT jsonb_build_object('floor', <floor>, 'highest', <highest>) FROM <map>)")
+                        .with("floor", floor)
+                        .with("highest", key.highest())
+                        .with("map", map)
+                        .fill()));
         finish.add(state.put(RunState.MAP, key.table().sql(), Map.of("complete", true)));
         return List.of(new PlanStep.NumberRows(
                 "Number the rows of " + key.table(),
@@ -147,11 +148,12 @@ public record KeyMaps(HelperObjects helpers) {
                         entry.text("staged").equals(leaves) && exists(key)
                                 ? dropIfEmpty(staging)
                                 : "DROP TABLE IF EXISTS " + staging,
-                        template(
-                                "CREATE UNLOGGED TABLE IF NOT EXISTS <staging> AS\nSELECT * FROM (<query>) numbered\nWHERE NOT EXISTS (SELECT FROM <map> m WHERE m.old_key = numbered.old_key)\nORDER BY old_key",
-                                staging,
-                                query,
-                                map),
+                        Template.of(
+                                        "CREATE UNLOGGED TABLE IF NOT EXISTS <staging> AS\nSELECT * FROM (<query>) numbered\nWHERE NOT EXISTS (SELECT FROM <map> m WHERE m.old_key = numbered.old_key)\nORDER BY old_key")
+                                .with("staging", staging)
+                                .with("query", query)
+                                .with("map", map)
+                                .fill(),
                         Ddl.revokeDefaults(staging),
                         state.put(RunState.MAP, key.table().sql(), Map.of("staged", leaves))),
                 "INSERT INTO " + map + " SELECT * FROM " + staging + " t WHERE " + PlanStep.Scan.within("t.ctid")
@@ -160,14 +162,17 @@ public record KeyMaps(HelperObjects helpers) {
     }
 
     private static String dropIfEmpty(String table) {
-        return Text.block(template("""
+        return SqlText.block(Template.of("""
                 BEGIN
                   IF to_regclass(<name>) IS NOT NULL THEN
                     IF NOT EXISTS (SELECT FROM <table>) THEN
                       DROP TABLE <table>;
                     END IF;
                   END IF;
-                END""", literal(table), table));
+                END""")
+                .with("name", literal(table))
+                .with("table", table)
+                .fill());
     }
 
     /** One that a run without a state left behind does not count. */

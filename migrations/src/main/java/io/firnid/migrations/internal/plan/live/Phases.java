@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.plan.live;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.model.HelperObjects;
@@ -19,8 +19,8 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.KeySpace;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -79,7 +79,7 @@ public final class Phases {
                     .forEach(table -> sql.add(state.put(
                             RunState.TABLE,
                             table.sql(),
-                            Fields.of(table, helpers.online() ? Map.of() : CopyRules.asked(migration, table)))));
+                            StoredFields.of(table, helpers.online() ? Map.of() : CopyRules.asked(migration, table)))));
         }
         for (KeyChange key : migration.keys()) {
             if (state.entry(RunState.KEY, key.table().sql()).values().isEmpty()) {
@@ -114,12 +114,13 @@ public final class Phases {
                 .forEach(publicId -> sql.add(state.put(
                         RunState.PUBLIC_ID,
                         publicId.table().sql(),
-                        Fields.of(publicId.table(), Map.of("new", publicId.name())))));
+                        StoredFields.of(publicId.table(), Map.of("new", publicId.name())))));
         return PlanStep.of("Record the migration", sql);
     }
 
     private static Map<String, Object> entry(HelperObjects helpers, TableColumn tableColumn) {
-        return Fields.of(tableColumn.table(), Map.of("old", tableColumn.name(), "new", helpers.name(tableColumn)));
+        return StoredFields.of(
+                tableColumn.table(), Map.of("old", tableColumn.name(), "new", helpers.name(tableColumn)));
     }
 
     /** What the run makes goes to the tables' owner, so that one role may start it and another carry on, and to nobody else. */
@@ -177,6 +178,6 @@ public final class Phases {
         return state.put(
                 RunState.UNVALIDATED,
                 table.sql() + "." + identifier(name),
-                Fields.of(table, Map.of("constraint", name)));
+                StoredFields.of(table, Map.of("constraint", name)));
     }
 }

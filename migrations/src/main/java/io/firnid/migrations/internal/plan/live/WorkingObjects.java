@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.plan.live;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.state.RunState;
@@ -12,7 +12,7 @@ public record WorkingObjects(Schema schema, RunState state) {
     public List<String> dropFunctions() {
         return schema.parts().routines().stream()
                 .filter(routine ->
-                        routine.name().startsWith("firnid_") && routine.name().endsWith("_" + state.mark()))
+                        routine.name().startsWith("firnid_") && routine.name().endsWith("_" + state.nameSuffix()))
                 .map(routine -> "DROP FUNCTION " + routine.signature() + " CASCADE")
                 .toList();
     }
@@ -23,7 +23,7 @@ public record WorkingObjects(Schema schema, RunState state) {
                 schema.parts().tables().stream()
                         .filter(table -> table.isTable()
                                 && table.name()
-                                        .matches("(?s)firnid_(?:copy|log|map)_(?:.*_)?" + state.mark()
+                                        .matches("(?s)firnid_(?:copy|log|map)_(?:.*_)?" + state.nameSuffix()
                                                 + "(?:_[0-9a-f]{8})?"))
                         .map(table -> "DROP TABLE IF EXISTS " + table.sql() + " CASCADE")
                         .toList());

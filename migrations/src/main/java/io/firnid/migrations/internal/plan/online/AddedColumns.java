@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.plan.online;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
@@ -10,7 +10,7 @@ import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.plan.live.KeyMaps;
 import io.firnid.migrations.internal.plan.prepared.AfterSwap;
-import io.firnid.migrations.internal.plan.prepared.Outcome;
+import io.firnid.migrations.internal.plan.prepared.SwapTarget;
 import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.RunOptions;
@@ -22,7 +22,7 @@ import java.util.List;
 import java.util.Map;
 
 /** The outcome of an online run's swap: the tables have both kinds of column, and the triggers that keep them in step. */
-record AddedColumns(HelperObjects helpers, OnlineTwins twins, RunOptions options) implements Outcome {
+record AddedColumns(HelperObjects helpers, OnlineTwins twins, RunOptions options) implements SwapTarget {
     @Override
     public List<Index> newIndexes() {
         return twins.all().indexes();
@@ -31,7 +31,9 @@ record AddedColumns(HelperObjects helpers, OnlineTwins twins, RunOptions options
     @Override
     public Map<KeyChange, String> recordChecks() {
         Map<KeyChange, String> checks = new LinkedHashMap<>();
-        helpers.migration().keys().forEach(key -> checks.put(key, twins.proof(key.table(), helpers.name(key.key()))));
+        helpers.migration()
+                .keys()
+                .forEach(key -> checks.put(key, twins.notNullCheckName(key.table(), helpers.name(key.key()))));
         return checks;
     }
 
@@ -51,7 +53,8 @@ record AddedColumns(HelperObjects helpers, OnlineTwins twins, RunOptions options
         List<String> sql = new ArrayList<>();
         migration
                 .columns()
-                .forEach(column -> sql.addAll(Ddl.carry(column.tableColumn(), helpers.name(column.tableColumn()))));
+                .forEach(column ->
+                        sql.addAll(Ddl.copyColumnSettings(column.tableColumn(), helpers.name(column.tableColumn()))));
         recordChecks().forEach((key, check) -> sql.add(record(key, check)));
         for (KeyChange key : migration.keys()) {
             if (key.keepsKeys()) {

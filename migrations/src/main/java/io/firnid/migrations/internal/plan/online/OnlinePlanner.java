@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.plan.online;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.model.HelperObjects;
@@ -57,7 +57,7 @@ public final class OnlinePlanner {
         return phase -> phase.compareTo(Phase.CONSTRAIN) > 0
                 ? last(phase)
                 : concat(
-                        copies.missingBy(phase),
+                        copies.remainingSteps(phase),
                         List.of(remember),
                         phase == Phase.CONSTRAIN
                                 ? concat(copies.cutover(options.onlinePace()), last(phase))

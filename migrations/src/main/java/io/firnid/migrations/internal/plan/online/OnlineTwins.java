@@ -1,9 +1,7 @@
 package io.firnid.migrations.internal.plan.online;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
-import static java.util.Objects.requireNonNull;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.Phase;
@@ -21,8 +19,9 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Definitions;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -69,11 +68,15 @@ final class OnlineTwins {
                 twins.foreignKey(
                         key,
                         "both",
-                        template(
-                                "(<columns>) REFERENCES <parent> (<keys>) MATCH FULL",
-                                both(schema.table(key.table()), key.columns().get(0)),
-                                parent.sql(),
-                                both(parent, key.parentColumns().get(0))));
+                        Template.of("(<columns>) REFERENCES <parent> (<keys>) MATCH FULL")
+                                .with(
+                                        "columns",
+                                        both(
+                                                schema.table(key.table()),
+                                                key.columns().get(0)))
+                                .with("parent", parent.sql())
+                                .with("keys", both(parent, key.parentColumns().get(0)))
+                                .fill());
             }
         }
     }
@@ -91,7 +94,7 @@ final class OnlineTwins {
         }
         migration.key(table).ifPresent(key -> {
             String both = helpers.fixedName(table, table.name(), "both");
-            standIns.add(table.beside(both));
+            standIns.add(table.inSameSchema(both));
             if (!key.references().isEmpty()) {
                 twins.index(
                         table,
@@ -100,7 +103,7 @@ final class OnlineTwins {
                         "USING btree (" + both(table, key.key().name()) + ")");
             }
             if (helpers.state().swapped()) {
-                prove(table, helpers.name(key.key()), Phase.CONSTRAIN);
+                addNotNullCheck(table, helpers.name(key.key()), Phase.CONSTRAIN);
             }
         });
         migration
@@ -112,21 +115,25 @@ final class OnlineTwins {
                         "USING btree (" + publicId.sql() + ")"));
         references(table).stream()
                 .filter(tableColumn -> tableColumn.column().notNull() && isNullable(table, helpers.name(tableColumn)))
-                .forEach(tableColumn -> prove(
+                .forEach(tableColumn -> addNotNullCheck(
                         table, helpers.name(tableColumn), tableColumn.inPrimaryKey() ? Phase.SWITCH : Phase.CONTRACT));
         checks(table).forEach(check -> twins.check(check, Phase.CONTRACT));
     }
 
     /** A validated check spares SET NOT NULL its scan under the lock. */
-    private void prove(Table table, String column, Phase from) {
+    private void addNotNullCheck(Table table, String column, Phase from) {
         twins.check(
                 table,
-                proof(table, column),
-                Ddl.add(table, proof(table, column), "CHECK (" + identifier(column) + " IS NOT NULL)", false),
+                notNullCheckName(table, column),
+                Ddl.add(
+                        table,
+                        notNullCheckName(table, column),
+                        "CHECK (" + identifier(column) + " IS NOT NULL)",
+                        false),
                 from);
     }
 
-    String proof(Table table, String column) {
+    String notNullCheckName(Table table, String column) {
         return helpers.fixedName(table, column, "filled");
     }
 
@@ -134,7 +141,7 @@ final class OnlineTwins {
     private List<String> requireNotNull(Table table, String column) {
         return List.of(
                 table.alter("ALTER COLUMN " + identifier(column) + " SET NOT NULL"),
-                table.alter("DROP CONSTRAINT IF EXISTS " + identifier(proof(table, column))));
+                table.alter("DROP CONSTRAINT IF EXISTS " + identifier(notNullCheckName(table, column))));
     }
 
     /**
@@ -153,7 +160,8 @@ final class OnlineTwins {
                         .filter(TableColumn::inPrimaryKey)
                         .forEach(tableColumn -> move.addAll(requireNotNull(table, helpers.name(tableColumn))));
                 move.addAll(concat(
-                        List.of(ddl.drop(primary), ddl.adopt(primary, twin(primary.oid()))), ddl.complete(primary)));
+                        List.of(ddl.drop(primary), ddl.adopt(primary, twins.nameOfTwin(primary))),
+                        ddl.complete(primary)));
                 Set<Long> children = schema.foreignKeysTo(table).stream()
                         .filter(key -> key.index() == primary.oid())
                         .map(Constraint::table)
@@ -184,7 +192,7 @@ final class OnlineTwins {
         RunState state = helpers.state();
         List<String> sql = new ArrayList<>();
         List<String> afterwards = new ArrayList<>();
-        for (Fields entry : state.columns()) {
+        for (StoredFields entry : state.columns()) {
             sql.add(SyncFunction.drop(identifier(entry.text("schema")) + "."
                     + identifier(state.nameFor(entry.text("table"), "firnid_" + entry.text("table"), "sync"))));
         }
@@ -198,15 +206,15 @@ final class OnlineTwins {
             for (Index index : twins.originals(table).stream()
                     .filter(original -> !original.isPrimary())
                     .toList()) {
-                sql.addAll(ddl.roles(index, twin(index.oid())));
+                sql.addAll(ddl.roles(index, twins.nameOfTwin(index)));
                 if (index.uses(names)) {
-                    afterwards.addAll(concat(List.of(ddl.adopt(index, twin(index.oid()))), ddl.complete(index)));
+                    afterwards.addAll(concat(List.of(ddl.adopt(index, twins.nameOfTwin(index))), ddl.complete(index)));
                 }
             }
             dropped.forEach(tableColumn -> sql.add(table.alter("DROP COLUMN " + tableColumn.sql())));
             for (ColumnChange column : migration.columns(table)) {
                 String fresh = helpers.name(column.tableColumn());
-                afterwards.addAll(Ddl.carry(column.tableColumn(), fresh));
+                afterwards.addAll(Ddl.copyColumnSettings(column.tableColumn(), fresh));
                 if (schema.column(table, fresh)
                         .filter(tableColumn -> !tableColumn.column().type().equals(column.type()))
                         .isPresent()) {
@@ -225,12 +233,12 @@ final class OnlineTwins {
                 .flatMap(table -> checks(table).stream())
                 .toList()) {
             afterwards.add(schema.table(old.table())
-                    .alter("RENAME CONSTRAINT " + identifier(twin(-old.oid())) + " TO " + identifier(old.name())));
+                    .alter("RENAME CONSTRAINT " + identifier(twins.nameOfTwin(old)) + " TO " + identifier(old.name())));
             afterwards.addAll(ddl.complete(old));
         }
         for (Constraint old : foreignKeys) {
             Table table = schema.table(old.table());
-            afterwards.add(table.alter("DROP CONSTRAINT " + identifier(twin(-old.oid()))));
+            afterwards.add(table.alter("DROP CONSTRAINT " + identifier(twins.nameOfTwin(old))));
             afterwards.addAll(Phases.addUnvalidated(
                     schema,
                     state,
@@ -245,7 +253,7 @@ final class OnlineTwins {
                     key.key().alter("DROP NOT NULL"),
                     "DROP TABLE IF EXISTS " + helpers.map(key) + ", "
                             + key.table()
-                                    .beside(RollbackPlanner.vacant(
+                                    .inSameSchema(RollbackPlanner.deletedKeysTable(
                                             state, key.table().name()))));
         }
         return new PlanStep.Locked(
@@ -253,10 +261,6 @@ final class OnlineTwins {
                 Locks.of(migration.tables()),
                 concat(sql, afterwards, List.of(state.note(Map.of("phase", Phase.CONTRACT.name())))),
                 true);
-    }
-
-    private String twin(long key) {
-        return requireNonNull(twins.names().get(key));
     }
 
     private String both(Table table, String column) {

@@ -1,14 +1,13 @@
 package io.firnid.migrations.internal.plan.online;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.finding.Way;
+import io.firnid.migrations.internal.model.AddedObjects;
 import io.firnid.migrations.internal.model.OnlineResolver;
-import io.firnid.migrations.internal.model.Rollback;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.Locks;
 import io.firnid.migrations.internal.plan.PlanDraft;
@@ -23,8 +22,9 @@ import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Definitions;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -35,13 +35,13 @@ import java.util.Set;
 
 /** Plans the way back from an unfinished run. The old columns are complete, so it changes only the catalog. */
 public final class RollbackPlanner {
-    private final Rollback rollback;
+    private final AddedObjects rollback;
     private final Schema schema;
     private final RunState state;
     private final Ddl ddl;
     private final List<PlanStep> steps = new ArrayList<>();
 
-    private RollbackPlanner(Rollback rollback) {
+    private RollbackPlanner(AddedObjects rollback) {
         this.rollback = rollback;
         this.schema = rollback.schema();
         this.state = rollback.state();
@@ -49,7 +49,7 @@ public final class RollbackPlanner {
     }
 
     /** The steps, with the checks that the rows must pass first. */
-    public static PlanDraft.Steps plan(Rollback rollback, List<Check> checks) {
+    public static PlanDraft.Steps plan(AddedObjects rollback, List<Check> checks) {
         RunState state = rollback.state();
         RollbackPlanner planner = new RollbackPlanner(rollback);
         planner.steps.addAll(AfterSwap.repairs(rollback.schema(), state));
@@ -60,7 +60,7 @@ public final class RollbackPlanner {
                 .values()
                 .forEach(entry -> entry.find("map")
                         .ifPresent(map -> last.add("DROP TABLE IF EXISTS "
-                                + join(List.of(map, KeyMaps.staging(map)), name -> beside(entry, name)))));
+                                + join(List.of(map, KeyMaps.staging(map)), name -> inSameSchema(entry, name)))));
         return planner.finish(
                 "Drop what the migration of " + state.summary(rollback.schema()) + " added",
                 working.drop(),
@@ -68,7 +68,7 @@ public final class RollbackPlanner {
     }
 
     /** Takes an online run of format 1 out of the user's tables, to go on in copies. Each row keeps its new key and its public ID. */
-    public static PlanDraft.Steps restart(Rollback rollback) {
+    public static PlanDraft.Steps restart(AddedObjects rollback) {
         Schema schema = rollback.schema();
         RunState state = rollback.state();
         List<String> keys = new ArrayList<>();
@@ -77,18 +77,18 @@ public final class RollbackPlanner {
                 .forEach((row, entry) -> entry.table(schema).ifPresent(table -> {
                     if (OnlineResolver.recorded(entry).find("legacy").isEmpty()) {
                         notes.addAll(List.of(
-                                "DROP TABLE IF EXISTS " + beside(entry, entry.text("map")),
+                                "DROP TABLE IF EXISTS " + inSameSchema(entry, entry.text("map")),
                                 state.remove(RunState.MAP, row)));
                     } else if (state.isNumbered(schema, table)) {
-                        keys.add(template(
-                                """
+                        keys.add(Template.of("""
                         DELETE FROM <map> m USING <table> t WHERE (m.old_key = t.<old> AND m.new_key <> t.<new>);
                         DELETE FROM <map> m USING <table> t WHERE (m.new_key = t.<new> AND m.old_key <> t.<old>);
-                        INSERT INTO <map> (old_key, new_key) SELECT t.<old>, t.<new> FROM <table> t WHERE t.<new> IS NOT NULL ON CONFLICT DO NOTHING""",
-                                beside(entry, entry.text("map")),
-                                table.sql(),
-                                identifier(entry.text("old")),
-                                identifier(entry.text("new"))));
+                        INSERT INTO <map> (old_key, new_key) SELECT t.<old>, t.<new> FROM <table> t WHERE t.<new> IS NOT NULL ON CONFLICT DO NOTHING""")
+                                .with("map", inSameSchema(entry, entry.text("map")))
+                                .with("table", table.sql())
+                                .with("old", identifier(entry.text("old")))
+                                .with("new", identifier(entry.text("new")))
+                                .fill());
                         notes.add(state.put(RunState.MAP, row, Map.of("complete", true, "indexed", false)));
                     }
                 }));
@@ -103,11 +103,11 @@ public final class RollbackPlanner {
     }
 
     /** The table in which a run of format 1 kept the keys of deleted parents. */
-    static String vacant(RunState state, String table) {
+    static String deletedKeysTable(RunState state, String table) {
         return state.nameFor(table, "firnid_" + table, "vacant");
     }
 
-    private static String beside(Fields entry, String name) {
+    private static String inSameSchema(StoredFields entry, String name) {
         return identifier(entry.text("schema")) + "." + identifier(name);
     }
 
@@ -115,10 +115,10 @@ public final class RollbackPlanner {
         Set<Table> tables = rollback.tables();
         List<String> sql = new ArrayList<>(first);
         Map<Table, String> storedNames = new LinkedHashMap<>();
-        for (Fields entry : state.way() == Way.ONLINE ? state.columns() : List.<Fields>of()) {
+        for (StoredFields entry : state.way() == Way.ONLINE ? state.columns() : List.<StoredFields>of()) {
             String table = entry.text("table");
-            sql.add(SyncFunction.drop(beside(entry, state.function(table))));
-            sql.add("DROP TABLE IF EXISTS " + beside(entry, vacant(state, table)));
+            sql.add(SyncFunction.drop(inSameSchema(entry, state.function(table))));
+            sql.add("DROP TABLE IF EXISTS " + inSameSchema(entry, deletedKeysTable(state, table)));
             state.locate(schema, entry)
                     .filter(found -> rollback.drops(found.oid(), List.of(entry.text("new"))))
                     .ifPresent(found -> storedNames.put(found, table));
@@ -138,7 +138,7 @@ public final class RollbackPlanner {
             }
         }
         schema.details().indexes().stream()
-                .filter(index -> index.name().endsWith(StoredState.HELPER + state.mark()))
+                .filter(index -> index.name().endsWith(StoredState.HELPER + state.nameSuffix()))
                 .forEach(index -> sql.add(ddl.drop(index)));
         storedNames.forEach((table, name) -> sql.addAll(primaryKey(table, name)));
         // A public ID that stays is indexed again in the copy.
@@ -148,7 +148,7 @@ public final class RollbackPlanner {
                     .forEach(entry -> state.locate(schema, entry)
                             .ifPresent(table -> sql.addAll(List.of(
                                     "DROP INDEX IF EXISTS "
-                                            + table.beside(state.nameFor(
+                                            + table.inSameSchema(state.nameFor(
                                                     entry.text("table"), entry.text("table"), "public_id")),
                                     table.alter("DROP CONSTRAINT IF EXISTS "
                                             + identifier(state.nameFor(
@@ -170,7 +170,7 @@ public final class RollbackPlanner {
                 .filter(index -> index.isPrimary() && index.uses(back.keySet()))
                 .findFirst();
         if (moved.isEmpty()) {
-            return List.of("DROP INDEX IF EXISTS " + table.beside(spare));
+            return List.of("DROP INDEX IF EXISTS " + table.inSameSchema(spare));
         }
         steps.addAll(Twins.build(
                 schema,

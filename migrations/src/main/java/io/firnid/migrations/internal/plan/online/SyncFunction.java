@@ -1,7 +1,6 @@
 package io.firnid.migrations.internal.plan.online;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.model.HelperObjects;
@@ -10,7 +9,8 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.Trigger;
 import io.firnid.migrations.internal.sql.Definitions;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -22,11 +22,11 @@ import java.util.stream.Stream;
  * The function that keeps a table's helper columns in step, and the triggers that call it.
  * It runs as its owner, since a writer may not be allowed to read a parent or a map.
  */
-record SyncFunction(HelperObjects helpers, Table table, String body, List<Call> calls) {
+record SyncFunction(HelperObjects helpers, Table table, String body, List<SyncTrigger> calls) {
     /** A trigger: its name, what stands before and after its table, and the argument that it passes. */
-    record Call(String name, String events, String timing, String job) {
-        static Call of(String name, String events, String job) {
-            return new Call(name, events, "FOR EACH ROW", job);
+    record SyncTrigger(String name, String events, String timing, String job) {
+        static SyncTrigger of(String name, String events, String job) {
+            return new SyncTrigger(name, events, "FOR EACH ROW", job);
         }
     }
 
@@ -34,7 +34,7 @@ record SyncFunction(HelperObjects helpers, Table table, String body, List<Call> 
     List<String> ensure() {
         Schema schema = helpers.schema();
         String name = helpers.state().function(table.name());
-        Set<String> wanted = calls.stream().map(Call::name).collect(toSet());
+        Set<String> wanted = calls.stream().map(SyncTrigger::name).collect(toSet());
         boolean current = schema.routines(name).stream()
                         .anyMatch(routine ->
                                 routine.schema().equals(table.schema()) && Definitions.alike(routine.source(), body))
@@ -49,23 +49,24 @@ record SyncFunction(HelperObjects helpers, Table table, String body, List<Call> 
         if (current) {
             return List.of();
         }
-        String function = table.beside(name);
+        String function = table.inSameSchema(name);
         List<String> sql = new ArrayList<>(dropAll(schema, table));
         sql.addAll(List.of(
                 drop(function),
                 "CREATE FUNCTION " + function + "() RETURNS trigger LANGUAGE plpgsql\n"
                         + "SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET row_security = off AS "
-                        + Text.quoted(body)));
+                        + SqlText.quoted(body)));
         sql.addAll(Phases.ownFunction(helpers, function + "()"));
-        for (Call call : calls) {
-            sql.add(template(
-                    "CREATE TRIGGER <name> <events> ON <table>\n<timing> EXECUTE FUNCTION <function>('<job>')",
-                    identifier(call.name()),
-                    call.events(),
-                    table.sql(),
-                    call.timing(),
-                    function,
-                    call.job()));
+        for (SyncTrigger call : calls) {
+            sql.add(Template.of(
+                            "CREATE TRIGGER <name> <events> ON <table>\n<timing> EXECUTE FUNCTION <function>('<job>')")
+                    .with("name", identifier(call.name()))
+                    .with("events", call.events())
+                    .with("table", table.sql())
+                    .with("timing", call.timing())
+                    .with("function", function)
+                    .with("job", call.job())
+                    .fill());
             if (!call.timing().isEmpty()) {
                 // Also for a writer with session_replication_role = replica.
                 sql.add(table.alter("ENABLE ALWAYS TRIGGER " + identifier(call.name())));
@@ -107,7 +108,7 @@ record SyncFunction(HelperObjects helpers, Table table, String body, List<Call> 
         if (compare("~" + name, highest) > 0) {
             return "~" + name;
         }
-        return (Text.fits(highest + "~" + name) ? highest + "~" : Character.toString(highest.codePointAt(0) + 1))
+        return (SqlText.fits(highest + "~" + name) ? highest + "~" : Character.toString(highest.codePointAt(0) + 1))
                 + name;
     }
 

@@ -1,9 +1,9 @@
 package io.firnid.migrations.internal.plan.online;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toMap;
 
 import io.firnid.migrations.Phase;
@@ -19,7 +19,8 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableFacts;
 import io.firnid.migrations.internal.sql.Definitions;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -50,7 +51,8 @@ final class Twins {
     private final Schema schema;
     private final List<WantedIndex> indexes = new ArrayList<>();
     private final List<WantedConstraint> constraints = new ArrayList<>();
-    private final Map<Long, String> names = new HashMap<>();
+    private final Map<Long, String> indexNames = new HashMap<>();
+    private final Map<Long, String> constraintNames = new HashMap<>();
     private final Set<List<Object>> wanted = new HashSet<>();
     private final Map<List<Object>, Integer> repeats = new HashMap<>();
 
@@ -59,9 +61,12 @@ final class Twins {
         this.schema = helpers.schema();
     }
 
-    /** By the oid of an index, and by the negated oid of a constraint, the name of its twin. */
-    Map<Long, String> names() {
-        return names;
+    String nameOfTwin(Index original) {
+        return requireNonNull(indexNames.get(original.oid()));
+    }
+
+    String nameOfTwin(Constraint original) {
+        return requireNonNull(constraintNames.get(original.oid()));
     }
 
     /** The user's indexes over the columns of a table that have helpers. */
@@ -85,7 +90,7 @@ final class Twins {
                 .filter(index -> index.unique() == unique)
                 .collect(toMap(Index::name, Index::body));
         String name = name(table, original.name(), "new", (unique ? "UNIQUE " : "") + body, body, existing);
-        names.put(original.oid(), name);
+        indexNames.put(original.oid(), name);
         index(table, name, unique, body);
     }
 
@@ -126,11 +131,11 @@ final class Twins {
         Map<String, String> own = helpers.renames(schema.table(original.table()));
         Table parent = schema.table(original.parent());
         Map<String, String> theirs = helpers.renames(parent);
-        return template(
-                "(<columns>) REFERENCES <parent> (<keys>)",
-                join(original.columns(), column -> own.getOrDefault(column, identifier(column))),
-                parent.sql(),
-                join(original.parentColumns(), column -> theirs.getOrDefault(column, identifier(column))));
+        return Template.of("(<columns>) REFERENCES <parent> (<keys>)")
+                .with("columns", join(original.columns(), column -> own.getOrDefault(column, identifier(column))))
+                .with("parent", parent.sql())
+                .with("keys", join(original.parentColumns(), column -> theirs.getOrDefault(column, identifier(column))))
+                .fill();
     }
 
     /** Wants a check like one of the user's. Added unseen, one that old rows break would refuse the application's updates. */
@@ -171,7 +176,7 @@ final class Twins {
                 definition,
                 schema.constraints(table).stream().collect(toMap(Constraint::name, Constraint::definition)));
         if (role.equals("new")) {
-            names.put(-original.oid(), name);
+            constraintNames.put(original.oid(), name);
         }
         List<String> add = concat(
                 List.of(Ddl.add(table, name, definition, false)),
@@ -200,7 +205,7 @@ final class Twins {
                 .filter(name -> name.endsWith(suffix))
                 .findFirst()
                 // A restore makes constraints in the order of their names, so a twin's must sort after its original's.
-                .orElse(Text.name(stem, Text.fits(stem + suffix) ? suffix : "~" + suffix));
+                .orElse(SqlText.name(stem, SqlText.fits(stem + suffix) ? suffix : "~" + suffix));
     }
 
     /** Drops the twins that are not wanted, and with such an index the twin foreign keys that are bound to it. */
@@ -260,7 +265,7 @@ final class Twins {
                 .filter(index -> index.name().equals(name))
                 .findFirst();
         List<String> sql = concat(
-                found.map(invalid -> "DROP INDEX CONCURRENTLY " + table.beside(name)).stream()
+                found.map(invalid -> "DROP INDEX CONCURRENTLY " + table.inSameSchema(name)).stream()
                         .toList(),
                 List.of("CREATE " + (unique ? "UNIQUE " : "") + "INDEX CONCURRENTLY " + identifier(name) + " ON "
                         + table.sql() + " " + body));

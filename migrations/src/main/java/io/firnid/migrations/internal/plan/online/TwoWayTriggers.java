@@ -1,8 +1,7 @@
 package io.firnid.migrations.internal.plan.online;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toMap;
@@ -17,7 +16,8 @@ import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -37,14 +37,14 @@ import java.util.stream.Stream;
  */
 record TwoWayTriggers(HelperObjects helpers, Table table) {
     /** The two directions, each by the side that the writer has given. */
-    private enum Given {
+    private enum WrittenSide {
         OLD("old_key", "new_key"),
         NEW("new_key", "old_key");
 
         final String knownSide;
         final String otherSide;
 
-        Given(String knownSide, String otherSide) {
+        WrittenSide(String knownSide, String otherSide) {
             this.knownSide = knownSide;
             this.otherSide = otherSide;
         }
@@ -59,26 +59,26 @@ record TwoWayTriggers(HelperObjects helpers, Table table) {
         }
         // The mere presence of a BEFORE UPDATE trigger makes every update lock its row first.
         String events = links().isEmpty() ? "BEFORE INSERT" : "BEFORE INSERT OR UPDATE";
-        List<SyncFunction.Call> calls = new ArrayList<>(List.of(
-                SyncFunction.Call.of(SyncFunction.first(schema, table, "firnid_to_old"), events, "to_old"),
-                SyncFunction.Call.of(SyncFunction.last(schema, table, "firnid_to_new"), events, "to_new")));
+        List<SyncFunction.SyncTrigger> calls = new ArrayList<>(List.of(
+                SyncFunction.SyncTrigger.of(SyncFunction.first(schema, table, "firnid_to_old"), events, "to_old"),
+                SyncFunction.SyncTrigger.of(SyncFunction.last(schema, table, "firnid_to_new"), events, "to_new")));
         parent.ifPresent(key -> {
-            boolean unguarded = !unguarded(key).isEmpty();
-            calls.add(SyncFunction.Call.of("!firnid_delete", "BEFORE DELETE", "keys"));
-            calls.add(SyncFunction.Call.of(
+            boolean unguarded = !lacksForeignKey(key).isEmpty();
+            calls.add(SyncFunction.SyncTrigger.of("!firnid_delete", "BEFORE DELETE", "keys"));
+            calls.add(SyncFunction.SyncTrigger.of(
                     "!firnid_key",
                     "AFTER " + (unguarded ? "INSERT OR " : "") + "UPDATE OF "
                             + key.key().sql(),
                     "keys"));
             if (unguarded) {
-                calls.add(new SyncFunction.Call("!firnid_truncate", "BEFORE TRUNCATE", "", "keys"));
+                calls.add(new SyncFunction.SyncTrigger("!firnid_truncate", "BEFORE TRUNCATE", "", "keys"));
             }
         });
         String body = fill(
                 "sync-function.sql",
                 Map.of(
-                        "to_old", parent.map(key -> take(key, Given.NEW)).orElse("") + each("sync-to-old.sql"),
-                        "to_new", parent.map(key -> take(key, Given.OLD)).orElse("") + each("sync-to-new.sql"),
+                        "to_old", parent.map(key -> take(key, WrittenSide.NEW)).orElse("") + each("sync-to-old.sql"),
+                        "to_new", parent.map(key -> take(key, WrittenSide.OLD)).orElse("") + each("sync-to-new.sql"),
                         "keys", parent.map(this::keep).orElse("")));
         return new SyncFunction(helpers, table, body, calls).ensure();
     }
@@ -121,17 +121,18 @@ record TwoWayTriggers(HelperObjects helpers, Table table) {
                                             // triggers write in turn has its own.
                                             "seen",
                                                     "'firnid.seen_%08x_' || pg_trigger_depth()"
-                                                            .formatted(Text.hash(HelperObjects.entry(column))),
+                                                            .formatted(SqlText.hash(HelperObjects.entry(column))),
                                             "to_old",
                                                     "IF " + fresh + " IS NULL THEN\nNEW." + column.sql()
-                                                            + " := NULL;\nELSE\n" + find(link, Given.NEW) + "\nEND IF;",
-                                            "to_new", find(link, Given.OLD),
+                                                            + " := NULL;\nELSE\n" + find(link, WrittenSide.NEW)
+                                                            + "\nEND IF;",
+                                            "to_new", find(link, WrittenSide.OLD),
                                             // Without a foreign key, the parent may have come in a transaction that
                                             // could not see this row.
                                             "unchanged",
-                                                    helpers.unguarded(link.key(), link.reference())
-                                                            ? fresh + " := coalesce(" + parent(link, Given.OLD) + ", "
-                                                                    + fresh + ")"
+                                                    helpers.lacksForeignKey(link.key(), link.reference())
+                                                            ? fresh + " := coalesce(" + parent(link, WrittenSide.OLD)
+                                                                    + ", " + fresh + ")"
                                                             : "NULL"))
                             + "\n";
                 })
@@ -139,7 +140,7 @@ record TwoWayTriggers(HelperObjects helpers, Table table) {
     }
 
     /** The statements that give a row the reference which it lacks. */
-    private String find(ColumnChange.Link link, Given given) {
+    private String find(ColumnChange.Link link, WrittenSide given) {
         TableColumn column = link.reference().tableColumn();
         KeyChange key = link.key();
         Map<String, String> names = names(key, given);
@@ -152,29 +153,30 @@ record TwoWayTriggers(HelperObjects helpers, Table table) {
                 "known", side(column, given.knownSide),
                 "other", side(column, given.otherSide),
                 "parent", parent(link, given),
-                "fresh", given == Given.OLD ? helpers.columnDefault(key) : oldDefault(key),
+                "fresh", given == WrittenSide.OLD ? helpers.columnDefault(key) : oldDefault(key),
                 "no_parent", literal(column + " refers to no row of " + key.table() + ". Write that row first.")));
         return fill("find-key.sql", names);
     }
 
     /** SQL for the parent's other key. A row that refers to itself cannot be looked up before it is written. */
-    private String parent(ColumnChange.Link link, Given given) {
+    private String parent(ColumnChange.Link link, WrittenSide given) {
         Map<String, String> names = names(link.key(), given);
         names.put("known", side(link.reference().tableColumn(), given.knownSide));
         String lookup = "(SELECT p.<other_key> FROM <table> p WHERE p.<known_key> = NEW.<known>)";
-        return Text.fill(
-                link.key().table().equals(table)
-                        ? "CASE WHEN NEW.<known> = NEW.<known_key> THEN NEW.<other_key> ELSE " + lookup + " END"
-                        : lookup,
-                names);
+        return Template.of(
+                        link.key().table().equals(table)
+                                ? "CASE WHEN NEW.<known> = NEW.<known_key> THEN NEW.<other_key> ELSE " + lookup + " END"
+                                : lookup)
+                .with(names)
+                .fill();
     }
 
-    private String take(KeyChange key, Given given) {
+    private String take(KeyChange key, WrittenSide given) {
         Map<String, String> names = names(key, given);
         String other = "NEW." + side(key.key(), given.otherSide);
         names.put(
                 "drawn",
-                given == Given.OLD
+                given == WrittenSide.OLD
                         ? ((SnowflakeKeys) key.format()).isFromDefault(other)
                         : Optional.ofNullable(key.key().column().sequence())
                                 .map(sequence -> other + " = currval(" + literal(sequence) + ")")
@@ -183,11 +185,11 @@ record TwoWayTriggers(HelperObjects helpers, Table table) {
                 "held",
                 children(
                         sorted(key.references()),
-                        child -> template(
-                                "c.<known> = NEW.<key> AND c.<other> = wanted",
-                                side(child, given.knownSide),
-                                side(key.key(), given.knownSide),
-                                side(child, given.otherSide))));
+                        child -> Template.of("c.<known> = NEW.<key> AND c.<other> = wanted")
+                                .with("known", side(child, given.knownSide))
+                                .with("key", side(key.key(), given.knownSide))
+                                .with("other", side(child, given.otherSide))
+                                .fill()));
         return fill("take-key.sql", names) + "\n";
     }
 
@@ -204,21 +206,22 @@ record TwoWayTriggers(HelperObjects helpers, Table table) {
                         "new", fresh,
                         "misled",
                                 children(
-                                        unguarded(key),
-                                        child -> template(
-                                                "(c.<old> = NEW.<old_key> OR TG_OP = 'INSERT' AND c.<new> = NEW.<new_key>) AND (c.<old>, c.<new>) <> (NEW.<old_key>, NEW.<new_key>)",
-                                                child.sql(),
-                                                old,
-                                                helpers.sql(child),
-                                                fresh)),
+                                        lacksForeignKey(key),
+                                        child -> Template.of(
+                                                        "(c.<old> = NEW.<old_key> OR TG_OP = 'INSERT' AND c.<new> = NEW.<new_key>) AND (c.<old>, c.<new>) <> (NEW.<old_key>, NEW.<new_key>)")
+                                                .with("old", child.sql())
+                                                .with("old_key", old)
+                                                .with("new", helpers.sql(child))
+                                                .with("new_key", fresh)
+                                                .fill()),
                         "message",
                                 literal("Other rows refer to one of the two keys of this row of " + table
                                         + ", but not to the other.")));
     }
 
-    private List<Reference> unguarded(KeyChange key) {
+    private List<Reference> lacksForeignKey(KeyChange key) {
         return sorted(key.references().stream()
-                .filter(reference -> helpers.unguarded(key, reference))
+                .filter(reference -> helpers.lacksForeignKey(key, reference))
                 .toList());
     }
 
@@ -237,7 +240,7 @@ record TwoWayTriggers(HelperObjects helpers, Table table) {
                 .orElse("false");
     }
 
-    private Map<String, String> names(KeyChange key, Given given) {
+    private Map<String, String> names(KeyChange key, WrittenSide given) {
         return new HashMap<>(Map.of(
                 "map", helpers.map(key),
                 "table", key.table().sql(),
@@ -259,6 +262,8 @@ record TwoWayTriggers(HelperObjects helpers, Table table) {
     }
 
     private static String fill(String resource, Map<String, String> values) {
-        return Text.fill(Sql.resource(TwoWayTriggers.class, resource), values);
+        return Template.of(Sql.resource(TwoWayTriggers.class, resource))
+                .with(values)
+                .fill();
     }
 }

@@ -2,21 +2,20 @@ package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.jdbc.internal.Sql;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.AuditTable;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.Migration;
 import io.firnid.migrations.internal.model.Orphans;
 import io.firnid.migrations.internal.model.Reference;
-import io.firnid.migrations.internal.model.References;
+import io.firnid.migrations.internal.model.ReferenceResolver;
 import io.firnid.migrations.internal.plan.AuditIds;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.PlanStep;
@@ -29,10 +28,11 @@ import io.firnid.migrations.internal.schema.Dependents;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.sql.Text;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.KeyRecord;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +66,7 @@ public final class AfterSwap {
                     : Phases.addUnvalidated(schema, state, key);
         }
         Table leaf = schema.table(copy.get().table());
-        Map<String, Object> fields = Fields.of(
+        Map<String, Object> fields = StoredFields.of(
                 table,
                 Map.of(
                         "constraint",
@@ -95,7 +95,7 @@ public final class AfterSwap {
             sql.add(state.put(
                     RunState.AUDIT,
                     audit.table().sql(),
-                    Fields.of(
+                    StoredFields.of(
                             audit.table(),
                             Map.of(
                                     "old",
@@ -112,9 +112,10 @@ public final class AfterSwap {
                 .forEach(publicId -> schema.leaves(publicId.table())
                         .forEach(leaf -> sql.add(unsent(state, leaf, publicId.name(), false))));
         rebuild.dependents().others().stream()
-                .filter(other -> other.kind() == Definition.Kind.STATISTICS)
+                .filter(other -> other.kind() == Definition.ObjectKind.STATISTICS)
                 .map(other -> schema.table(other.host()))
-                .forEach(table -> sql.add(state.put(RunState.UNANALYSED, table.sql(), Fields.of(table, Map.of()))));
+                .forEach(table ->
+                        sql.add(state.put(RunState.UNANALYSED, table.sql(), StoredFields.of(table, Map.of()))));
         return sql;
     }
 
@@ -127,13 +128,12 @@ public final class AfterSwap {
         return state.put(
                 RunState.UNSENT,
                 table.sql(),
-                Fields.of(table, Map.of("column", column, "fire_triggers", fireTriggers)));
+                StoredFields.of(table, Map.of("column", column, "fire_triggers", fireTriggers)));
     }
 
     /** What a script can do after its commit, with no new plan: it validates the constraints, and ends the run if that was all. */
     public static String inScript(RunState state) {
-        return Text.block(
-                template("""
+        return SqlText.block(Template.of("""
 DECLARE
   entry record;
 BEGIN
@@ -143,12 +143,17 @@ BEGIN
     END LOOP;
     <end>;
   END IF;
-END""", literal(state.sql()), state.sql(), literal(RunState.UNVALIDATED), endIfDone(state)));
+END""")
+                .with("name", literal(state.sql()))
+                .with("state", state.sql())
+                .with("kind", literal(RunState.UNVALIDATED))
+                .with("end", endIfDone(state))
+                .fill());
     }
 
     /** The statement that ends the run if nothing is left. */
     static String endIfDone(RunState state) {
-        return Text.dynamic("(SELECT " + literal(state.drop()) + " WHERE NOT EXISTS (SELECT FROM " + state.sql()
+        return SqlText.dynamic("(SELECT " + literal(state.drop()) + " WHERE NOT EXISTS (SELECT FROM " + state.sql()
                 + " WHERE kind IN (" + join(KINDS, Sql::literal) + ")))");
     }
 
@@ -188,7 +193,7 @@ END""", literal(state.sql()), state.sql(), literal(RunState.UNVALIDATED), endIfD
                             .flatMap(leaf -> schema.foreignKeysFrom(leaf).stream())
                             .filter(found -> found.name().equals(entry.text("like")))
                             .findFirst()
-                            .orElseThrow(() -> new Refusal(Code.SCHEMA_CHANGED.of(
+                            .orElseThrow(() -> new BlockedException(Code.SCHEMA_CHANGED.of(
                                     name,
                                     "The foreign key " + name + " of " + table
                                             + " has yet to be made again, and its copy on " + entry.text("like_table")
@@ -229,7 +234,7 @@ END""", literal(state.sql()), state.sql(), literal(RunState.UNVALIDATED), endIfD
     }
 
     /** Replication sends a row only when it is written. One that the application moves meanwhile is sent by that. */
-    private static PlanStep send(Schema schema, String row, Table table, Fields entry) {
+    private static PlanStep send(Schema schema, String row, Table table, StoredFields entry) {
         String column = identifier(entry.text("column"));
         String update = "UPDATE ONLY " + table.sql() + " t SET " + column + " = t." + column + " WHERE "
                 + PlanStep.Scan.within("t.ctid");
@@ -251,7 +256,7 @@ END""", literal(state.sql()), state.sql(), literal(RunState.UNVALIDATED), endIfD
     private static PlanStep count(Schema schema, RunState state, String row, KeyRecord record) {
         List<String> sql = new ArrayList<>();
         long bytes = 0;
-        for (Reference reference : new References(schema, new Findings(Way.PREPARED))
+        for (Reference reference : new ReferenceResolver(schema, new Findings(Way.PREPARED))
                 .to(record, TableRequest.of(record.table().sql()))) {
             bytes += schema.bytes(reference.tableColumn().table());
             IntStream.range(0, record.references().size())

@@ -2,8 +2,7 @@ package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.jdbc.internal.Sql;
@@ -12,11 +11,11 @@ import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableStorage;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
@@ -31,7 +30,7 @@ public record ChangeLog(HelperObjects helpers) {
     private static final String IN_STEP = "firnid_in_step";
 
     public static String name(RunState state) {
-        return "firnid_log_" + state.mark();
+        return "firnid_log_" + state.nameSuffix();
     }
 
     String sql() {
@@ -69,7 +68,7 @@ public record ChangeLog(HelperObjects helpers) {
     }
 
     /** The trigger depends on the log, so that whoever drops that leaves no trigger to fail. */
-    List<String> watch(Copy copy) {
+    List<String> watch(TableCopy copy) {
         Table table = copy.table;
         return concat(
                 unwatch(table),
@@ -96,7 +95,7 @@ public record ChangeLog(HelperObjects helpers) {
     List<Table> watched() {
         return helpers.schema().details().triggers().stream()
                 .filter(trigger -> trigger.functionName()
-                        .equals(RunState.LOG_FUNCTION + helpers.state().mark()))
+                        .equals(RunState.LOG_FUNCTION + helpers.state().nameSuffix()))
                 .map(trigger -> helpers.schema().table(trigger.table()))
                 .toList();
     }
@@ -122,9 +121,10 @@ public record ChangeLog(HelperObjects helpers) {
                         "",
                         "",
                         "RETURNS trigger SECURITY DEFINER SET search_path = pg_catalog, pg_temp SET lock_timeout = '100ms'",
-                        Text.fill(
-                                Sql.resource(ChangeLog.class, "in-step.sql"),
-                                Map.of("log", sql(), "drain", function("firnid_drain_")))));
+                        Template.of(Sql.resource(ChangeLog.class, "in-step.sql"))
+                                .with("log", sql())
+                                .with("drain", function("firnid_drain_"))
+                                .fill()));
     }
 
     /** @param whole whether to look through the key maps for rows that are gone */
@@ -133,58 +133,66 @@ public record ChangeLog(HelperObjects helpers) {
     }
 
     /** Under a lock that keeps writers out: from its commit on, each writer brings the copies up to date as it commits. */
-    List<String> comeInStep(Duration atMost) {
+    List<String> startSyncOnCommit(Duration atMost) {
         return List.of(
-                leaveStep(),
+                stopSyncOnCommit(),
                 drain(false),
-                Text.dynamic(template(
-                        "format('%s(%L, %L)', <create>, pg_current_xact_id(), extract(epoch FROM clock_timestamp()) + <seconds>)",
-                        literal("CREATE CONSTRAINT TRIGGER " + IN_STEP + " AFTER INSERT ON " + sql()
-                                + " INITIALLY DEFERRED FOR EACH ROW WHEN (NOT NEW.stuck AND NEW.rows IS NULL) EXECUTE FUNCTION "
-                                + function("firnid_step_sync_")),
-                        atMost.toSeconds())),
+                SqlText.dynamic(Template.of(
+                                "format('%s(%L, %L)', <create>, pg_current_xact_id(), extract(epoch FROM clock_timestamp()) + <seconds>)")
+                        .with(
+                                "create",
+                                literal("CREATE CONSTRAINT TRIGGER " + IN_STEP + " AFTER INSERT ON " + sql()
+                                        + " INITIALLY DEFERRED FOR EACH ROW WHEN (NOT NEW.stuck AND NEW.rows IS NULL) EXECUTE FUNCTION "
+                                        + function("firnid_step_sync_")))
+                        .with("seconds", atMost.toSeconds())
+                        .fill()),
                 "ALTER TABLE " + sql() + " ENABLE ALWAYS TRIGGER " + IN_STEP);
     }
 
-    String leaveStep() {
+    String stopSyncOnCommit() {
         return "DROP TRIGGER IF EXISTS " + IN_STEP + " ON " + sql();
     }
 
     /** SQL that is true while writers keep the copies up to date, when nobody else may drain without a lock. */
-    String isInStep() {
+    String syncsOnCommit() {
         return "EXISTS (SELECT FROM pg_catalog.pg_trigger WHERE tgrelid = " + literal(sql()) + "::regclass)";
     }
 
     /** A query of the tables {@code c} that are not as they were when their copies were made. More conditions may follow it. */
     String stale() {
-        return template("""
+        return Template.of("""
                 SELECT FROM <state> s LEFT JOIN pg_catalog.pg_class c ON c.oid = (s.details ->> 'oid')::oid, LATERAL (SELECT <stamps>) stamps(places, columns)
-                WHERE s.kind = <kind> AND (columns IS DISTINCT FROM s.details ->> 'columns' OR places <> s.details ->> 'places')""", helpers.state().sql(), TableStorage.STAMPS, literal(RunState.COPY));
+                WHERE s.kind = <kind> AND (columns IS DISTINCT FROM s.details ->> 'columns' OR places <> s.details ->> 'places')""")
+                .with("state", helpers.state().sql())
+                .with("stamps", TableStorage.STAMPS)
+                .with("kind", literal(RunState.COPY))
+                .fill();
     }
 
     /** A statement that gives a step up, to be planned again, if a condition holds. */
-    static String giveUpIf(String condition, String reason) {
-        return Text.block(template(
-                "BEGIN\n  IF <condition> THEN\n    RAISE EXCEPTION USING ERRCODE = '<state>', MESSAGE = <reason>;\n  END IF;\nEND",
-                condition,
-                Check.FAILED,
-                literal(reason)));
+    static String replanIf(String condition, String reason) {
+        return SqlText.block(Template.of(
+                        "BEGIN\n  IF <condition> THEN\n    RAISE EXCEPTION USING ERRCODE = '<state>', MESSAGE = <reason>;\n  END IF;\nEND")
+                .with("condition", condition)
+                .with("state", Check.FAILED)
+                .with("reason", literal(reason))
+                .fill());
     }
 
     private String function(String stem) {
         return identifier(helpers.state().schema()) + "." + stem
-                + helpers.state().mark();
+                + helpers.state().nameSuffix();
     }
 
     private List<String> ensure(String stem, String parameters, String types, String attributes, String body) {
         boolean current = helpers.state().exists()
-                && helpers.schema().routines(stem + helpers.state().mark()).stream()
+                && helpers.schema().routines(stem + helpers.state().nameSuffix()).stream()
                         .anyMatch(routine -> routine.source().strip().equals(body.strip()));
         return current
                 ? List.of()
                 : concat(
                         List.of("CREATE OR REPLACE FUNCTION " + function(stem) + "(" + parameters + ") " + attributes
-                                + " LANGUAGE plpgsql AS " + Text.quoted(body)),
+                                + " LANGUAGE plpgsql AS " + SqlText.quoted(body)),
                         Phases.ownFunction(helpers, function(stem) + "(" + types + ")"));
     }
 }

@@ -6,7 +6,7 @@ import static java.util.stream.Collectors.toMap;
 
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -17,14 +17,14 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** Does to the copies what has been done to a table's columns without a rewrite. Columns are known by their numbers. */
-record ColumnDrift(Schema schema, CopyTree tree, Function<Copy, Fields> recorded) {
+record ColumnDrift(Schema schema, CopyTree tree, Function<TableCopy, StoredFields> recorded) {
     /** Adds the statements, and returns false if the rows must be copied again instead. */
-    boolean follow(Set<Copy> kept, List<String> sql) {
-        Copy root = tree.root();
+    boolean follow(Set<TableCopy> kept, List<String> sql) {
+        TableCopy root = tree.root();
         Map<Integer, String> was = names(root);
         Map<String, String> renamed = new HashMap<>();
         List<String> later = new ArrayList<>();
-        for (Copy.Field field : root.fields) {
+        for (TableCopy.CopyColumn field : root.fields) {
             Column column = field.original();
             if (column == null) {
                 continue;
@@ -60,9 +60,9 @@ record ColumnDrift(Schema schema, CopyTree tree, Function<Copy, Fields> recorded
     }
 
     /** SQL for the value that a new column has in the rows which were there before it. */
-    private Optional<String> valueInOldRows(Set<Copy> kept, Column added) {
+    private Optional<String> valueInOldRows(Set<TableCopy> kept, Column added) {
         List<Optional<String>> values = kept.stream()
-                .filter(Copy::storesRows)
+                .filter(TableCopy::storesRows)
                 .map(copy -> schema.column(copy.table, added.name())
                         .flatMap(own -> schema.storage(copy.table).missingValue(own.column())))
                 .distinct()
@@ -75,7 +75,7 @@ record ColumnDrift(Schema schema, CopyTree tree, Function<Copy, Fields> recorded
                 .orElse("NULL"));
     }
 
-    private Map<Integer, String> names(Copy copy) {
+    private Map<Integer, String> names(TableCopy copy) {
         return recorded.apply(copy).values().entrySet().stream()
                 .filter(field -> field.getKey().startsWith("name."))
                 .collect(toMap(

@@ -2,7 +2,6 @@ package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.internal.model.HelperObjects;
@@ -14,7 +13,8 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.sql.Definitions;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,13 +27,13 @@ import java.util.Set;
  * columns. A check's comment is the hash of what it was made from.
  */
 record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, String> recordChecks) {
-    private record Wanted(String hash, String add) {}
+    private record CopyConstraint(String hash, String add) {}
 
     /** Drops what the tables have lost, which would refuse their rows. Parents come first, as their partitions' follow. */
     List<String> drop() {
         List<String> sql = new ArrayList<>();
-        for (Copy copy : tree.copies) {
-            Map<String, Wanted> wanted = checks(copy);
+        for (TableCopy copy : tree.copies) {
+            Map<String, CopyConstraint> wanted = checks(copy);
             existing(copy).stream()
                     .filter(check -> !isCurrent(check, wanted))
                     .forEach(check -> sql.add(copy.alter("DROP CONSTRAINT IF EXISTS " + identifier(check.name()))));
@@ -49,8 +49,8 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
     /** The settings of the columns, which decide how rows are stored and analysed. */
     List<String> settings() {
         List<String> sql = new ArrayList<>();
-        for (Copy copy : tree.copies) {
-            for (Copy.Field field : copy.fields) {
+        for (TableCopy copy : tree.copies) {
+            for (TableCopy.CopyColumn field : copy.fields) {
                 List<String> wanted =
                         field.original() == null ? List.of() : field.original().settings();
                 List<String> found = current(copy, field).map(Column::settings).orElse(List.of());
@@ -69,8 +69,8 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
     /** Adds what is missing. The copies that stay must be up to date for that. */
     List<String> add() {
         List<String> sql = new ArrayList<>(nullability(true));
-        for (Copy copy : tree.copies) {
-            Map<String, Wanted> wanted = checks(copy);
+        for (TableCopy copy : tree.copies) {
+            Map<String, CopyConstraint> wanted = checks(copy);
             Set<String> current = existing(copy).stream()
                     .filter(check -> isCurrent(check, wanted))
                     .map(Constraint::name)
@@ -88,12 +88,12 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
     }
 
     /** From PostgreSQL 18 on a NOT NULL has a name, which is that of the table's or the one that it would get there. */
-    static Optional<String> notNullName(Schema schema, Copy copy, Copy.Field field) {
+    static Optional<String> notNullName(Schema schema, TableCopy copy, TableCopy.CopyColumn field) {
         Table root = copy.table;
         while (root.partition()) {
             root = schema.table(root.parents().get(0));
         }
-        String fresh = Text.name(root.name(), "_" + Text.shortened(field.name(), 26) + "_not_null");
+        String fresh = SqlText.name(root.name(), "_" + SqlText.shortened(field.name(), 26) + "_not_null");
         return schema.server().major() < 18
                 ? Optional.empty()
                 : schema.constraints(copy.table).stream()
@@ -107,8 +107,8 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
     private List<String> nullability(boolean required) {
         Schema schema = helpers.schema();
         List<String> sql = new ArrayList<>();
-        for (Copy copy : tree.copies) {
-            for (Copy.Field field : copy.fields) {
+        for (TableCopy copy : tree.copies) {
+            for (TableCopy.CopyColumn field : copy.fields) {
                 boolean inherited = !copy.table.partition()
                         && field.original() != null
                         && !schema.storage(copy.table).localColumns().contains(field.name());
@@ -128,7 +128,7 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
     }
 
     /** The column of a copy that stays, which may still have an earlier name. */
-    private Optional<Column> current(Copy copy, Copy.Field field) {
+    private Optional<Column> current(TableCopy copy, TableCopy.CopyColumn field) {
         Column original = field.original();
         Optional<String> name = original == null
                 ? Optional.of(field.name())
@@ -138,12 +138,15 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
                 .map(TableColumn::column);
     }
 
-    private static String reset(Copy copy, Copy.Field field, String alter, String setting) {
+    private static String reset(TableCopy copy, TableCopy.CopyColumn field, String alter, String setting) {
         if (setting.startsWith("STORAGE")) {
-            return Text.dynamic(
-                    template("""
+            return SqlText.dynamic(Template.of("""
                     (SELECT <alter> || CASE typstorage WHEN 'p' THEN 'PLAIN' WHEN 'e' THEN 'EXTERNAL' WHEN 'm' THEN 'MAIN' ELSE 'EXTENDED' END
-                     FROM pg_attribute JOIN pg_type t ON t.oid = atttypid WHERE attrelid = <table>::regclass AND attname = <column>)""", literal(alter + " SET STORAGE "), literal(copy.sql()), literal(field.name())));
+                     FROM pg_attribute JOIN pg_type t ON t.oid = atttypid WHERE attrelid = <table>::regclass AND attname = <column>)""")
+                    .with("alter", literal(alter + " SET STORAGE "))
+                    .with("table", literal(copy.sql()))
+                    .with("column", literal(field.name()))
+                    .fill());
         }
         return alter
                 + (setting.startsWith("STATISTICS")
@@ -153,8 +156,8 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
                                 : " RESET (n_distinct, n_distinct_inherited)");
     }
 
-    private Map<String, Wanted> checks(Copy copy) {
-        Map<String, Wanted> wanted = new LinkedHashMap<>();
+    private Map<String, CopyConstraint> checks(TableCopy copy) {
+        Map<String, CopyConstraint> wanted = new LinkedHashMap<>();
         for (Constraint check : helpers.schema().constraints(copy.table)) {
             if (check.isCheck()
                     && check.valid()
@@ -163,7 +166,7 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
                 String definition = helpers.restated(check.definition());
                 wanted.put(
                         check.name(),
-                        new Wanted(
+                        new CopyConstraint(
                                 Definitions.hash(definition),
                                 copy.alter("ADD CONSTRAINT " + identifier(check.name()) + " " + definition)));
             }
@@ -173,7 +176,7 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
                 .ifPresent(key -> Optional.ofNullable(recordChecks.get(key))
                         .ifPresent(name -> wanted.put(
                                 name,
-                                new Wanted(
+                                new CopyConstraint(
                                         "record",
                                         helpers.online()
                                                 ? copy.alter("ADD CONSTRAINT " + identifier(name) + " CHECK ("
@@ -188,14 +191,14 @@ record CopyConstraints(HelperObjects helpers, CopyTree tree, Map<KeyChange, Stri
         return wanted;
     }
 
-    private List<Constraint> existing(Copy copy) {
+    private List<Constraint> existing(TableCopy copy) {
         return tree.kept(copy).stream()
                 .flatMap(table -> helpers.schema().constraints(table).stream())
                 .filter(check -> check.isCheck() && !check.inherited())
                 .toList();
     }
 
-    private static boolean isCurrent(Constraint check, Map<String, Wanted> wanted) {
+    private static boolean isCurrent(Constraint check, Map<String, CopyConstraint> wanted) {
         return Optional.ofNullable(wanted.get(check.name()))
                 .filter(found -> found.hash().equals(check.comment()))
                 .isPresent();

@@ -9,7 +9,7 @@ import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.PlanStep;
 import io.firnid.migrations.internal.schema.Index;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -25,20 +25,21 @@ final class CopyIndexes {
     /** By the OID of each that is built beforehand, its name until the swap. */
     final Map<Long, String> names = new HashMap<>();
 
-    private record Wanted(String name, String label, String create, boolean forDrain) {}
+    private record CopyIndex(String name, String label, String create, boolean forDrain) {}
 
     private final HelperObjects helpers;
-    private final Map<Copy, List<Wanted>> wanted = new HashMap<>();
+    private final Map<TableCopy, List<CopyIndex>> wanted = new HashMap<>();
 
-    CopyIndexes(HelperObjects helpers, List<Copy> copies, List<Index> all) {
+    CopyIndexes(HelperObjects helpers, List<TableCopy> copies, List<Index> all) {
         this.helpers = helpers;
         this.all = all;
         Map<Long, List<Index>> byTable = all.stream().collect(groupingBy(Index::table));
-        for (Copy copy : copies.stream().filter(Copy::storesRows).toList()) {
-            for (Copy.Field field : copy.hidden.stream()
-                    .filter(each -> !List.of(Copy.SOURCE_TABLE, Copy.OLD_KEY).contains(each.name()))
+        for (TableCopy copy : copies.stream().filter(TableCopy::storesRows).toList()) {
+            for (TableCopy.CopyColumn field : copy.hidden.stream()
+                    .filter(each ->
+                            !List.of(TableCopy.SOURCE_TABLE, TableCopy.OLD_KEY).contains(each.name()))
                     .toList()) {
-                boolean source = field.name().equals(Copy.SOURCE);
+                boolean source = field.name().equals(TableCopy.SOURCE);
                 want(
                         copy,
                         field.name(),
@@ -63,8 +64,8 @@ final class CopyIndexes {
     }
 
     /** Drops those that are out of date, which could refuse the table's rows. */
-    List<String> drop(CopyTree tree, Copy copy) {
-        Set<String> current = of(copy).stream().map(Wanted::name).collect(toSet());
+    List<String> drop(CopyTree tree, TableCopy copy) {
+        Set<String> current = of(copy).stream().map(CopyIndex::name).collect(toSet());
         return existing(tree, copy).stream()
                 .filter(index -> !current.contains(index.name()))
                 .map(new Ddl(helpers.schema())::drop)
@@ -72,7 +73,7 @@ final class CopyIndexes {
     }
 
     /** Builds those that are missing: the ones that a drain needs, or the table's own. Nobody else uses the copy, so none needs CONCURRENTLY. */
-    List<PlanStep> build(CopyTree tree, Copy copy, boolean forDrain) {
+    List<PlanStep> build(CopyTree tree, TableCopy copy, boolean forDrain) {
         Set<String> built = existing(tree, copy).stream().map(Index::name).collect(toSet());
         return of(copy).stream()
                 .filter(index -> index.forDrain() == forDrain && !built.contains(index.name()))
@@ -83,9 +84,9 @@ final class CopyIndexes {
                 .toList();
     }
 
-    private String want(Copy copy, String label, boolean forDrain, boolean unique, String body) {
+    private String want(TableCopy copy, String label, boolean forDrain, boolean unique, String body) {
         String name = name(copy, unique + body);
-        of(copy).add(new Wanted(
+        of(copy).add(new CopyIndex(
                 name,
                 label,
                 "CREATE " + (unique ? "UNIQUE " : "") + "INDEX " + name + " ON " + copy.sql() + " " + body,
@@ -93,34 +94,34 @@ final class CopyIndexes {
         return name;
     }
 
-    private String exclusion(Copy copy, Index index) {
+    private String exclusion(TableCopy copy, Index index) {
         String definition = helpers.restated(String.valueOf(index.constraint()));
         String name = name(copy, definition);
         String tablespace =
                 "SET LOCAL default_tablespace = " + literal(requireNonNullElse(index.tablespace(), "")) + ";\n";
-        of(copy).add(new Wanted(
+        of(copy).add(new CopyIndex(
                 name, index.name(), tablespace + copy.alter("ADD CONSTRAINT " + name + " " + definition), false));
         return name;
     }
 
-    private String name(Copy copy, String definition) {
-        Set<String> taken = of(copy).stream().map(Wanted::name).collect(toSet());
+    private String name(TableCopy copy, String definition) {
+        Set<String> taken = of(copy).stream().map(CopyIndex::name).collect(toSet());
         return IntStream.iterate(0, repeat -> repeat + 1)
                 .mapToObj(repeat -> "firnid_%d_%08x_%s"
                         .formatted(
                                 copy.table.oid(),
-                                Text.hash(definition, String.valueOf(repeat)),
-                                helpers.state().mark()))
+                                SqlText.hash(definition, String.valueOf(repeat)),
+                                helpers.state().nameSuffix()))
                 .filter(name -> !taken.contains(name))
                 .findFirst()
                 .orElseThrow();
     }
 
-    private List<Wanted> of(Copy copy) {
+    private List<CopyIndex> of(TableCopy copy) {
         return wanted.computeIfAbsent(copy, absent -> new ArrayList<>());
     }
 
-    private List<Index> existing(CopyTree tree, Copy copy) {
+    private List<Index> existing(CopyTree tree, TableCopy copy) {
         return tree.kept(copy).map(helpers.schema()::indexes).orElse(List.of());
     }
 }

@@ -1,8 +1,7 @@
 package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.stream.Collectors.toSet;
 
 import io.firnid.migrations.Phase;
@@ -26,9 +25,10 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.Pace;
 import io.firnid.migrations.internal.spec.RunOptions;
-import io.firnid.migrations.internal.sql.Text;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -48,13 +48,13 @@ public final class CopyPlanner {
     private final ChangeLog log;
     private final KeyMaps maps;
     private final List<CopyTree> trees;
-    private final List<Copy> copies;
-    private final List<Copy> leaves;
+    private final List<TableCopy> copies;
+    private final List<TableCopy> leaves;
     private final CopyIndexes indexes;
     private final Map<KeyChange, String> recordChecks;
     private final Swap swap;
 
-    public CopyPlanner(HelperObjects helpers, Outcome outcome, RunOptions options) {
+    public CopyPlanner(HelperObjects helpers, SwapTarget outcome, RunOptions options) {
         Migration migration = helpers.migration();
         Dependents dependents = migration.dependents();
         this.helpers = helpers;
@@ -69,7 +69,7 @@ public final class CopyPlanner {
                 .map(tables -> new CopyTree(helpers, tables, usable))
                 .toList();
         this.copies = trees.stream().flatMap(tree -> tree.copies.stream()).toList();
-        this.leaves = copies.stream().filter(Copy::storesRows).toList();
+        this.leaves = copies.stream().filter(TableCopy::storesRows).toList();
         this.indexes = new CopyIndexes(helpers, copies, concat(dependents.indexes(), outcome.newIndexes()));
         this.recordChecks = outcome.recordChecks();
         this.swap = new Swap(helpers, copies, dependents, indexes, outcome);
@@ -82,8 +82,8 @@ public final class CopyPlanner {
                 helpers.state(),
                 through,
                 phase -> phase == Phase.SWITCH
-                        ? concat(planner.missingBy(phase), planner.cutover(options.cutoverPace()))
-                        : planner.missingBy(phase));
+                        ? concat(planner.remainingSteps(phase), planner.cutover(options.cutoverPace()))
+                        : planner.remainingSteps(phase));
         if (stages.isEmpty() && options.is(RunOptions.Flag.FOLLOW)) {
             return PlanDraft.Steps.of(
                     List.of(new PlanDraft.Stage(Phase.CONSTRAIN, List.of(planner.drain("Drain the log")))));
@@ -92,7 +92,7 @@ public final class CopyPlanner {
     }
 
     /** What the copies lack by the end of a phase. */
-    public List<PlanStep> missingBy(Phase phase) {
+    public List<PlanStep> remainingSteps(Phase phase) {
         List<PlanStep> steps = new ArrayList<>(expand());
         if (phase.compareTo(Phase.FILL) >= 0) {
             each((tree, copy) ->
@@ -132,7 +132,7 @@ public final class CopyPlanner {
                 .ifPresent(table -> steps.add(new PlanStep.Locked(
                         "Leave the copies to the runner",
                         Locks.of(List.of(table)),
-                        List.of(log.leaveStep()),
+                        List.of(log.stopSyncOnCommit()),
                         false,
                         true)));
         for (Table table : log.watched()) {
@@ -146,14 +146,15 @@ public final class CopyPlanner {
                         .anyMatch(tree -> tree.copies.stream()
                                 .anyMatch(copy -> tree.kept(copy).isEmpty()));
         steps.add(PlanStep.of(
-                "Drop the copies that are out of date", concat(stale, keysChange ? unsettle() : List.<String>of())));
+                "Drop the copies that are out of date",
+                concat(stale, keysChange ? requireFullKeyScan() : List.<String>of())));
         helpers.maps()
                 .keySet()
                 .forEach(key -> steps.add(PlanStep.of("Create the key map of " + key.table(), maps.create(key))));
         steps.addAll(maps.number());
         TakenKeys taken = new TakenKeys(helpers.migration());
         for (KeyChange key : helpers.migration().keys()) {
-            Fields map = state.entry(RunState.MAP, key.table().sql());
+            StoredFields map = state.entry(RunState.MAP, key.table().sql());
             if (key.keepsKeys() && recordChecks.containsKey(key) && map.values().isEmpty()) {
                 steps.add(PlanStep.of(
                         "Note the highest key of " + key.table(),
@@ -200,11 +201,11 @@ public final class CopyPlanner {
         Set<Table> kept = trees.stream()
                 .flatMap(tree -> tree.copies.stream().flatMap(copy -> tree.kept(copy).stream()))
                 .collect(toSet());
-        Set<String> entries = copies.stream().map(Copy::entry).collect(toSet());
+        Set<String> entries = copies.stream().map(TableCopy::entry).collect(toSet());
         return concat(
                 schema.parts().tables().stream()
                         .filter(table -> table.isTable()
-                                && table.name().matches("firnid_copy_\\d+_" + state.mark())
+                                && table.name().matches("firnid_copy_\\d+_" + state.nameSuffix())
                                 && !kept.contains(table))
                         .map(table -> "DROP TABLE IF EXISTS " + table.sql() + " CASCADE")
                         .toList(),
@@ -215,7 +216,7 @@ public final class CopyPlanner {
     }
 
     /** Where a copy comes or goes, the log does not tell of every key that has gone. */
-    private List<String> unsettle() {
+    private List<String> requireFullKeyScan() {
         return helpers.maps().keySet().stream()
                 .filter(key -> state.entry(RunState.MAP, key.table().sql()).is("settled"))
                 .map(key -> state.put(RunState.MAP, key.table().sql(), Map.of("settled", false)))
@@ -299,7 +300,7 @@ public final class CopyPlanner {
                         new PlanStep.Locked(
                                 "Bring the writers in step",
                                 Locks.of(tables),
-                                log.comeInStep(patience.multipliedBy(2).plusSeconds(60)),
+                                log.startSyncOnCommit(patience.multipliedBy(2).plusSeconds(60)),
                                 false,
                                 true),
                         new PlanStep.AwaitSnapshots(
@@ -322,17 +323,18 @@ public final class CopyPlanner {
             new Translation(helpers).overflows(column).ifPresent(overflows -> {
                 steps.add(new PlanStep.Statements(
                         "See whether " + column.tableColumn() + " fits " + column.type(),
-                        List.of(Text.dynamic(template(
-                                "(SELECT <note> WHERE <condition> AND EXISTS (SELECT FROM <table> t WHERE <overflows>))",
-                                literal(state.put(RunState.WIDE, entry, Map.of("wide", true))),
-                                condition,
-                                column.table().sql(),
-                                overflows))),
+                        List.of(SqlText.dynamic(Template.of(
+                                        "(SELECT <note> WHERE <condition> AND EXISTS (SELECT FROM <table> t WHERE <overflows>))")
+                                .with("note", literal(state.put(RunState.WIDE, entry, Map.of("wide", true))))
+                                .with("condition", condition)
+                                .with("table", column.table().sql())
+                                .with("overflows", overflows)
+                                .fill())),
                         true));
                 steps.add(new PlanStep.Locked(
                         "Keep " + column.tableColumn() + " wide if it does not",
                         Locks.of(List.of()),
-                        List.of(ChangeLog.giveUpIf(
+                        List.of(ChangeLog.replanIf(
                                 state.details(RunState.WIDE, entry) + " IS NOT NULL",
                                 column.tableColumn() + " had to stay wide")),
                         false,
@@ -352,10 +354,10 @@ public final class CopyPlanner {
                 leaves.stream()
                         .map(copy -> "LOCK TABLE ONLY " + copy.table.sql() + " IN ACCESS SHARE MODE")
                         .toList(),
-                List.of(ChangeLog.giveUpIf(log.isInStep(), "the writers were in step")));
+                List.of(ChangeLog.replanIf(log.syncsOnCommit(), "the writers were in step")));
     }
 
-    private List<PlanStep> scan(CopyTree tree, Copy copy, String field, String verb, String work) {
+    private List<PlanStep> scan(CopyTree tree, TableCopy copy, String field, String verb, String work) {
         return tree.progress(copy).is(field)
                 ? List.of()
                 : List.of(new PlanStep.Scan(
@@ -364,7 +366,7 @@ public final class CopyPlanner {
                         List.of(RunState.COPY, copy.entry(), field),
                         List.of(
                                 "LOCK TABLE ONLY " + copy.table.sql() + " IN ACCESS SHARE MODE",
-                                ChangeLog.giveUpIf(
+                                ChangeLog.replanIf(
                                         "EXISTS (" + log.stale() + " AND s.name = '" + copy.entry() + "')",
                                         copy.table + " had changed since its copy was made")),
                         work,
@@ -377,7 +379,8 @@ public final class CopyPlanner {
         return new CopyConstraints(helpers, tree, recordChecks);
     }
 
-    private void each(BiConsumer<CopyTree, Copy> action) {
-        trees.forEach(tree -> tree.copies.stream().filter(Copy::storesRows).forEach(copy -> action.accept(tree, copy)));
+    private void each(BiConsumer<CopyTree, TableCopy> action) {
+        trees.forEach(
+                tree -> tree.copies.stream().filter(TableCopy::storesRows).forEach(copy -> action.accept(tree, copy)));
     }
 }

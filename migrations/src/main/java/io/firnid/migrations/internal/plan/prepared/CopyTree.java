@@ -2,23 +2,23 @@ package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.HelperObjects;
-import io.firnid.migrations.internal.model.Missing;
+import io.firnid.migrations.internal.model.OnMissingKey;
 import io.firnid.migrations.internal.plan.live.Phases;
 import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableStorage;
 import io.firnid.migrations.internal.sql.Definitions;
-import io.firnid.migrations.internal.sql.Text;
-import io.firnid.migrations.internal.state.Fields;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -33,12 +33,12 @@ import java.util.stream.Stream;
  * what they were made for, and keeps each that can be made right without copying its rows again.
  */
 final class CopyTree {
-    final List<Copy> copies;
+    final List<TableCopy> copies;
 
     private final HelperObjects helpers;
     private final Schema schema;
     private final RunState state;
-    private final Set<Copy> kept = new HashSet<>();
+    private final Set<TableCopy> kept = new HashSet<>();
     private final List<String> alterations = new ArrayList<>();
 
     /** @param usable false if the log or a key map is new, so that no copy can be right */
@@ -46,10 +46,11 @@ final class CopyTree {
         this.helpers = helpers;
         this.schema = helpers.schema();
         this.state = helpers.state();
-        this.copies =
-                tables.stream().map(table -> new Copy(helpers, tables, table)).toList();
+        this.copies = tables.stream()
+                .map(table -> new TableCopy(helpers, tables, table))
+                .toList();
         Set<Long> intact = new HashSet<>();
-        for (Copy copy : copies) {
+        for (TableCopy copy : copies) {
             if (usable && intact.containsAll(copy.table.parents()) && isIntact(copy)) {
                 intact.add(copy.table.oid());
                 kept.add(copy);
@@ -72,35 +73,36 @@ final class CopyTree {
         }
     }
 
-    Copy root() {
+    TableCopy root() {
         return copies.get(0);
     }
 
     /** The copy as it is in the database, if it stays. */
-    Optional<Table> kept(Copy copy) {
+    Optional<Table> kept(TableCopy copy) {
         return copy.existing().filter(table -> kept.contains(copy));
     }
 
     /** What the state says of a copy that stays. */
-    Fields progress(Copy copy) {
-        return kept.contains(copy) ? entry(copy) : Fields.NONE;
+    StoredFields progress(TableCopy copy) {
+        return kept.contains(copy) ? entry(copy) : StoredFields.NONE;
     }
 
     /** Gives the copies that stay the columns that their tables have now. */
     List<String> alter() {
         List<String> sql = new ArrayList<>(alterations);
-        for (Copy copy : copies) {
+        for (TableCopy copy : copies) {
             if (kept.contains(copy)
                     && (hasOtherColumns(copy)
                             || !columns(copy).entrySet().stream()
                                     .allMatch(field ->
                                             field.getValue().equals(entry(copy).text(field.getKey()))))) {
-                sql.add(template(
-                        "UPDATE <state> SET details = (SELECT jsonb_object_agg(key, value) FROM jsonb_each(details) WHERE key !~ '[.]') || <columns> WHERE kind = <kind> AND name = <name>",
-                        state.sql(),
-                        Text.json(columns(copy)),
-                        literal(RunState.COPY),
-                        literal(copy.entry())));
+                sql.add(Template.of(
+                                "UPDATE <state> SET details = (SELECT jsonb_object_agg(key, value) FROM jsonb_each(details) WHERE key !~ '[.]') || <columns> WHERE kind = <kind> AND name = <name>")
+                        .with("state", state.sql())
+                        .with("columns", SqlText.json(columns(copy)))
+                        .with("kind", literal(RunState.COPY))
+                        .with("name", literal(copy.entry()))
+                        .fill());
             }
         }
         return sql;
@@ -110,14 +112,15 @@ final class CopyTree {
     List<String> create() {
         List<String> sql = new ArrayList<>();
         if (helpers.hasPrivateSchema() && kept.isEmpty()) {
-            sql.add(Text.dynamic("(SELECT "
+            sql.add(SqlText.dynamic("(SELECT "
                     + literal("CREATE SCHEMA " + state.copySchema()
                             + helpers.soleOwner()
                                     .map(owner -> " AUTHORIZATION " + owner)
                                     .orElse(""))
                     + " WHERE to_regnamespace(" + literal(state.copySchema()) + ") IS NULL)"));
         }
-        for (Copy copy : copies.stream().filter(each -> !kept.contains(each)).toList()) {
+        for (TableCopy copy :
+                copies.stream().filter(each -> !kept.contains(each)).toList()) {
             TableStorage storage = schema.storage(copy.table);
             List<String> parents = copy.table.parents().stream()
                     .map(schema::table)
@@ -140,16 +143,16 @@ final class CopyTree {
             if (copy.table.partition()) {
                 sql.addAll(attach(copy, parents.get(0), storage.bound()));
             }
-            Map<String, Object> fields = Fields.of(copy.table, columns(copy));
+            Map<String, Object> fields = StoredFields.of(copy.table, columns(copy));
             fields.putAll(Map.of("oid", copy.table.oid(), "shape", shape(copy)));
             sql.add(state.remove(RunState.COPY, copy.entry()));
             sql.add(state.putJson(
                     RunState.COPY,
                     copy.entry(),
-                    Text.json(fields) + " || " + stamp("copy", literal(copy.sql()) + "::regclass")));
+                    SqlText.json(fields) + " || " + stamp("copy", literal(copy.sql()) + "::regclass")));
         }
         copies.stream()
-                .filter(copy -> Copy.needsRowSecurity(helpers, copy.table)
+                .filter(copy -> TableCopy.needsRowSecurity(helpers, copy.table)
                         && kept(copy)
                                 .filter(table -> schema.facts(table).rowSecurity())
                                 .isEmpty())
@@ -164,10 +167,12 @@ final class CopyTree {
     }
 
     /** A partition needs its parent's checks. The default one may still hold rows that have since moved to it, and are in the log. */
-    private List<String> attach(Copy copy, String parent, String bound) {
-        List<String> sql = new ArrayList<>(List.of(Text.dynamic(template(
-                "(SELECT <alter> || string_agg(format('ADD CONSTRAINT %I %s', conname, pg_get_constraintdef(oid)), ', ') FROM pg_constraint WHERE conrelid = <parent>::regclass AND contype = 'c')",
-                literal(copy.alter("")), literal(parent)))));
+    private List<String> attach(TableCopy copy, String parent, String bound) {
+        List<String> sql = new ArrayList<>(List.of(SqlText.dynamic(Template.of(
+                        "(SELECT <alter> || string_agg(format('ADD CONSTRAINT %I %s', conname, pg_get_constraintdef(oid)), ', ') FROM pg_constraint WHERE conrelid = <parent>::regclass AND contype = 'c')")
+                .with("alter", literal(copy.alter("")))
+                .with("parent", literal(parent))
+                .fill())));
         copies.stream()
                 .filter(other -> kept.contains(other)
                         && other.table.parents().equals(copy.table.parents())
@@ -177,13 +182,13 @@ final class CopyTree {
                                 && kept.contains(leaf)
                                 && schema.family(other.table).contains(leaf.table)))
                 .forEach(leaf -> sql.add("DELETE "
-                        + leaf.copied("c." + Copy.SOURCE + " IN (SELECT old FROM " + new ChangeLog(helpers).sql()
+                        + leaf.copied("c." + TableCopy.SOURCE + " IN (SELECT old FROM " + new ChangeLog(helpers).sql()
                                 + " WHERE rel = " + leaf.table.oid() + ")")));
         sql.add("ALTER TABLE " + parent + " ATTACH PARTITION " + copy.sql() + " " + bound);
         return sql;
     }
 
-    private String definition(Copy copy, Copy.Field field) {
+    private String definition(TableCopy copy, TableCopy.CopyColumn field) {
         Column original = field.original();
         String generated = original == null || !original.generated()
                 ? ""
@@ -198,8 +203,8 @@ final class CopyTree {
                         : "");
     }
 
-    private boolean isIntact(Copy copy) {
-        Fields entry = entry(copy);
+    private boolean isIntact(TableCopy copy) {
+        StoredFields entry = entry(copy);
         return copy.existing()
                 .filter(table -> entry.text("copy").equals(schema.storage(table).placesStamp())
                         && (!copy.storesRows()
@@ -217,12 +222,12 @@ final class CopyTree {
                 .isPresent();
     }
 
-    private boolean hasOtherColumns(Copy copy) {
+    private boolean hasOtherColumns(TableCopy copy) {
         return !entry(copy).text("columns").equals(schema.storage(copy.table).columnsStamp());
     }
 
     /** All that a copy cannot change once it has rows. Whether orphans are kept is apart, since that may be chosen late. */
-    private String shape(Copy copy) {
+    private String shape(TableCopy copy) {
         TableStorage storage = schema.storage(copy.table);
         return Definitions.hash(String.join(
                 "\n",
@@ -234,8 +239,8 @@ final class CopyTree {
                                 copy.table.parents().toString()),
                         concat(copy.fields, copy.hidden).stream()
                                 .filter(field -> field.original() == null
-                                        || field.value().startsWith(Copy.EMPTY))
-                                .map(Copy.Field::name)
+                                        || field.value().startsWith(TableCopy.EMPTY))
+                                .map(TableCopy.CopyColumn::name)
                                 .toList(),
                         copy.fields.stream()
                                 .flatMap(field -> Stream.ofNullable(field.original()))
@@ -251,10 +256,10 @@ final class CopyTree {
                                 .toList())));
     }
 
-    private Map<String, String> columns(Copy copy) {
+    private Map<String, String> columns(TableCopy copy) {
         Map<String, String> columns =
                 new TreeMap<>(Map.of("columns", schema.storage(copy.table).columnsStamp()));
-        for (Copy.Field field : copy.fields) {
+        for (TableCopy.CopyColumn field : copy.fields) {
             Optional.ofNullable(field.original())
                     .ifPresent(column -> columns.putAll(
                             Map.of("name." + column.number(), field.name(), "type." + column.number(), field.type())));
@@ -264,19 +269,19 @@ final class CopyTree {
     }
 
     private static String orphans(ColumnChange column) {
-        return column.translated().stream().allMatch(link -> link.orphans() == Missing.IMPOSSIBLE)
+        return column.translated().stream().allMatch(link -> link.orphans() == OnMissingKey.IMPOSSIBLE)
                 ? ""
                 : join(column.translated(), link -> link.orphans().name());
     }
 
-    private int number(Copy copy, ColumnChange column) {
+    private int number(TableCopy copy, ColumnChange column) {
         return schema.column(copy.table, column.tableColumn().name())
                 .orElseThrow()
                 .column()
                 .number();
     }
 
-    private Fields entry(Copy copy) {
+    private StoredFields entry(TableCopy copy) {
         return state.entry(RunState.COPY, copy.entry());
     }
 }

@@ -1,16 +1,14 @@
 package io.firnid.migrations.internal.plan.prepared;
 
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.migrations.internal.finding.Check;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.TakenKeys;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 
 /**
@@ -19,7 +17,7 @@ import java.util.function.Function;
  * the order of the entries does not matter, places may be reused, and unique indexes hold. A part of the log has no such
  * property, unless it is all that one transaction has written.
  */
-record DrainFunction(HelperObjects helpers, List<Copy> leaves) {
+record DrainFunction(HelperObjects helpers, List<TableCopy> leaves) {
     String body() {
         ChangeLog log = new ChangeLog(helpers);
         TakenKeys taken = new TakenKeys(helpers.migration());
@@ -27,50 +25,56 @@ record DrainFunction(HelperObjects helpers, List<Copy> leaves) {
                 .filter(helpers.maps()::containsKey)
                 .map(key -> new KeyUpdates(helpers, key, taken))
                 .toList();
-        return Text.fill(
-                Sql.resource(DrainFunction.class, "drain.sql"),
-                Map.of(
-                        "log", log.sql(),
-                        "stale", log.stale(),
-                        "state", Check.FAILED,
+        return Template.of(Sql.resource(DrainFunction.class, "drain.sql"))
+                .with("log", log.sql())
+                .with("stale", log.stale())
+                .with("state", Check.FAILED)
+                .with(
                         "variables",
-                                lines(leaves, copy -> places(copy) + " tid[] := '{}';")
-                                        + lines(keys, KeyUpdates::variables),
-                        "remove", lines(leaves, copy -> remove(log, copy)),
-                        "keys", lines(keys, KeyUpdates::update),
-                        "children", lines(leaves, copy -> children(log, copy)) + lines(keys, KeyUpdates::figures),
-                        "insert", lines(leaves, copy -> insert(log, copy))));
+                        lines(leaves, copy -> places(copy) + " tid[] := '{}';") + lines(keys, KeyUpdates::variables))
+                .with("remove", lines(leaves, copy -> remove(log, copy)))
+                .with("keys", lines(keys, KeyUpdates::update))
+                .with("children", lines(leaves, copy -> children(log, copy)) + lines(keys, KeyUpdates::figures))
+                .with("insert", lines(leaves, copy -> insert(log, copy)))
+                .fill();
     }
 
-    private String remove(ChangeLog log, Copy copy) {
+    private String remove(ChangeLog log, TableCopy copy) {
         String entries = "FROM " + log.sql() + " l, unnest(%s) logged(value) WHERE l.rel = " + copy.table.oid()
                 + " AND l.rows IS NULL AND (firnid_runner OR NOT l.stuck) AND value IS NOT NULL";
-        String delete = "DELETE " + copy.copied("c." + Copy.SOURCE + " = ANY (" + places(copy) + ")");
-        return template(
-                "IF <oid> = ANY (firnid_tables) THEN\n  <places> := ARRAY(SELECT DISTINCT value <entries>);\n  <delete>;\nEND IF;",
-                copy.table.oid(),
-                places(copy),
-                entries.replace("unnest(%s)", "unnest(ARRAY[l.old, l.new])"),
-                copy.newKeys()
-                        .map(key -> template(
-                                """
+        String delete = "DELETE " + copy.copied("c." + TableCopy.SOURCE + " = ANY (" + places(copy) + ")");
+        return Template.of(
+                        "IF <oid> = ANY (firnid_tables) THEN\n  <places> := ARRAY(SELECT DISTINCT value <entries>);\n  <delete>;\nEND IF;")
+                .with("oid", copy.table.oid())
+                .with("places", places(copy))
+                .with("entries", entries.replace("unnest(%s)", "unnest(ARRAY[l.old, l.new])"))
+                .with(
+                        "delete",
+                        copy.newKeys()
+                                .map(key -> Template.of("""
                                 WITH gone(key) AS (<delete> RETURNING c.<legacy>)
                                   SELECT <gone> || ARRAY(SELECT key::<type> FROM gone UNION ALL SELECT value::<type> <stuck>) INTO <gone>;
-                                  <came> := <came> || ARRAY(SELECT t.<key>::<type> <rows>)""",
-                                delete,
-                                copy.oldKey(key),
-                                KeyUpdates.gone(key),
-                                key.oldType(),
-                                entries.replace("unnest(%s)", "unnest(l.keys)"),
-                                KeyUpdates.came(key),
-                                key.key().sql(),
-                                copy.rows("t.ctid = ANY (" + places(copy) + ") AND "
-                                        + helpers.mapped(key, "t." + key.key().sql()) + " IS NULL")))
-                        .orElse(delete));
+                                  <came> := <came> || ARRAY(SELECT t.<key>::<type> <rows>)""")
+                                        .with("delete", delete)
+                                        .with("legacy", copy.oldKey(key))
+                                        .with("gone", KeyUpdates.deletedVariable(key))
+                                        .with("type", key.oldType())
+                                        .with("stuck", entries.replace("unnest(%s)", "unnest(l.keys)"))
+                                        .with("came", KeyUpdates.addedVariable(key))
+                                        .with("key", key.key().sql())
+                                        .with(
+                                                "rows",
+                                                copy.rows("t.ctid = ANY (" + places(copy) + ") AND "
+                                                        + helpers.mapped(
+                                                                key,
+                                                                "t." + key.key().sql()) + " IS NULL"))
+                                        .fill())
+                                .orElse(delete))
+                .fill();
     }
 
     /** The rows that hold a key which came or went are copied again, since they have become orphans or ceased to be. */
-    private String children(ChangeLog log, Copy copy) {
+    private String children(ChangeLog log, TableCopy copy) {
         return lines(
                 copy.schemaOrder().stream()
                         .filter(new Translation(helpers)::outlivesParents)
@@ -81,34 +85,41 @@ record DrainFunction(HelperObjects helpers, List<Copy> leaves) {
                             + join(
                                     column.translated(),
                                     link -> String.valueOf(link.key().table().oid())) + "))";
-                    return template(
-                            "WITH gone(place) AS (DELETE <copied> RETURNING c.<source>) SELECT <places> || ARRAY(SELECT place FROM gone) INTO <places>;",
-                            copy.copied("c." + Translation.heldName(column)
-                                    + (column.tableColumn().column().isArray()
-                                            ? " && " + keys
-                                            : " = ANY (" + keys + ")")),
-                            Copy.SOURCE,
-                            places(copy));
+                    return Template.of(
+                                    "WITH gone(place) AS (DELETE <copied> RETURNING c.<source>) SELECT <places> || ARRAY(SELECT place FROM gone) INTO <places>;")
+                            .with(
+                                    "copied",
+                                    copy.copied("c." + Translation.heldName(column)
+                                            + (column.tableColumn().column().isArray()
+                                                    ? " && " + keys
+                                                    : " = ANY (" + keys + ")")))
+                            .with("source", TableCopy.SOURCE)
+                            .with("places", places(copy))
+                            .fill();
                 });
     }
 
-    private static String insert(ChangeLog log, Copy copy) {
+    private static String insert(ChangeLog log, TableCopy copy) {
         String logged = "t.ctid = ANY (" + places(copy) + ")";
         return "IF " + places(copy) + " <> '{}' THEN\n" + copy.insert(logged) + ";\n"
                 + copy.blocked()
-                        .map(blocked -> template(
-                                "INSERT INTO <log> (rel, new, stuck, keys) SELECT <oid>, t.ctid, true, <keys> <rows>;\n",
-                                log.sql(),
-                                copy.table.oid(),
-                                copy.newKeys()
-                                        .map(key -> "ARRAY[t." + key.key().sql() + "::text]")
-                                        .orElse("NULL"),
-                                copy.rows(logged + " AND " + blocked)))
+                        .map(blocked -> Template.of(
+                                        "INSERT INTO <log> (rel, new, stuck, keys) SELECT <oid>, t.ctid, true, <keys> <rows>;\n")
+                                .with("log", log.sql())
+                                .with("oid", copy.table.oid())
+                                .with(
+                                        "keys",
+                                        copy.newKeys()
+                                                .map(key ->
+                                                        "ARRAY[t." + key.key().sql() + "::text]")
+                                                .orElse("NULL"))
+                                .with("rows", copy.rows(logged + " AND " + blocked))
+                                .fill())
                         .orElse("")
                 + "\nEND IF;";
     }
 
-    private static String places(Copy copy) {
+    private static String places(TableCopy copy) {
         return "firnid_places_" + copy.table.oid();
     }
 

@@ -1,8 +1,7 @@
 package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.HelperObjects;
@@ -12,6 +11,7 @@ import io.firnid.migrations.internal.model.TakenKeys;
 import io.firnid.migrations.internal.plan.RecordParts;
 import io.firnid.migrations.internal.plan.RestoredSource;
 import io.firnid.migrations.internal.plan.live.KeyMaps;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.List;
 import java.util.Optional;
@@ -19,11 +19,11 @@ import java.util.function.Function;
 
 /** The part of a drain that keeps a key's map equal to its table, and the figures of its record equal to the map. */
 record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
-    static String gone(KeyChange key) {
+    static String deletedVariable(KeyChange key) {
         return "firnid_gone_" + key.table().oid();
     }
 
-    static String came(KeyChange key) {
+    static String addedVariable(KeyChange key) {
         return "firnid_came_" + key.table().oid();
     }
 
@@ -40,18 +40,26 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
                         .putJson(
                                 RunState.MAP,
                                 key.table().sql(),
-                                template(
-                                        """
+                                Template.of("""
                         (SELECT to_jsonb(counted) || to_jsonb(spilt) || '{"indexed": true}'
-                         FROM (SELECT count(*) AS rows, <fingerprint> AS fingerprint FROM <map> WHERE <counted>) counted, (SELECT <spill> FROM <map>) spilt)""",
-                                        fingerprint(),
-                                        helpers.map(key),
-                                        counted(),
-                                        key.timed().map(RecordParts::spill).orElse("count(*) AS entries"))));
+                         FROM (SELECT count(*) AS rows, <fingerprint> AS fingerprint FROM <map> WHERE <counted>) counted, (SELECT <spill> FROM <map>) spilt)""")
+                                        .with("fingerprint", fingerprint())
+                                        .with("map", helpers.map(key))
+                                        .with("counted", counted())
+                                        .with(
+                                                "spill",
+                                                key.timed()
+                                                        .map(RecordParts::spill)
+                                                        .orElse("count(*) AS entries"))
+                                        .fill()));
     }
 
     String variables() {
-        return template("<gone> <type>[] := '{}';\n<came> <type>[] := '{}';", gone(key), key.oldType(), came(key));
+        return Template.of("<gone> <type>[] := '{}';\n<came> <type>[] := '{}';")
+                .with("gone", deletedVariable(key))
+                .with("type", key.oldType())
+                .with("came", addedVariable(key))
+                .fill();
     }
 
     /**
@@ -65,13 +73,12 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
                 .map(numbering -> numbering.above(
                         key.key().column().isUuid() ? key.highest() : figure(helpers, key, "floor") + "::bigint - 1"))
                 .map(numbering -> numbering.query(
-                        "key = ANY (" + came(key) + ") AND " + numbering.numberable(),
+                        "key = ANY (" + addedVariable(key) + ") AND " + numbering.numberable(),
                         concat(
                                 taken.of(key, other -> Optional.of(helpers.map(other))),
                                 List.of(TakenKeys.inMap(helpers.map(key))))));
 
-        return template(
-                """
+        return Template.of("""
                 IF firnid_whole THEN
                   <all>;
                 ELSIF <gone> <> '{}' THEN
@@ -82,21 +89,28 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
                     <numbered>;
                   END IF;
                   <defaulted>;
-                END IF;""",
-                logged(vanished("true"), "-"),
-                gone(key),
-                logged(vanished("m.old_key = ANY (" + gone(key) + ")"), "-"),
-                came(key),
-                numbered.map(query -> logged(added("SELECT * FROM (" + query + ") numbered"), "") + ";\n" + spill())
-                        .orElse("NULL"),
-                new KeyMaps(helpers)
-                        .restored(key)
-                        .map(this::restore)
-                        .orElseGet(() -> logged(
-                                added("SELECT key, " + helpers.columnDefault(key)
-                                        + " FROM (SELECT DISTINCT key FROM unnest(" + came(key) + ") key WHERE "
-                                        + helpers.mapped(key, "key") + " IS NULL ORDER BY 1) rest"),
-                                "")));
+                END IF;""")
+                .with("all", logged(vanished("true"), "-"))
+                .with("gone", deletedVariable(key))
+                .with("some", logged(vanished("m.old_key = ANY (" + deletedVariable(key) + ")"), "-"))
+                .with("came", addedVariable(key))
+                .with(
+                        "numbered",
+                        numbered.map(query ->
+                                        logged(added("SELECT * FROM (" + query + ") numbered"), "") + ";\n" + spill())
+                                .orElse("NULL"))
+                .with(
+                        "defaulted",
+                        new KeyMaps(helpers)
+                                .restored(key)
+                                .map(this::restore)
+                                .orElseGet(() -> logged(
+                                        added("SELECT key, " + helpers.columnDefault(key)
+                                                + " FROM (SELECT DISTINCT key FROM unnest(" + addedVariable(key)
+                                                + ") key WHERE "
+                                                + helpers.mapped(key, "key") + " IS NULL ORDER BY 1) rest"),
+                                        "")))
+                .fill();
     }
 
     /** In a revert a new row gets its old key, unless another row has been given that; and if it has none, the next number. */
@@ -106,7 +120,7 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
                 "INSERT INTO " + helpers.map(key) + " SELECT * FROM ("
                         + source.keys()
                                 .query(
-                                        own + " = ANY (" + came(key) + ") AND " + helpers.mapped(key, own)
+                                        own + " = ANY (" + addedVariable(key) + ") AND " + helpers.mapped(key, own)
                                                 + " IS NULL AND "
                                                 + source.keys().of("t.") + rows,
                                         "nextval(" + literal(String.valueOf(source.counter())) + ")")
@@ -121,17 +135,17 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
 
     /** Adds what the log says of the map to the figures. */
     String figures() {
-        return template(
-                """
+        return Template.of("""
                 UPDATE <state> s SET details = s.details || jsonb_build_object(
                     'rows', (s.details ->> 'rows')::bigint + changed.rows, 'fingerprint', (s.details ->> 'fingerprint')::numeric + changed.fingerprint)
                 FROM (SELECT sum(l.rows), sum(l.fingerprint) FROM <log> l WHERE l.rel = <oid> AND l.rows IS NOT NULL HAVING count(*) > 0) changed(rows, fingerprint)
-                WHERE s.kind = <kind> AND s.name = <name>;""",
-                helpers.state().sql(),
-                new ChangeLog(helpers).sql(),
-                key.table().oid(),
-                literal(RunState.MAP),
-                literal(key.table().sql()));
+                WHERE s.kind = <kind> AND s.name = <name>;""")
+                .with("state", helpers.state().sql())
+                .with("log", new ChangeLog(helpers).sql())
+                .with("oid", key.table().oid())
+                .with("kind", literal(RunState.MAP))
+                .with("name", literal(key.table().sql()))
+                .fill();
     }
 
     private String vanished(String condition) {
@@ -144,11 +158,18 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
     }
 
     private String logged(String change, String sign) {
-        return template("""
+        return Template.of("""
                 WITH changed AS (<change> RETURNING old_key, new_key)
                 INSERT INTO <log> (rel, keys, rows, fingerprint)
                 SELECT <oid>, ARRAY(SELECT old_key::text FROM changed), <sign>count(*), <sign><fingerprint> FROM changed WHERE <counted>
-                HAVING EXISTS (SELECT FROM changed)""", change, new ChangeLog(helpers).sql(), key.table().oid(), sign, fingerprint(), counted());
+                HAVING EXISTS (SELECT FROM changed)""")
+                .with("change", change)
+                .with("log", new ChangeLog(helpers).sql())
+                .with("oid", key.table().oid())
+                .with("sign", sign)
+                .with("fingerprint", fingerprint())
+                .with("counted", counted())
+                .fill();
     }
 
     private String spill() {
@@ -156,19 +177,19 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
                 .putJson(
                         RunState.MAP,
                         key.table().sql(),
-                        template(
-                                """
+                        Template.of("""
                 (SELECT jsonb_build_object('spill', greatest(<before>::bigint, spill), 'replaced', <replaced>::bigint + replaced)
-                 FROM (SELECT <spill> FROM <map> WHERE old_key = ANY (<came>)) spilt)""",
-                                figure(helpers, key, "spill"),
-                                figure(helpers, key, "replaced"),
-                                RecordParts.spill(key.timed().orElseThrow()),
-                                helpers.map(key),
-                                came(key)));
+                 FROM (SELECT <spill> FROM <map> WHERE old_key = ANY (<came>)) spilt)""")
+                                .with("before", figure(helpers, key, "spill"))
+                                .with("replaced", figure(helpers, key, "replaced"))
+                                .with("spill", RecordParts.spill(key.timed().orElseThrow()))
+                                .with("map", helpers.map(key))
+                                .with("came", addedVariable(key))
+                                .fill());
     }
 
     private String fingerprint() {
-        return new Numbering.Pair(
+        return new Numbering.KeyPair(
                         "old_key", key.oldType(), "new_key", key.format().columnType())
                 .fingerprint();
     }
@@ -176,7 +197,7 @@ record KeyUpdates(HelperObjects helpers, KeyChange key, TakenKeys taken) {
     /** True of the entries that a later verification can tell from those of new rows. */
     private String counted() {
         return key.timed()
-                .map(format -> format.predates("new_key", figure(helpers, key, "numbered_at") + "::timestamptz"))
+                .map(format -> format.derivedBy("new_key", figure(helpers, key, "numbered_at") + "::timestamptz"))
                 .orElse("true");
     }
 }

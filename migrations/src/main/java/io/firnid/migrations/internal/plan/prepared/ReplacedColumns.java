@@ -1,13 +1,13 @@
 package io.firnid.migrations.internal.plan.prepared;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Acceptance;
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
 import io.firnid.migrations.internal.model.Migration;
-import io.firnid.migrations.internal.model.Missing;
+import io.firnid.migrations.internal.model.OnMissingKey;
 import io.firnid.migrations.internal.plan.Ddl;
 import io.firnid.migrations.internal.plan.Rebuild;
 import io.firnid.migrations.internal.plan.RecordParts;
@@ -20,15 +20,15 @@ import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.spec.RunOptions;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
 /** The outcome of a prepared run: the columns have their new values under their old names, as after a run in place. */
-public final class ReplacedColumns implements Outcome {
+public final class ReplacedColumns implements SwapTarget {
     private final HelperObjects helpers;
     private final Migration migration;
     private final Schema schema;
@@ -94,7 +94,8 @@ public final class ReplacedColumns implements Outcome {
                 .keySet()
                 .forEach(key -> sql.add(
                         migration.reverts()
-                                ? state.put(RunState.RENUMBERED, key.table().sql(), Fields.of(key.table(), Map.of()))
+                                ? state.put(
+                                        RunState.RENUMBERED, key.table().sql(), StoredFields.of(key.table(), Map.of()))
                                 : "DROP TABLE " + helpers.map(key)));
         sql.add(state.note(Map.of("phase", Phase.SWITCH.name())));
         sql.add(AfterSwap.endIfDone(state));
@@ -120,8 +121,8 @@ public final class ReplacedColumns implements Outcome {
                 .forEach(index -> fields.put("legacy_index", index.name()));
         sql.add(RecordParts.fromState(helpers, key, check, fields));
         if (key.references().stream()
-                .anyMatch(reference -> key.keepsKeys() || key.orphans(reference) == Missing.KEPT)) {
-            sql.add(state.put(RunState.UNCOUNTED, table.sql(), Fields.of(table, Map.of())));
+                .anyMatch(reference -> key.keepsKeys() || key.orphans(reference) == OnMissingKey.KEPT)) {
+            sql.add(state.put(RunState.UNCOUNTED, table.sql(), StoredFields.of(table, Map.of())));
         }
         return sql;
     }

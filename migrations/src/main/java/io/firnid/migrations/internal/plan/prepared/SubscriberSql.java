@@ -2,9 +2,8 @@ package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.ColumnChange;
@@ -15,7 +14,8 @@ import io.firnid.migrations.internal.plan.live.WorkingObjects;
 import io.firnid.migrations.internal.schema.Publication;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -46,7 +46,7 @@ public final class SubscriberSql {
             for (List<Table> tree : migration.rewritten()) {
                 for (Table table : tree) {
                     // Nothing is applied to it, so its columns need only their names.
-                    Copy copy = new Copy(helpers, tree, table);
+                    TableCopy copy = new TableCopy(helpers, tree, table);
                     sql.add("CREATE TABLE IF NOT EXISTS " + copy.sql() + " ("
                             + join(concat(copy.fields, copy.hidden), field -> field.sql() + " text") + ")");
                     afterwards.add("DROP TABLE " + copy.sql());
@@ -68,12 +68,13 @@ public final class SubscriberSql {
             for (ColumnChange column : migration.columns(table)) {
 
                 if (column.isRetyped() && column.keepsTypeClass()) {
-                    sql.add(Text.dynamic(template(
-                            "(SELECT <widen> FROM pg_attribute WHERE attrelid = to_regclass(<table>) AND attname = <column> AND atttypid <> <type>::regtype)",
-                            literal(column.tableColumn().alter("TYPE " + column.baseType())),
-                            literal(table.sql()),
-                            literal(column.tableColumn().name()),
-                            literal(column.baseType()))));
+                    sql.add(SqlText.dynamic(Template.of(
+                                    "(SELECT <widen> FROM pg_attribute WHERE attrelid = to_regclass(<table>) AND attname = <column> AND atttypid <> <type>::regtype)")
+                            .with("widen", literal(column.tableColumn().alter("TYPE " + column.baseType())))
+                            .with("table", literal(table.sql()))
+                            .with("column", literal(column.tableColumn().name()))
+                            .with("type", literal(column.baseType()))
+                            .fill()));
                 }
             }
             migration
@@ -87,7 +88,7 @@ public final class SubscriberSql {
                 sql.add("ALTER TABLE IF EXISTS " + table.sql() + "\n  " + String.join(",\n  ", clauses));
             }
         }
-        return Text.comment("""
+        return SqlText.comment("""
                 Written by Firnid. Run it on each subscriber before the migration starts on the publisher.
                 A change of type rewrites the subscriber's table, and fails if a view there uses the column. To avoid both, first
                 widen that table with `firnid prepare --widen-only` and `firnid migrate --widen-only` on the subscriber.""")
@@ -95,9 +96,10 @@ public final class SubscriberSql {
                 + "\n"
                 + (afterwards.isEmpty()
                         ? ""
-                        : Text.comment("Once the subscriber has caught up with the end of the migration, run there:\n"
-                                + afterwards.stream()
-                                        .map(statement -> statement + ";\n")
-                                        .collect(joining())));
+                        : SqlText.comment(
+                                "Once the subscriber has caught up with the end of the migration, run there:\n"
+                                        + afterwards.stream()
+                                                .map(statement -> statement + ";\n")
+                                                .collect(joining())));
     }
 }

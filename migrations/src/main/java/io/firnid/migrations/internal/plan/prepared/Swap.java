@@ -2,9 +2,8 @@ package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.migrations.internal.model.HelperObjects;
 import io.firnid.migrations.internal.model.KeyChange;
@@ -25,16 +24,18 @@ import io.firnid.migrations.internal.schema.Index;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.ArrayList;
 import java.util.List;
 
 /** The one transaction in which the copies take the place of the tables. It touches only the catalog, and notes in the state what is left. */
-record Swap(HelperObjects helpers, List<Copy> copies, Dependents dependents, CopyIndexes indexes, Outcome outcome) {
+record Swap(
+        HelperObjects helpers, List<TableCopy> copies, Dependents dependents, CopyIndexes indexes, SwapTarget outcome) {
     private Rebuild rebuild() {
         Schema schema = helpers.schema();
         List<Definition> tables = schema.details().definitions().stream()
-                .filter(definition -> definition.kind() == Definition.Kind.TABLE
+                .filter(definition -> definition.kind() == Definition.ObjectKind.TABLE
                         && copies.stream().anyMatch(copy -> copy.table.oid() == definition.oid()))
                 .toList();
         return new Rebuild(
@@ -78,7 +79,7 @@ record Swap(HelperObjects helpers, List<Copy> copies, Dependents dependents, Cop
         ChangeLog log = new ChangeLog(helpers);
         Rebuild rebuild = rebuild();
         Ddl ddl = new Ddl(schema);
-        String behind = ChangeLog.giveUpIf(
+        String behind = ChangeLog.replanIf(
                 "EXISTS (SELECT FROM " + log.sql() + " WHERE rows IS NULL)",
                 "writers had left rows that were not in the copies yet");
         List<String> sql = new ArrayList<>(concat(
@@ -115,7 +116,7 @@ record Swap(HelperObjects helpers, List<Copy> copies, Dependents dependents, Cop
         sql.addAll(checks(rebuild));
         dependents.foreignKeys().forEach(key -> sql.addAll(AfterSwap.foreignKey(schema, state, rebuild, key)));
         sql.addAll(AfterSwap.notes(helpers, rebuild));
-        sql.addAll(new ViewStandIns(schema, state, dependents).park());
+        sql.addAll(new ViewStandIns(schema, state, dependents).replaceWithPlainViews());
         sql.addAll(List.of("DROP TABLE " + log.sql(), working.dropSchema()));
         sql.addAll(outcome.finish());
         return new PlanStep.Locked("Cut over", locks(), sql, true);
@@ -157,12 +158,14 @@ record Swap(HelperObjects helpers, List<Copy> copies, Dependents dependents, Cop
                 .putJson(
                         RunState.MAP,
                         key.table().sql(),
-                        template(
-                                "jsonb_build_object('drawn', <drawn>, 'highest', <highest><floor>)",
-                                RecordParts.drawn(helpers.schema(), column),
-                                highest,
-                                key.keepsKeys() && key.format() instanceof SnowflakeKeys keys
-                                        ? ", 'floor', " + keys.floorAboveKept(highest)
-                                        : ""));
+                        Template.of("jsonb_build_object('drawn', <drawn>, 'highest', <highest><floor>)")
+                                .with("drawn", RecordParts.sequencePosition(helpers.schema(), column))
+                                .with("highest", highest)
+                                .with(
+                                        "floor",
+                                        key.keepsKeys() && key.format() instanceof SnowflakeKeys keys
+                                                ? ", 'floor', " + keys.floorAboveKept(highest)
+                                                : "")
+                                .fill());
     }
 }

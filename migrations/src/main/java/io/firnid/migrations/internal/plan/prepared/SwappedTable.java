@@ -2,8 +2,7 @@ package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
 import static io.firnid.jdbc.internal.Sql.literal;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.ColumnDefaults;
@@ -15,14 +14,15 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Sequence;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.sql.Text;
+import io.firnid.migrations.internal.sql.SqlText;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
 /** What passes from a table to its copy in the swap: its owner, its sequences, its name, its defaults and its storage parameters. */
-record SwappedTable(HelperObjects helpers, Copy copy) {
+record SwappedTable(HelperObjects helpers, TableCopy copy) {
     /** Brings the copy into its table's schema. */
     List<String> move() {
         return helpers.hasPrivateSchema()
@@ -31,7 +31,7 @@ record SwappedTable(HelperObjects helpers, Copy copy) {
     }
 
     private String moved() {
-        return copy.table.beside(copy.name());
+        return copy.table.inSameSchema(copy.name());
     }
 
     /** While the table is still there. */
@@ -102,22 +102,27 @@ record SwappedTable(HelperObjects helpers, Copy copy) {
                 sql.add(own.alter("ADD "
                         + sequence.identity(
                                 column, change.map(ColumnChange::baseType).orElse(sequence.type()))));
-                sql.add(template(
-                        "SELECT setval(<name>, split_part(<position>, ' ', 1)::bigint, split_part(<position>, ' ', 2)::boolean)",
-                        literal(sequence.name()),
-                        "current_setting(" + position(column) + ")"));
+                sql.add(Template.of(
+                                "SELECT setval(<name>, split_part(<position>, ' ', 1)::bigint, split_part(<position>, ' ', 2)::boolean)")
+                        .with("name", literal(sequence.name()))
+                        .with("position", "current_setting(" + position(column) + ")")
+                        .fill());
                 sql.add(Ddl.revokeDefaults(sequence.name()));
                 sql.addAll(Ddl.comment("SEQUENCE " + sequence.name(), sequence.comment()));
                 sequence.grants().forEach(grant -> sql.add(Ddl.grant(grant, " ON SEQUENCE " + sequence.name())));
             });
         }
-        for (Copy.Field field : copy.fields.stream().filter(Copy.Field::notNull).toList()) {
+        for (TableCopy.CopyColumn field :
+                copy.fields.stream().filter(TableCopy.CopyColumn::notNull).toList()) {
             CopyConstraints.notNullName(helpers.schema(), copy, field)
-                    .ifPresent(name -> sql.add(Text.dynamic(
-                            template("""
+                    .ifPresent(name -> sql.add(SqlText.dynamic(Template.of("""
                     (SELECT format('ALTER TABLE %s RENAME CONSTRAINT %I TO %I', conrelid::regclass, conname, <name>)
                      FROM pg_constraint JOIN pg_attribute ON attrelid = conrelid AND conkey = ARRAY[attnum]
-                     WHERE conrelid = <table>::regclass AND contype = 'n' AND coninhcount = 0 AND attname = <column> AND conname <> <name>)""", literal(name), literal(copy.table.sql()), literal(field.name())))));
+                     WHERE conrelid = <table>::regclass AND contype = 'n' AND coninhcount = 0 AND attname = <column> AND conname <> <name>)""")
+                            .with("name", literal(name))
+                            .with("table", literal(copy.table.sql()))
+                            .with("column", literal(field.name()))
+                            .fill())));
         }
         return sql;
     }

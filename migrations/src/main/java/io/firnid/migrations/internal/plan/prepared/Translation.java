@@ -1,13 +1,13 @@
 package io.firnid.migrations.internal.plan.prepared;
 
-import static io.firnid.migrations.internal.sql.Text.template;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.migrations.internal.model.ColumnChange;
 import io.firnid.migrations.internal.model.HelperObjects;
-import io.firnid.migrations.internal.model.Missing;
+import io.firnid.migrations.internal.model.OnMissingKey;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.sql.Template;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -38,8 +38,8 @@ record Translation(HelperObjects helpers) {
                     .map(other -> has(other, key))
                     .collect(joining(" OR ", "(", reference.otherKeys().isEmpty() ? "false)" : ")"));
             String orphan = key + " IS NOT NULL AND NOT (" + own + ") AND NOT " + others;
-            Optional<String> refused = link.orphans() == Missing.IMPOSSIBLE
-                            || (link.orphans() == Missing.NULL
+            Optional<String> refused = link.orphans() == OnMissingKey.IMPOSSIBLE
+                            || (link.orphans() == OnMissingKey.NULL
                                     && column.tableColumn().column().notNull()
                                     && !array)
                     ? Optional.of("true")
@@ -89,10 +89,10 @@ record Translation(HelperObjects helpers) {
     }
 
     /** The hidden column that keeps the old keys of such a column, as text. */
-    Copy.Field held(ColumnChange column) {
+    TableCopy.CopyColumn held(ColumnChange column) {
         String old = "t." + column.tableColumn().sql();
         boolean array = column.tableColumn().column().isArray();
-        return new Copy.Field(
+        return new TableCopy.CopyColumn(
                 heldName(column),
                 (array ? "text[]" : "text") + " COLLATE \"C\"",
                 false,
@@ -118,16 +118,17 @@ record Translation(HelperObjects helpers) {
     String joins(ColumnChange column) {
         return column.translated().stream()
                 .filter(Translation::isJoined)
-                .map(link -> template(
-                        " LEFT JOIN LATERAL (SELECT m.new_key FROM <map> m WHERE m.old_key = t.<column> OFFSET 0) <alias> ON true",
-                        helpers.map(link.key()),
-                        column.tableColumn().sql(),
-                        alias(link)))
+                .map(link -> Template.of(
+                                " LEFT JOIN LATERAL (SELECT m.new_key FROM <map> m WHERE m.old_key = t.<column> OFFSET 0) <alias> ON true")
+                        .with("map", helpers.map(link.key()))
+                        .with("column", column.tableColumn().sql())
+                        .with("alias", alias(link))
+                        .fill())
                 .collect(joining());
     }
 
     private static boolean isJoined(ColumnChange.Link link) {
-        return link.orphans() == Missing.IMPOSSIBLE
+        return link.orphans() == OnMissingKey.IMPOSSIBLE
                 && link.reference() instanceof Reference.Single
                 && !link.reference().isText();
     }
@@ -144,7 +145,7 @@ record Translation(HelperObjects helpers) {
 
     private String lookup(ColumnChange.Link link, String old) {
         String mapped = mapped(link, old);
-        return link.missing() == Missing.KEPT ? "coalesce(" + mapped + ", " + old + ")" : mapped;
+        return link.missing() == OnMissingKey.KEPT ? "coalesce(" + mapped + ", " + old + ")" : mapped;
     }
 
     private String has(TableColumn key, String value) {

@@ -12,7 +12,7 @@ import java.util.List;
  * @param publishingSlots the other logical slots
  *
  */
-public record Server(
+public record ServerFacts(
         int major,
         List<String> searchPath,
         boolean superuser,

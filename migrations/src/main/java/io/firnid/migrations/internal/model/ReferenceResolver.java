@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.model;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.Findings;
@@ -13,8 +13,8 @@ import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
 import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.TableRequest;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.KeyRecord;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.Set;
 
 /** Finds every column that holds a key: through foreign keys at any depth, and through what the user declared. */
-public record References(Schema schema, Findings findings) {
+public record ReferenceResolver(Schema schema, Findings findings) {
     /** The references to a key. One of a type that cannot follow, or that has a second parent, is a finding. */
     public List<Reference> to(TableColumn key, List<Reference> declared) {
         return to(key, declared, false);
@@ -100,7 +100,7 @@ public record References(Schema schema, Findings findings) {
         Map<List<String>, Set<TableColumn>> parents = recordedParents();
         for (KeyChange change : changes) {
             change.references().stream()
-                    .filter(References::mayBeShared)
+                    .filter(ReferenceResolver::mayBeShared)
                     .forEach(reference -> parents.computeIfAbsent(
                                     KeyRecord.names(reference.tableColumn()), absent -> new LinkedHashSet<>())
                             .addAll(List.of(change.source(), change.key())));
@@ -149,14 +149,14 @@ public record References(Schema schema, Findings findings) {
         // An online migration was declared with the old columns. Its record holds those that took over.
         List<Reference> declared =
                 new ArrayList<>(record.isOnline() ? List.of() : new NameLookup(schema, findings).declared(request));
-        declared.addAll(recorded(record, Set.copyOf(dismissed(record, request))));
+        declared.addAll(recorded(record, Set.copyOf(withdrawn(record, request))));
         return sharing(record.key(), to(record.key(), declared), declared.isEmpty() ? Map.of() : recordedParents());
     }
 
     /** The references that a record holds. A declared one that is gone is a finding, unless it is among those dismissed. */
-    public List<Reference> recorded(KeyRecord record, Set<Fields> dismissed) {
+    public List<Reference> recorded(KeyRecord record, Set<StoredFields> dismissed) {
         List<Reference> declared = new ArrayList<>();
-        for (Fields recorded : record.references()) {
+        for (StoredFields recorded : record.references()) {
             Optional<Reference> reference = find(recorded);
             reference.ifPresent(declared::add);
             String name = String.join(".", KeyRecord.names(recorded));
@@ -173,7 +173,7 @@ public record References(Schema schema, Findings findings) {
     }
 
     /** The recorded references that are gone, and that a request disowns, or declares with another type column. */
-    public List<Fields> dismissed(KeyRecord record, TableRequest request) {
+    public List<StoredFields> withdrawn(KeyRecord record, TableRequest request) {
         return record.references().stream()
                 .filter(recorded -> find(recorded).isEmpty())
                 .filter(recorded -> request.unrelated().stream().anyMatch(name -> spells(name, recorded))
@@ -183,7 +183,7 @@ public record References(Schema schema, Findings findings) {
                 .toList();
     }
 
-    private boolean spells(ColumnName name, Fields recorded) {
+    private boolean spells(ColumnName name, StoredFields recorded) {
         String column = recorded.text("column");
         return (name.table().equals(recorded.text("table"))
                         || schema.readings(name.table())
@@ -192,7 +192,7 @@ public record References(Schema schema, Findings findings) {
     }
 
     /** A recorded reference, unless its table, its column or its type column is gone. */
-    Optional<Reference> find(Fields recorded) {
+    Optional<Reference> find(StoredFields recorded) {
         Optional<TableColumn> tableColumn = recorded.table(schema)
                 .filter(Table::isTable)
                 .flatMap(table -> schema.column(table, recorded.text("column")))

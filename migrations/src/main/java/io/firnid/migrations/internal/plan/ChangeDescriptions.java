@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.plan;
 
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.model.ColumnChange;
@@ -14,8 +14,8 @@ import java.util.Map;
 import java.util.function.Function;
 
 /** What a migration does to each table, in words. */
-public final class Changes {
-    private Changes() {}
+public final class ChangeDescriptions {
+    private ChangeDescriptions() {}
 
     /** The words for each table. {@code names} gives the column that takes over from one, online */
     public static Map<Table, List<String>> of(Migration migration, Function<TableColumn, String> names) {

@@ -1,9 +1,8 @@
 package io.firnid.migrations.internal.plan.prepared;
 
 import static io.firnid.jdbc.internal.Sql.identifier;
-import static io.firnid.migrations.internal.sql.Text.concat;
-import static io.firnid.migrations.internal.sql.Text.join;
-import static io.firnid.migrations.internal.sql.Text.template;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -18,6 +17,7 @@ import io.firnid.migrations.internal.schema.Column;
 import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
+import io.firnid.migrations.internal.sql.Template;
 import io.firnid.migrations.internal.state.RunState;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The private copy of one table or partition: its name, its columns, and the SQL that makes its rows from the table's. */
-final class Copy {
+final class TableCopy {
     /** In each row of a copy, the place of the row that it was made from. */
     static final String SOURCE = "firnid_source";
 
@@ -47,7 +47,7 @@ final class Copy {
      * @param original the table's column that it stands for; null if the migration adds it
      * @param value SQL over the table's row {@code t}; empty for a generated column
      */
-    record Field(
+    record CopyColumn(
             String name,
             String type,
             boolean notNull,
@@ -59,10 +59,10 @@ final class Copy {
     }
 
     final Table table;
-    final List<Field> fields = new ArrayList<>();
+    final List<CopyColumn> fields = new ArrayList<>();
 
     /** The columns that the swap drops. Besides the source, they hold old references, by which the children of a key are found. */
-    final List<Field> hidden = new ArrayList<>();
+    final List<CopyColumn> hidden = new ArrayList<>();
 
     final Map<String, ColumnChange> changes = new HashMap<>();
     private final HelperObjects helpers;
@@ -70,7 +70,7 @@ final class Copy {
     private final Table root;
     private final boolean routed;
 
-    Copy(HelperObjects helpers, List<Table> tree, Table table) {
+    TableCopy(HelperObjects helpers, List<Table> tree, Table table) {
         Migration migration = helpers.migration();
         Schema schema = helpers.schema();
         this.helpers = helpers;
@@ -82,12 +82,12 @@ final class Copy {
                         && migration
                                 .partitionColumns(root)
                                 .contains(column.tableColumn().name()));
-        hidden.add(new Field(SOURCE, "tid", false, null, "t.ctid"));
+        hidden.add(new CopyColumn(SOURCE, "tid", false, null, "t.ctid"));
         if (routed) {
-            hidden.add(new Field(SOURCE_TABLE, "oid", false, null, "t.tableoid"));
+            hidden.add(new CopyColumn(SOURCE_TABLE, "oid", false, null, "t.tableoid"));
         }
         Optional<PublicIdChange> publicId = migration.publicId(root);
-        List<Field> added = new ArrayList<>();
+        List<CopyColumn> added = new ArrayList<>();
         for (Column column : schema.columns(table)) {
             TableColumn origin = schema.origin(table, column.name());
             Optional<ColumnChange> change = migration.columns(origin.table()).stream()
@@ -96,7 +96,7 @@ final class Copy {
             change.ifPresent(found -> changes.put(helpers.name(origin), found));
             change.filter(translation::outlivesParents).ifPresent(found -> hidden.add(translation.held(found)));
             if (helpers.online()) {
-                change.ifPresent(found -> added.add(new Field(
+                change.ifPresent(found -> added.add(new CopyColumn(
                         helpers.name(origin),
                         HelperObjects.addedType(found),
                         found.isKey(),
@@ -111,13 +111,13 @@ final class Copy {
                             .isPresent()
                     && migration.drops(table, column.name())) {
                 // It stays, empty, until the swap has put back the table's grants and comments.
-                fields.add(new Field(
+                fields.add(new CopyColumn(
                         column.name(), column.type() + column.collation(), false, column, EMPTY + column.type()));
                 continue;
             }
             Optional<PublicIdChange> completed = publicId.filter(id -> id.name().equals(column.name()));
             String own = "t." + column.sql();
-            fields.add(new Field(
+            fields.add(new CopyColumn(
                     column.name(),
                     change.map(ColumnChange::type).orElse(column.type()) + column.collation(),
                     column.notNull() || completed.isPresent(),
@@ -131,24 +131,24 @@ final class Copy {
         fields.addAll(added);
         newKeys()
                 .filter(key -> key.restored().isPresent())
-                .ifPresent(key -> hidden.add(new Field(
+                .ifPresent(key -> hidden.add(new CopyColumn(
                         OLD_KEY, key.oldType(), false, null, "t." + key.key().sql())));
         migration
                 .key(root)
                 .filter(key -> !key.becomesPublicId() && !helpers.online())
                 .ifPresent(key -> key.legacyColumn()
-                        .ifPresent(name -> fields.add(new Field(
+                        .ifPresent(name -> fields.add(new CopyColumn(
                                 name,
                                 key.key().column().baseType(),
                                 false,
                                 null,
                                 "t." + key.key().sql()))));
         publicId.filter(id -> id.existing() == null)
-                .ifPresent(id -> fields.add(new Field(id.name(), "uuid", true, null, id.value("t."))));
+                .ifPresent(id -> fields.add(new CopyColumn(id.name(), "uuid", true, null, id.value("t."))));
     }
 
     static String name(Table table, RunState state) {
-        return "firnid_copy_" + table.oid() + "_" + state.mark();
+        return "firnid_copy_" + table.oid() + "_" + state.nameSuffix();
     }
 
     String name() {
@@ -234,10 +234,11 @@ final class Copy {
 
     /** The statement that copies the rows which meet a condition. */
     String insert(String condition) {
-        List<Field> written = concat(fields, hidden).stream()
+        List<CopyColumn> written = concat(fields, hidden).stream()
                 .filter(field -> !field.value().isEmpty())
                 .toList();
-        return "INSERT INTO " + target() + " (" + join(written, Field::sql) + ")\nSELECT " + join(written, Field::value)
+        return "INSERT INTO " + target() + " (" + join(written, CopyColumn::sql) + ")\nSELECT "
+                + join(written, CopyColumn::value)
                 + "\n"
                 + rows(condition
                         + blocked().map(blocked -> " AND NOT (" + blocked + ")").orElse(""));
@@ -245,35 +246,41 @@ final class Copy {
 
     /** A query of the places in a window at which the copy differs from the table, byte for byte. */
     String differences() {
-        List<Field> compared = fields.stream()
+        List<CopyColumn> compared = fields.stream()
                 .filter(field -> !field.value().isEmpty() && !field.value().contains(PublicIdChange.RANDOM))
                 .toList();
-        return template(
-                        """
+        return Template.of("""
                 SELECT coalesce(wanted.place, found.place)
                 FROM (SELECT t.ctid, ROW(<values>) <rows>) wanted(place, image)
                 FULL JOIN (SELECT c.<source>, ROW(<columns>) <copied>) found(place, image) ON wanted.place = found.place
-                WHERE (wanted.image *= found.image) IS NOT TRUE""",
-                        join(
-                                compared,
-                                field -> changes.containsKey(field.name())
-                                        ? "(" + field.value() + ")::"
-                                                + requireNonNull(changes.get(field.name()))
-                                                        .baseType()
-                                        : plain(field, field.value())),
-                        rows(PlanStep.Scan.within("t.ctid")
-                                + blocked()
-                                        .map(blocked -> " AND NOT (" + blocked + ")")
-                                        .orElse("")),
-                        SOURCE,
-                        join(
-                                compared,
-                                field -> changes.containsKey(field.name())
-                                        ? "c." + field.sql() + "::"
-                                                + requireNonNull(changes.get(field.name()))
-                                                        .baseType()
-                                        : plain(field, "c." + field.sql())),
-                        copied(PlanStep.Scan.within("c." + SOURCE)))
+                WHERE (wanted.image *= found.image) IS NOT TRUE""")
+                        .with(
+                                "values",
+                                join(
+                                        compared,
+                                        field -> changes.containsKey(field.name())
+                                                ? "(" + field.value() + ")::"
+                                                        + requireNonNull(changes.get(field.name()))
+                                                                .baseType()
+                                                : plain(field, field.value())))
+                        .with(
+                                "rows",
+                                rows(PlanStep.Scan.within("t.ctid")
+                                        + blocked()
+                                                .map(blocked -> " AND NOT (" + blocked + ")")
+                                                .orElse("")))
+                        .with("source", SOURCE)
+                        .with(
+                                "columns",
+                                join(
+                                        compared,
+                                        field -> changes.containsKey(field.name())
+                                                ? "c." + field.sql() + "::"
+                                                        + requireNonNull(changes.get(field.name()))
+                                                                .baseType()
+                                                : plain(field, "c." + field.sql())))
+                        .with("copied", copied(PlanStep.Scan.within("c." + SOURCE)))
+                        .fill()
                 + blocked()
                         .map(blocked ->
                                 "\nUNION ALL SELECT t.ctid " + rows(PlanStep.Scan.within("t.ctid") + " AND " + blocked))
@@ -281,7 +288,7 @@ final class Copy {
     }
 
     /** A legacy key has lost its key's domain. */
-    private static String plain(Field field, String value) {
+    private static String plain(CopyColumn field, String value) {
         return field.original() == null ? value + "::" + field.type() : value;
     }
 

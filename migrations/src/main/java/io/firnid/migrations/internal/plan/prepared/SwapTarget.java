@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Map;
 
 /** What a way adds to the copies, and what it does in the swap besides exchanging them for the tables. */
-public interface Outcome {
+public interface SwapTarget {
     /** The indexes that the tables gain. */
     List<Index> newIndexes();
 

@@ -13,7 +13,7 @@ import java.util.Set;
 import java.util.concurrent.TimeUnit;
 
 /** Holds a run's writes back: to its rate limit, while it is paused, and while a replica or the reader of a logical slot lags. */
-final class Throttle {
+final class WriteThrottle {
     /** What only stores the log, as pg_receivewal does, never replays it. */
     private static final String REPLICAS = """
             SELECT coalesce(max(extract(epoch FROM replay_lag) * 1000) FILTER (WHERE replay_lsn IS NOT NULL), 0)::bigint,
@@ -43,7 +43,7 @@ final class Throttle {
 
     private long limit;
 
-    Throttle(Session session, Pace pace) {
+    WriteThrottle(Session session, Pace pace) {
         this.session = session;
         this.database = session.database;
         this.pace = pace;
@@ -62,13 +62,13 @@ final class Throttle {
             if (left <= TimeUnit.SECONDS.toNanos(1)) {
                 return;
             }
-            limit = session.notes.goAhead(pace);
+            limit = session.notes.awaitUnpaused(pace);
         }
     }
 
     /** Returns when the next batch may be written. */
     void before() throws SQLException {
-        limit = session.notes.goAhead(pace);
+        limit = session.notes.awaitUnpaused(pace);
         Backoff backoff = new Backoff(pace);
         boolean first = true;
         for (Optional<String> lagging = lagging(); lagging.isPresent(); lagging = lagging(), first = false) {
@@ -87,7 +87,7 @@ final class Throttle {
                         REPLICAS, row -> new Replicas(row.getLong(1), row.getBoolean(2), row.getBoolean(3)))
                 .get(0);
         if (replicas.hidden()) {
-            blind("the replicas", "pg_monitor");
+            warnCannotSee("the replicas", "pg_monitor");
         }
         if (replicas.lagMillis() > pace.maxLag().toMillis()) {
             return Optional.of("a replica");
@@ -97,7 +97,7 @@ final class Throttle {
 
     private Optional<String> laggingSlot() throws SQLException {
         if (!database.holds("SELECT has_function_privilege('pg_catalog.pg_current_wal_insert_lsn()', 'EXECUTE')")) {
-            blind("the logical slots", "EXECUTE on pg_current_wal_insert_lsn()");
+            warnCannotSee("the logical slots", "EXECUTE on pg_current_wal_insert_lsn()");
             return Optional.empty();
         }
         for (Slot slot :
@@ -115,7 +115,7 @@ final class Throttle {
         return Optional.empty();
     }
 
-    private void blind(String what, String right) {
+    private void warnCannotSee(String what, String right) {
         if (said.add(what)) {
             session.progress.note("This role cannot see how far " + what
                     + " lag, so the backfill will not pause for them. Grant it " + right + ", or set a rate limit.");

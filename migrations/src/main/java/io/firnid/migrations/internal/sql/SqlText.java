@@ -1,52 +1,23 @@
 package io.firnid.migrations.internal.sql;
 
 import static io.firnid.jdbc.internal.Sql.literal;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.jdbc.internal.Sql;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.zip.CRC32;
 
 /** Builds SQL text. */
-public final class Text {
+public final class SqlText {
     private static final int NAME_BYTES = 63;
-    private static final Pattern HOLE = Pattern.compile("<([a-z_]+)>");
 
-    private Text() {}
-
-    /** Fills the holes of a template, which take the values in the order of their first appearance. */
-    public static String template(String text, Object... values) {
-        Map<String, Object> named = new HashMap<>();
-        HOLE.matcher(text).results().forEach(hole -> {
-            if (!named.containsKey(hole.group(1))) {
-                named.put(hole.group(1), values[named.size()]);
-            }
-        });
-        if (named.size() != values.length) {
-            throw new IllegalArgumentException(values.length + " values for " + named.keySet());
-        }
-        return fill(text, named);
-    }
-
-    /**
-     * Replaces each {@code <name>} in one pass, so that nothing in a value is taken for a hole. Values are not
-     * indented: a line break in one may lie inside a quoted name.
-     */
-    public static String fill(String text, Map<String, ?> values) {
-        return HOLE.matcher(text.stripTrailing())
-                .replaceAll(hole -> Matcher.quoteReplacement(
-                        requireNonNull(values.get(hole.group(1)), hole.group()).toString()));
-    }
+    private SqlText() {}
 
     /** The items' texts, with commas between them. */
     public static <T> String join(Collection<T> items, Function<? super T, String> text) {
@@ -89,16 +60,18 @@ public final class Text {
 
     /** SQL that spells a count as "1 row" or "12 rows". */
     public static String rows(String count) {
-        return template("(<n> || CASE <n> WHEN 1 THEN ' row' ELSE ' rows' END)", count);
+        return Template.of("(<n> || CASE <n> WHEN 1 THEN ' row' ELSE ' rows' END)")
+                .with("n", count)
+                .fill();
     }
 
     /** SQL for a JSON object whose values are all text. */
     public static String json(Map<String, ?> fields) {
         Map<String, ?> sorted = new TreeMap<>(fields);
-        return template(
-                "jsonb_object(ARRAY[<names>]::text[], ARRAY[<values>]::text[])",
-                join(sorted.keySet(), Sql::literal),
-                join(sorted.values(), value -> literal(String.valueOf(value))));
+        return Template.of("jsonb_object(ARRAY[<names>]::text[], ARRAY[<values>]::text[])")
+                .with("names", join(sorted.keySet(), Sql::literal))
+                .with("values", join(sorted.values(), value -> literal(String.valueOf(value))))
+                .fill();
     }
 
     /** The stem, shortened at a character's edge so that with the suffix it is a name PostgreSQL keeps whole. */

@@ -1,13 +1,13 @@
 package io.firnid.migrations.internal.spec;
 
-import static io.firnid.migrations.internal.sql.Text.join;
+import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import java.util.List;
 import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** Where a request was written, so that a remedy can give the very line to add there. */
-public enum Form {
+public enum RequestSyntax {
     JAVA,
     COMMAND_LINE,
     SPEC_FILE;
@@ -29,7 +29,7 @@ public enum Form {
                         + Pattern.compile("-(.)")
                                 .matcher(option)
                                 .replaceAll(word -> word.group(1).toUpperCase(Locale.ROOT))
-                        + "(" + join(values, Form::quoted) + ")";
+                        + "(" + join(values, RequestSyntax::quoted) + ")";
             case COMMAND_LINE ->
                 "--" + option
                         + (values.isEmpty() ? "" : plain ? " " + value : " '" + value.replace("'", "'\\''") + "'");

@@ -1,11 +1,11 @@
 package io.firnid.migrations.internal.run;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Acceptance;
+import io.firnid.migrations.internal.finding.BlockedException;
 import io.firnid.migrations.internal.finding.Check;
-import io.firnid.migrations.internal.finding.Refusal;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.plan.PlanDraft;
 import io.firnid.migrations.internal.schema.Schema;
@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.function.Function;
 
 /** Plans a request from a new snapshot, and refuses it for whatever blocks. */
-final class Planning {
+final class CheckedPlanning {
 
     private final Session session;
     private final Database database;
@@ -29,14 +29,14 @@ final class Planning {
     private final List<TableRequest> requests;
     private List<RuleFinding> tried = List.of();
 
-    Planning(Session session, List<TableRequest> requests) {
+    CheckedPlanning(Session session, List<TableRequest> requests) {
         this.session = session;
         this.database = session.database;
         this.options = session.options;
         this.requests = requests;
     }
 
-    PlanDraft look(Function<Schema, PlanDraft> planner) throws SQLException {
+    PlanDraft plan(Function<Schema, PlanDraft> planner) throws SQLException {
         session.doing = "reading the database";
         return planner.apply(session.snapshot(requests)).with(tried);
     }
@@ -59,7 +59,7 @@ final class Planning {
      * The findings, or a refusal with every one that blocks. A run in place has the checks of the rows among its steps, so
      * it needs them here only to make a refusal complete.
      */
-    List<RuleFinding> admit(PlanDraft draft, boolean checkRows) {
+    List<RuleFinding> refuseIfBlocked(PlanDraft draft, boolean checkRows) {
         List<RuleFinding> findings = new ArrayList<>(accepted(draft).apply(draft.findings()));
         for (Check check :
                 checkRows || findings.stream().anyMatch(RuleFinding::blocks) ? draft.checks() : List.<Check>of()) {
@@ -70,7 +70,7 @@ final class Planning {
                         .of(check.subject(), "The data could not be checked: " + Database.reason(e) + ".", ""));
             }
         }
-        Refusal.ifBlocked(findings);
+        BlockedException.ifBlocked(findings);
         return findings;
     }
 

@@ -5,15 +5,15 @@ import static java.util.stream.Collectors.joining;
 import java.util.List;
 
 /** Ends a run because of findings. The public API turns it into its own exception. */
-public final class Refusal extends RuntimeException {
+public final class BlockedException extends RuntimeException {
     private final List<RuleFinding> findings;
 
-    public Refusal(List<RuleFinding> findings) {
+    public BlockedException(List<RuleFinding> findings) {
         super(findings.stream().map(RuleFinding::text).collect(joining("\n")));
         this.findings = List.copyOf(findings);
     }
 
-    public Refusal(RuleFinding finding) {
+    public BlockedException(RuleFinding finding) {
         this(List.of(finding));
     }
 
@@ -22,7 +22,7 @@ public final class Refusal extends RuntimeException {
         List<RuleFinding> blocking =
                 findings.stream().filter(RuleFinding::blocks).distinct().toList();
         if (!blocking.isEmpty()) {
-            throw new Refusal(blocking);
+            throw new BlockedException(blocking);
         }
     }
 

@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.model;
 
-import static io.firnid.migrations.internal.sql.Text.concat;
+import static io.firnid.migrations.internal.sql.SqlText.concat;
 
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.finding.Way;
@@ -9,8 +9,8 @@ import io.firnid.migrations.internal.schema.Schema;
 import io.firnid.migrations.internal.schema.StoredState;
 import io.firnid.migrations.internal.schema.Table;
 import io.firnid.migrations.internal.schema.TableColumn;
-import io.firnid.migrations.internal.state.Fields;
 import io.firnid.migrations.internal.state.RunState;
+import io.firnid.migrations.internal.state.StoredFields;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -26,14 +26,15 @@ import java.util.Set;
  * @param columns the columns to drop
  * @param oldNames for those that have taken over from another, the name of that
  */
-public record Rollback(Schema schema, RunState state, List<TableColumn> columns, Map<TableColumn, String> oldNames) {
+public record AddedObjects(
+        Schema schema, RunState state, List<TableColumn> columns, Map<TableColumn, String> oldNames) {
     /** What goes. A run that is to {@code restart} keeps the random public IDs that it has given out */
-    public static Rollback of(Schema schema, RunState state, boolean dropPublicIds, boolean restart) {
+    public static AddedObjects of(Schema schema, RunState state, boolean dropPublicIds, boolean restart) {
         boolean online = state.way() == Way.ONLINE;
         boolean added = state.swapped() || state.hasHelperColumns();
         List<TableColumn> columns = new ArrayList<>(marked(schema, state));
         Map<TableColumn, String> oldNames = new HashMap<>();
-        for (Fields entry : state.columns()) {
+        for (StoredFields entry : state.columns()) {
             column(schema, state, entry).filter(column -> online && added).ifPresent(column -> {
                 columns.add(column);
                 oldNames.put(column, entry.text("old"));
@@ -41,24 +42,25 @@ public record Rollback(Schema schema, RunState state, List<TableColumn> columns,
         }
         // From constrain on, the new release of an online run may have put public IDs in URLs.
         if (dropPublicIds || !online || !state.reached(Phase.CONSTRAIN)) {
-            for (Fields entry : state.entries(RunState.PUBLIC_ID).values()) {
+            for (StoredFields entry : state.entries(RunState.PUBLIC_ID).values()) {
                 column(schema, state, entry)
                         .filter(column -> (added || entry.is("kept"))
                                 && !(restart && column.column().hasDefault()))
                         .ifPresent(columns::add);
             }
         }
-        return new Rollback(schema, state, columns, oldNames);
+        return new AddedObjects(schema, state, columns, oldNames);
     }
 
-    private static Optional<TableColumn> column(Schema schema, RunState state, Fields entry) {
+    private static Optional<TableColumn> column(Schema schema, RunState state, StoredFields entry) {
         return state.locate(schema, entry).flatMap(table -> schema.column(table, entry.text("new")));
     }
 
     /** The helper columns of a preparation of format 1, in whichever tables they are now; but not in a plain copy of one, or in another role's. */
     private static List<TableColumn> marked(Schema schema, RunState state) {
         return schema.parts().columns().stream()
-                .filter(column -> !column.inherited() && column.name().endsWith(StoredState.HELPER + state.mark()))
+                .filter(column ->
+                        !column.inherited() && column.name().endsWith(StoredState.HELPER + state.nameSuffix()))
                 .map(column -> new TableColumn(schema.table(column.table()), column))
                 .filter(column ->
                         column.table().isTable() && schema.facts(column.table()).owned())
@@ -78,7 +80,7 @@ public record Rollback(Schema schema, RunState state, List<TableColumn> columns,
     /** Whether a foreign key is the run's own. */
     public boolean owns(Constraint key) {
         return !key.inherited()
-                && (key.name().endsWith(StoredState.HELPER + state.mark())
+                && (key.name().endsWith(StoredState.HELPER + state.nameSuffix())
                         ? schema.facts(schema.table(key.table())).owned()
                         : drops(key.table(), key.columns()) && drops(key.parent(), key.parentColumns()));
     }

@@ -9,8 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 
 /** One flat JSON object that was stored. Readers ignore the fields that they do not know. */
-public record Fields(Map<String, String> values) {
-    public static final Fields NONE = new Fields(Map.of());
+public record StoredFields(Map<String, String> values) {
+    public static final StoredFields NONE = new StoredFields(Map.of());
 
     public Optional<String> find(String field) {
         return Optional.ofNullable(values.get(field));
