@@ -24,6 +24,7 @@ module io.firnid {
             io.firnid.jdbc,
             io.firnid.zookeeper;
     exports io.firnid.internal.text to
+            io.firnid.hibernate,
             io.firnid.jdbc,
             io.firnid.spring;
 

@@ -1,6 +1,6 @@
 package io.firnid;
 
-import io.firnid.internal.lease.WitnessFields;
+import io.firnid.internal.lease.WitnessStatus;
 
 /**
  * One way in which Firnid notices that a lease store has lost writes, as in a failover or a restore. Any witness that
@@ -10,7 +10,7 @@ import io.firnid.internal.lease.WitnessFields;
 public interface Witness {
     /** For a lease store to describe a witness of its own. */
     static Witness of(String name, boolean working, String description) {
-        return new WitnessFields(name, working, description);
+        return new WitnessStatus(name, working, description);
     }
 
     /** A short name in lower case, such as {@code timeline}. */

@@ -45,7 +45,7 @@ public final class SettingKeys {
                 return known.endsWith(".") ? typed : known;
             }
         }
-        if (Providers.ownerOf(typed).isPresent()) {
+        if (StoreProviders.ownerOf(typed).isPresent()) {
             return typed;
         }
         throw unknown(

@@ -148,17 +148,17 @@ public final class Settings {
         read("max-clock-wait", Typed::duration).ifPresent(builder::maxClockWait);
         read("clock-policy", (what, text) -> Typed.choice(what, text, ClockPolicy.class))
                 .ifPresent(builder::clockPolicy);
-        return builder.machineIds(new SourceChoice(this, dataSource).machineIds());
+        return builder.machineIds(new MachineIdSettings(this, dataSource).machineIds());
     }
 
     /** The name of the store that these settings choose or imply. */
     public String store() {
-        return SourceChoice.storeName(this);
+        return MachineIdSettings.storeName(this);
     }
 
     List<String> storesWithSettings() {
         return values.keySet().stream()
-                .flatMap(key -> key.equals("state-file") ? Stream.of("file") : Providers.ownerOf(key).stream())
+                .flatMap(key -> key.equals("state-file") ? Stream.of("file") : StoreProviders.ownerOf(key).stream())
                 .distinct()
                 .toList();
     }

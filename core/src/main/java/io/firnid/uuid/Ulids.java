@@ -18,7 +18,8 @@ import java.util.regex.Pattern;
  * class path.
  */
 public final class Ulids {
-    private static final Library LIBRARY = Library.of("com.github.f4b6a3:ulid-creator", "com.github.f4b6a3.ulid.Ulid");
+    private static final OptionalLibrary LIBRARY =
+            OptionalLibrary.of("com.github.f4b6a3:ulid-creator", "com.github.f4b6a3.ulid.Ulid");
 
     /** The library also takes lower case, I, L and O, which would give a key many spellings. */
     private static final Pattern TEXT = Pattern.compile("[0-7][0-9A-HJKMNP-TV-Z]{25}");
@@ -31,13 +32,13 @@ public final class Ulids {
      */
     public static UUID next() {
         LIBRARY.require();
-        return Source.PROCESS.next();
+        return UlidLibrary.PROCESS.next();
     }
 
     /** The key's 26 characters. */
     public static String encode(UUID key) {
         LIBRARY.require();
-        return Source.encode(key);
+        return UlidLibrary.encode(key);
     }
 
     /**
@@ -51,7 +52,7 @@ public final class Ulids {
             throw new MalformedIdException(Typed.quote(text) + " is not a ULID, which is 26 digits and capitals other"
                     + " than I, L, O and U, starting with 0 to 7.");
         }
-        return Source.decode(text.toString());
+        return UlidLibrary.decode(text.toString());
     }
 
     /** When the key was made. */
@@ -69,15 +70,15 @@ public final class Ulids {
         return Timestamps.at(time, 0xFFFF, -1);
     }
 
-    static final class Source {
-        static final Rising PROCESS = on(InstantSource.system());
+    static final class UlidLibrary {
+        static final MonotonicKeys PROCESS = on(InstantSource.system());
 
-        private Source() {}
+        private UlidLibrary() {}
 
-        static Rising on(InstantSource clock) {
+        static MonotonicKeys on(InstantSource clock) {
             // The factory may read its own clock once, to start from; every key is then given its time.
             UlidFactory factory = UlidFactory.newMonotonicInstance(new SecureRandom(), () -> 0);
-            return new Rising(clock, millis -> factory.create(millis).toUuid());
+            return new MonotonicKeys(clock, millis -> factory.create(millis).toUuid());
         }
 
         static String encode(UUID key) {

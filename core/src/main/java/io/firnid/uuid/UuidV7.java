@@ -13,8 +13,8 @@ import java.util.regex.Pattern;
  * so it is no secret. Threads may share all of this class.
  */
 public final class UuidV7 {
-    private static final Library LIBRARY =
-            Library.of("com.fasterxml.uuid:java-uuid-generator", "com.fasterxml.uuid.Generators");
+    private static final OptionalLibrary LIBRARY =
+            OptionalLibrary.of("com.fasterxml.uuid:java-uuid-generator", "com.fasterxml.uuid.Generators");
     private static final Pattern TEXT =
             Pattern.compile("[0-9a-f]{8}-[0-9a-f]{4}-7[0-9a-f]{3}-[89ab][0-9a-f]{3}-[0-9a-f]{12}");
 
@@ -28,7 +28,7 @@ public final class UuidV7 {
      */
     public static UUID next() {
         LIBRARY.require();
-        return Source.PROCESS.next();
+        return UuidLibrary.PROCESS.next();
     }
 
     /**
@@ -66,13 +66,13 @@ public final class UuidV7 {
         return Timestamps.at(time, 0x7FFF, 0xBFFF_FFFF_FFFF_FFFFL);
     }
 
-    static final class Source {
-        static final Rising PROCESS = on(InstantSource.system());
+    static final class UuidLibrary {
+        static final MonotonicKeys PROCESS = on(InstantSource.system());
 
-        private Source() {}
+        private UuidLibrary() {}
 
-        static Rising on(InstantSource clock) {
-            return new Rising(clock, Generators.timeBasedEpochGenerator()::construct);
+        static MonotonicKeys on(InstantSource clock) {
+            return new MonotonicKeys(clock, Generators.timeBasedEpochGenerator()::construct);
         }
     }
 }

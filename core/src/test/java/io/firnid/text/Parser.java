@@ -6,6 +6,7 @@ import io.firnid.Layout;
 import io.firnid.MalformedIdException;
 import io.firnid.PublicId;
 import io.firnid.internal.Typed;
+import io.firnid.internal.text.ShortKeyFormat;
 import io.firnid.uuid.Ulids;
 import io.firnid.uuid.UuidV7;
 
@@ -46,7 +47,7 @@ enum Parser {
             case PUBLIC_ID -> PublicId.parse(text).toString();
             case PREFIXED -> Prefix.of("ord").encode(Prefix.of("ord").decode(text));
             case ENCRYPTED -> ORDERS.encode(ORDERS.decode(text));
-            case SHORT_KEY -> ShortKey.parse(text, 7);
+            case SHORT_KEY -> ShortKeyFormat.parse(text, 7);
             case UUID_V7 -> UuidV7.parse(text).toString();
             case ULID -> Ulids.encode(Ulids.decode(text));
             case LAYOUT -> Layout.parse(text).toString();

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.firnid.MalformedIdException;
 import io.firnid.PublicId;
+import io.firnid.internal.text.ShortKeyFormat;
 import io.firnid.uuid.Ulids;
 import io.firnid.uuid.UuidV7;
 import java.util.List;
@@ -67,7 +68,7 @@ class ParsersTest {
                 PublicId::parse,
                 Prefix.of("ord")::decode,
                 KeyRing.builder().secret(1, EncryptedKeysTest.FIRST).build().forType("order")::decode,
-                text -> ShortKey.parse(text, 7),
+                text -> ShortKeyFormat.parse(text, 7),
                 UuidV7::parse,
                 Ulids::decode);
         parsers.forEach(

@@ -29,8 +29,8 @@ class WideKeysTest {
 
     private final ManualClock clock = new ManualClock(NOON);
 
-    private Rising source(String kind) {
-        return kind.equals("ulid") ? Ulids.Source.on(clock) : UuidV7.Source.on(clock);
+    private MonotonicKeys source(String kind) {
+        return kind.equals("ulid") ? Ulids.UlidLibrary.on(clock) : UuidV7.UuidLibrary.on(clock);
     }
 
     @Test
@@ -55,7 +55,7 @@ class WideKeysTest {
     @ParameterizedTest
     @ValueSource(strings = {"uuid", "ulid"})
     void keysRiseWhileTheClockStepsBothWays(String kind) {
-        Rising source = source(kind);
+        MonotonicKeys source = source(kind);
         List<UUID> keys = new Random(5)
                 .longs(10_000, -60_000, 60_000)
                 .mapToObj(step -> {

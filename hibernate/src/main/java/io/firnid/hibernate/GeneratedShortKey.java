@@ -2,7 +2,7 @@ package io.firnid.hibernate;
 
 import io.firnid.hibernate.internal.ShortKeyBinder;
 import io.firnid.hibernate.internal.ShortKeyGenerator;
-import io.firnid.text.ShortKey;
+import io.firnid.internal.text.ShortKeyFormat;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -28,5 +28,5 @@ public @interface GeneratedShortKey {
     String space() default "default";
 
     /** How many characters a new key has, from 1 to 10. It may be raised at any time. */
-    int length() default ShortKey.DEFAULT_LENGTH;
+    int length() default ShortKeyFormat.DEFAULT_LENGTH;
 }

@@ -1,6 +1,6 @@
 package io.firnid.hibernate;
 
-import io.firnid.hibernate.internal.WideKeyGenerator;
+import io.firnid.hibernate.internal.UuidKeyGenerator;
 import java.lang.annotation.Documented;
 import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
@@ -13,7 +13,7 @@ import org.hibernate.annotations.IdGeneratorType;
  * needs {@code com.github.f4b6a3:ulid-creator} on the class path, and no machine ID.
  */
 @Documented
-@IdGeneratorType(WideKeyGenerator.class)
+@IdGeneratorType(UuidKeyGenerator.class)
 @Retention(RetentionPolicy.RUNTIME)
 @Target({ElementType.FIELD, ElementType.METHOD})
 public @interface UlidId {}

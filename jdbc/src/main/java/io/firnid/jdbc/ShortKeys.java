@@ -2,8 +2,8 @@ package io.firnid.jdbc;
 
 import io.firnid.ConfigurationException;
 import io.firnid.internal.Typed;
+import io.firnid.internal.text.ShortKeyFormat;
 import io.firnid.jdbc.internal.ShortKeyStore;
-import io.firnid.text.ShortKey;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import javax.sql.DataSource;
@@ -34,7 +34,7 @@ public final class ShortKeys implements AutoCloseable {
 
     /** The keys of 7 characters under this name. */
     public ShortKeySpace space(String name) {
-        return space(name, ShortKey.DEFAULT_LENGTH);
+        return space(name, ShortKeyFormat.DEFAULT_LENGTH);
     }
 
     /**

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.zaxxer.hikari.HikariDataSource;
 import io.firnid.ConfigurationException;
+import io.firnid.internal.text.ShortKeyFormat;
 import io.firnid.testkit.TestDatabase;
-import io.firnid.text.ShortKey;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -33,7 +33,7 @@ class ShortKeysTest {
             String key = links.next(); // such as x7Gq0Zb
             double fullness = links.fullness();
 
-            assertThat(ShortKey.parse(key, 7)).isEqualTo(key);
+            assertThat(ShortKeyFormat.parse(key, 7)).isEqualTo(key);
             assertThat(database.rows("SELECT key FROM firnid.short_keys"))
                     .contains(key)
                     .hasSize(16);

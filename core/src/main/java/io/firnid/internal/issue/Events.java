@@ -25,7 +25,7 @@ public final class Events {
     private static final long QUIET_NANOS = Duration.ofSeconds(10).toNanos();
 
     private final List<SnowflakeListener> listeners = new CopyOnWriteArrayList<>();
-    private final Map<String, Throttle> throttles = new ConcurrentHashMap<>();
+    private final Map<String, WarningLimit> limits = new ConcurrentHashMap<>();
     private final Ticker ticker;
 
     public Events(Ticker ticker) {
@@ -91,14 +91,14 @@ public final class Events {
     /** Logs a warning, unless one of the same kind was logged lately. */
     public void warn(String kind, String message) {
         long now = ticker.nanoTime();
-        Throttle throttle =
-                throttles.computeIfAbsent(kind, unused -> new Throttle(new AtomicLong(now), new AtomicLong()));
-        long quietUntil = throttle.quietUntil().get();
-        if (now - quietUntil >= 0 && throttle.quietUntil().compareAndSet(quietUntil, now + QUIET_NANOS)) {
-            long skipped = throttle.skipped().getAndSet(0);
+        WarningLimit limit =
+                limits.computeIfAbsent(kind, unused -> new WarningLimit(new AtomicLong(now), new AtomicLong()));
+        long quietUntil = limit.quietUntil().get();
+        if (now - quietUntil >= 0 && limit.quietUntil().compareAndSet(quietUntil, now + QUIET_NANOS)) {
+            long skipped = limit.skipped().getAndSet(0);
             LOG.log(WARNING, skipped == 0 ? message : message + " (" + skipped + " more like this were not logged.)");
         } else {
-            throttle.skipped().incrementAndGet();
+            limit.skipped().incrementAndGet();
         }
     }
 
@@ -112,5 +112,5 @@ public final class Events {
         }
     }
 
-    private record Throttle(AtomicLong quietUntil, AtomicLong skipped) {}
+    private record WarningLimit(AtomicLong quietUntil, AtomicLong skipped) {}
 }

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.atomic.AtomicLong;
 
 /**
- * Makes IDs inside the current {@link Range}. Threads may share it; only opening and sealing a range take a lock.
+ * Makes IDs inside the current {@link IssueRange}. Threads may share it; only opening and sealing a range take a lock.
  * Public methods take and return milliseconds since 1970.
  */
 public final class Issuer {
@@ -31,7 +31,7 @@ public final class Issuer {
     private final AtomicLong counted = new AtomicLong();
 
     private long reported;
-    private volatile Range range = new Range(0, Range.SEALED, -1);
+    private volatile IssueRange range = new IssueRange(0, IssueRange.SEALED, -1);
     private long lastSealed = -1;
     private boolean retired;
 
@@ -51,9 +51,9 @@ public final class Issuer {
 
     public long nextId() {
         long now = clock.millis() - epoch;
-        Range current = range;
+        IssueRange current = range;
         long state = current.state;
-        if (state >> sequenceBits != now || spent(state)) {
+        if (state >> sequenceBits != now || sequenceSpent(state)) {
             return take(now, 1);
         }
         return current.advance(state, state + 1) ? id(current, state + 1) : takeAfterLosingARace(now);
@@ -87,13 +87,13 @@ public final class Issuer {
         long now = firstReading;
         WaitPolicy.Wait wait = null;
         while (true) {
-            Range current = range;
+            IssueRange current = range;
             long state = current.state;
-            long first = following(current, state, now, wanted);
+            long first = nextState(current, state, now, wanted);
             if (first < 0) {
                 // The reading may be older than the state. Only one taken after it can show that the clock is behind.
                 now = clock.millis() - epoch;
-                first = following(current, state, now, wanted);
+                first = nextState(current, state, now, wanted);
             }
             if (first < 0) {
                 wait = wait == null ? waitPolicy.newWait() : wait;
@@ -116,19 +116,19 @@ public final class Issuer {
     }
 
     /** Whether it is the lease that stands in the way at this reading of the clock. */
-    private boolean lacksLease(Range current, long state, long now) {
-        return state == Range.SEALED || now > Math.max(current.ceiling, state >> sequenceBits);
+    private boolean lacksLease(IssueRange current, long state, long now) {
+        return state == IssueRange.SEALED || now > Math.max(current.ceiling, state >> sequenceBits);
     }
 
     /** The state of the next ID, or -1 if there can be none at this reading of the clock. */
-    private long following(Range current, long state, long now, int wanted) {
+    private long nextState(IssueRange current, long state, long now, int wanted) {
         long last = state >> sequenceBits;
         if (now > last) {
-            return state != Range.SEALED && now <= current.ceiling
+            return state != IssueRange.SEALED && now <= current.ceiling
                     ? (now << sequenceBits) | firstSequence(state, now, wanted)
                     : -1;
         }
-        return !spent(state) && (now == last || holds) ? state + 1 : -1;
+        return !sequenceSpent(state) && (now == last || holds) ? state + 1 : -1;
     }
 
     /**
@@ -144,11 +144,11 @@ public final class Issuer {
         return (int) Math.min(wanted, sequenceMask - (first & sequenceMask) + 1);
     }
 
-    private boolean spent(long state) {
+    private boolean sequenceSpent(long state) {
         return (state & sequenceMask) == sequenceMask;
     }
 
-    private long id(Range current, long state) {
+    private long id(IssueRange current, long state) {
         return (state >> sequenceBits << timeShift) | current.nodeBits | (state & sequenceMask);
     }
 
@@ -157,24 +157,24 @@ public final class Issuer {
         if (retired) {
             return;
         }
-        long last = Math.max(lastSealed, relative(floor));
+        long last = Math.max(lastSealed, sinceEpoch(floor));
         counted.addAndGet(-sequenceMask - 1);
-        range = new Range(
+        range = new IssueRange(
                 datacenterBits | ((long) machine << sequenceBits),
                 (last << sequenceBits) | sequenceMask,
-                relative(ceiling));
+                sinceEpoch(ceiling));
     }
 
     /** Raises the open range's ceiling. */
     public void extend(long ceiling) {
-        Range current = range;
-        current.ceiling = Math.max(current.ceiling, relative(ceiling));
+        IssueRange current = range;
+        current.ceiling = Math.max(current.ceiling, sinceEpoch(ceiling));
     }
 
     /** Stops issuing, also in calls under way, and returns the last millisecond that any ID or floor has had. */
     public synchronized long seal() {
         long state = range.seal();
-        if (state != Range.SEALED) {
+        if (state != IssueRange.SEALED) {
             lastSealed = state >> sequenceBits;
             counted.addAndGet((state & sequenceMask) + 1);
         }
@@ -187,7 +187,7 @@ public final class Issuer {
         seal();
     }
 
-    private long relative(long time) {
+    private long sinceEpoch(long time) {
         return Math.max(epoch - 1, Math.min(time, epoch + lastOfLayout)) - epoch;
     }
 
@@ -197,14 +197,14 @@ public final class Issuer {
     }
 
     /** Why a call made now would be refused or would wait for a lease; empty if it would not. */
-    public Optional<String> hindrance() {
-        Range current = range;
+    public Optional<String> whyNotReady() {
+        IssueRange current = range;
         long state = current.state;
         long now = clock.millis() - epoch;
         if (lacksLease(current, state, now)) {
             return Optional.of(waitPolicy.whyNoLease(now + epoch));
         }
-        return following(current, state, now, 1) >= 0
+        return nextState(current, state, now, 1) >= 0
                 ? Optional.empty()
                 : waitPolicy.steppedTooFar(now + epoch, (state >> sequenceBits) + epoch);
     }
@@ -212,7 +212,7 @@ public final class Issuer {
     public synchronized long issued() {
         long before = counted.get();
         long state = range.state;
-        reported = Math.max(reported, before + (state == Range.SEALED ? 0 : (state & sequenceMask) + 1));
+        reported = Math.max(reported, before + (state == IssueRange.SEALED ? 0 : (state & sequenceMask) + 1));
         return reported;
     }
 }

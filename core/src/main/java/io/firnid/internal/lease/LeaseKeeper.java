@@ -117,10 +117,10 @@ public final class LeaseKeeper {
 
     public SnowflakeStatus status() {
         Holding held = protocol.holding;
-        Optional<String> hindrance = protocol.issuer.hindrance();
-        return new Status(
-                hindrance.isEmpty(),
-                hindrance.or(() -> Optional.ofNullable(failure).map(Throwable::getMessage)),
+        Optional<String> whyNotReady = protocol.issuer.whyNotReady();
+        return new StatusSnapshot(
+                whyNotReady.isEmpty(),
+                whyNotReady.or(() -> Optional.ofNullable(failure).map(Throwable::getMessage)),
                 protocol.node.namespace(),
                 protocol.node.datacenter(),
                 held == null ? OptionalInt.empty() : OptionalInt.of(held.machine()),

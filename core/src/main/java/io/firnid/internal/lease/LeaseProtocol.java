@@ -48,7 +48,7 @@ public final class LeaseProtocol {
     /** The machine ID that the issuer is open for, until the monotonic deadline. */
     record Holding(int machine, long deadline) {}
 
-    private record Look(StoreView view, NamespaceRecord namespace, Reading time, long startedNanos) {}
+    private record StoreRead(StoreView view, NamespaceRecord namespace, Reading time, long startedNanos) {}
 
     final Node node;
     final Issuer issuer;
@@ -96,13 +96,13 @@ public final class LeaseProtocol {
 
     /** Also confirms a claim whose reply was lost. Returns false if the lease is no longer this node's. */
     private boolean renew(Lease current) {
-        for (int read = 0; read < READS_PER_STEP; read++) {
+        for (int attempt = 0; attempt < READS_PER_STEP; attempt++) {
             boolean census = ++renewals % RENEWALS_PER_CENSUS == 0;
-            Look look = look(census ? null : current.machine);
+            StoreRead read = readStore(census ? null : current.machine);
             if (census) {
-                machineIdsInUse = OptionalInt.of(vacancies(look).inUse());
+                machineIdsInUse = OptionalInt.of(vacancies(read).inUse());
             }
-            StoreView.Entry entry = find(look.view(), current.machine);
+            StoreView.Entry entry = entryOf(read.view(), current.machine);
             if (entry == null) {
                 return lose(current, "its lease record is gone");
             }
@@ -117,12 +117,12 @@ public final class LeaseProtocol {
                 return lose(current, "its lease expired");
             }
             // A restore can bring a lapsed record back to life, and forget the holder who came after it.
-            if (look.time().store() >= current.safeUntil && look.namespace().fence() > current.ceiling) {
+            if (read.time().store() >= current.safeUntil && read.namespace().fence() > current.ceiling) {
                 return lose(current, "its lease ran out, and the store may have lost a later claim");
             }
-            if (write(current, entry.lease(), look)) {
-                if (look.time().ahead()) {
-                    throw look.time().refusal();
+            if (write(current, entry.lease(), read)) {
+                if (read.time().ahead()) {
+                    throw read.time().refusal();
                 }
                 return true;
             }
@@ -131,15 +131,15 @@ public final class LeaseProtocol {
     }
 
     private @Nullable Vacancies claim() {
-        Look look = look(node.pinned());
-        Vacancies vacancies = vacancies(look);
+        StoreRead read = readStore(node.pinned());
+        Vacancies vacancies = vacancies(read);
         List<Vacancy> choices = new ArrayList<>();
-        if (lostLease != null && look.time().store() < lostLease.safeUntil) {
+        if (lostLease != null && read.time().store() < lostLease.safeUntil) {
             choices.addAll(vacancies.own(lostLease.machine));
         }
         choices.addAll(vacancies.lowest(CLAIMS_PER_READ));
-        if (look.time().ahead()) {
-            throw look.time().refusal();
+        if (read.time().ahead()) {
+            throw read.time().refusal();
         }
         for (Vacancy vacancy : choices) {
             LeaseRecord stored = vacancy.stored();
@@ -147,7 +147,7 @@ public final class LeaseProtocol {
                     new Lease(vacancy.machine(), nonces.get(), vacancy.floor(), stored == null ? 0 : stored.revision());
             // Kept even if the write throws: it may have taken effect, and the next step finds out.
             lease = claimed;
-            if (write(claimed, stored, look)) {
+            if (write(claimed, stored, read)) {
                 lostLease = null;
                 machineIdsInUse = OptionalInt.of(vacancies.inUse() + 1);
                 // A pinned claim has read only its own record, so the first renewal counts the others.
@@ -160,21 +160,21 @@ public final class LeaseProtocol {
     }
 
     /** Writes a claim or a renewal, and on success hands the new ceiling to the issuer. */
-    private boolean write(Lease current, @Nullable LeaseRecord stored, Look look) {
+    private boolean write(Lease current, @Nullable LeaseRecord stored, StoreRead read) {
         long duration = node.leaseDuration().toMillis();
         // A clock that is ahead keeps its machine ID, so that operators see its offset, but gets no more time.
-        long wanted = look.time().ahead() ? current.ceiling : look.time().node() + duration;
+        long wanted = read.time().ahead() ? current.ceiling : read.time().node() + duration;
         long ceiling = Math.max(wanted, Math.max(current.ceiling, stored == null ? wanted : stored.ceiling()));
-        LeaseRecord next = record(current, stored, ceiling, look.time().offset());
+        LeaseRecord next = record(current, stored, ceiling, read.time().offset());
         current.sending(next);
         if (!store.write(node.namespace(), stored, next, node.leaseDuration())) {
             return false;
         }
         current.acknowledged(
-                next, look.time().store() + duration, look.namespace().fence());
+                next, read.time().store() + duration, read.namespace().fence());
         boolean wasOpen = holding != null;
         holding = new Holding(
-                current.machine, look.startedNanos() + node.leaseDuration().toNanos());
+                current.machine, read.startedNanos() + node.leaseDuration().toNanos());
         if (wasOpen) {
             issuer.extend(current.ceiling);
         } else {
@@ -190,9 +190,9 @@ public final class LeaseProtocol {
         holding = null;
         Lease current = lease;
         lease = null;
-        for (int read = 0; current != null && read < READS_PER_STEP; read++) {
+        for (int attempt = 0; current != null && attempt < READS_PER_STEP; attempt++) {
             StoreView.Entry entry =
-                    find(store.read(node.namespace(), node.datacenter(), current.machine), current.machine);
+                    entryOf(store.read(node.namespace(), node.datacenter(), current.machine), current.machine);
             if (entry == null || !current.owns(entry.lease())) {
                 return;
             }
@@ -230,15 +230,15 @@ public final class LeaseProtocol {
     }
 
     /** Reads one lease, or all, after making sure that the namespace's record admits this node. */
-    private Look look(@Nullable Integer machine) {
-        for (int read = 0; read < READS_PER_STEP; read++) {
+    private StoreRead readStore(@Nullable Integer machine) {
+        for (int attempt = 0; attempt < READS_PER_STEP; attempt++) {
             long started = ticker.nanoTime();
             long asked = node.clock().millis();
             StoreView view = machine == null
                     ? store.read(node.namespace())
                     : store.read(node.namespace(), node.datacenter(), machine);
             Reading time = storeClock.read(view);
-            if (read == 0 && time.ahead() && asked - time.store() <= StoreClock.MAX_LEAD) {
+            if (attempt == 0 && time.ahead() && asked - time.store() <= StoreClock.MAX_LEAD) {
                 // The process may only have been paused while the answer was on its way.
                 continue;
             }
@@ -248,24 +248,24 @@ public final class LeaseProtocol {
                 issuer.waitPolicy().requireInsideLayout(time.node());
             }
             noteWitnesses();
-            NamespaceRecord required = admitted(view, time);
+            NamespaceRecord required = requiredNamespace(view, time);
             if (required.equals(view.namespace()) || store.write(node.namespace(), view.namespace(), required)) {
                 joined = true;
                 if (required.fence() > Math.max(fence(view), time.store())) {
                     events.fenced(node, required.fence());
                 }
-                return new Look(view, required, time, started);
+                return new StoreRead(view, required, time, started);
             }
         }
         throw new LeaseException("The record of the namespace " + node.namespace()
                 + " keeps changing. Check that nothing but Firnid writes to the store.");
     }
 
-    private NamespaceRecord admitted(StoreView view, Reading time) {
+    private NamespaceRecord requiredNamespace(StoreView view, Reading time) {
         try {
-            NamespaceRecord required = Membership.required(node, view, time.store(), joined, sawLoss(view));
+            NamespaceRecord required = NamespaceAdmission.required(node, view, time.store(), joined, sawLoss(view));
             if (!joined) {
-                Membership.requireRegion(node, required);
+                NamespaceAdmission.requireRegion(node, required);
             }
             return required;
         } catch (ConfigurationException e) {
@@ -280,7 +280,7 @@ public final class LeaseProtocol {
         if (current == null) {
             return false;
         }
-        StoreView.Entry entry = find(view, current.machine);
+        StoreView.Entry entry = entryOf(view, current.machine);
         return current.lostUnnoticed(entry == null ? null : entry.lease(), fence(view));
     }
 
@@ -298,11 +298,11 @@ public final class LeaseProtocol {
         }
     }
 
-    private Vacancies vacancies(Look look) {
-        return new Vacancies(node, look.view(), look.namespace(), look.time().node());
+    private Vacancies vacancies(StoreRead read) {
+        return new Vacancies(node, read.view(), read.namespace(), read.time().node());
     }
 
-    private StoreView.@Nullable Entry find(StoreView view, int machine) {
+    private StoreView.@Nullable Entry entryOf(StoreView view, int machine) {
         return view.leases().stream()
                 .filter(entry -> entry.lease().datacenter() == node.datacenter()
                         && entry.lease().machine() == machine)
@@ -312,7 +312,7 @@ public final class LeaseProtocol {
 
     private LeaseRecord record(Lease current, @Nullable LeaseRecord stored, long ceiling, long offset) {
         long revision = Math.max(current.revision, stored == null ? 0 : stored.revision()) + 1;
-        return new LeaseFields(
+        return new StoredLease(
                 node.datacenter(), current.machine, current.token, nonces.get(), revision, ceiling, holder, offset);
     }
 }

@@ -9,7 +9,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps an issuer supplied with ranges for as long as the generator is open. */
-public sealed interface MachineSource permits Renewer, Storeless {
+public sealed interface MachineSource permits Renewer, FixedMachineSource {
     String CLOSED = "The generator is closed. Close it only at shutdown, after everything that saves rows.";
 
     /** Returns once the issuer has its first range. */
@@ -21,7 +21,9 @@ public sealed interface MachineSource permits Renewer, Storeless {
                     "The layout has datacenter bits but no region is set, so this node is in datacenter 0."
                             + " Before a second region starts, set firnid.region and firnid.regions.<name> everywhere.");
         }
-        return store == null ? new Storeless(node, issuer, events) : Renewer.start(node, store, issuer, events);
+        return store == null
+                ? new FixedMachineSource(node, issuer, events)
+                : Renewer.start(node, store, issuer, events);
     }
 
     SnowflakeStatus status();

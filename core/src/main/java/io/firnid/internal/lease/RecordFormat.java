@@ -67,7 +67,7 @@ public final class RecordFormat {
     public static LeaseRecord lease(String line) {
         return read(
                 line,
-                fields -> new LeaseFields(
+                fields -> new StoredLease(
                         Integer.parseInt(fields.text("datacenter")),
                         Integer.parseInt(fields.text("machine")),
                         fields.text("token"),
@@ -86,7 +86,7 @@ public final class RecordFormat {
                     regions.put(name.substring(REGION.length()), Integer.parseInt(value));
                 }
             });
-            return new NamespaceFields(
+            return new StoredNamespace(
                     fields.number("revision"),
                     Layout.parse(fields.text("layout")),
                     !fields.text("used").equals("false"),
@@ -97,7 +97,7 @@ public final class RecordFormat {
         });
     }
 
-    private static <T> T read(String line, Function<Fields, T> reader) {
+    private static <T> T read(String line, Function<ParsedLine, T> reader) {
         // First, since the rest of a later format need not even be readable, and must not be called damaged.
         Matcher format = NUMBERED.matcher(line);
         if (format.lookingAt() && !format.group(1).equals(FORMAT)) {
@@ -110,7 +110,7 @@ public final class RecordFormat {
                 String[] parts = pair.split("=", 2);
                 values.put(parts[0], parts.length == 2 ? URLDecoder.decode(parts[1], UTF_8) : "");
             }
-            Fields fields = new Fields(values);
+            ParsedLine fields = new ParsedLine(values);
             if (!fields.text("format").equals(FORMAT)) {
                 throw new IllegalArgumentException("Its format is no number.");
             }
@@ -123,7 +123,7 @@ public final class RecordFormat {
         }
     }
 
-    private record Fields(Map<String, String> values) {
+    private record ParsedLine(Map<String, String> values) {
         String text(String name) {
             String value = values.get(name);
             if (value == null) {

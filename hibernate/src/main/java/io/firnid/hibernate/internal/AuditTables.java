@@ -1,6 +1,6 @@
 package io.firnid.hibernate.internal;
 
-import io.firnid.hibernate.internal.References.Kind;
+import io.firnid.hibernate.internal.MappedReferences.ReferenceKind;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +23,7 @@ final class AuditTables {
     private static final String SETTING = "org.hibernate.envers.";
 
     interface Copies {
-        void accept(MappedColumn copy, MappedColumn original, Kind kind);
+        void accept(MappedColumn copy, MappedColumn original, ReferenceKind kind);
     }
 
     private final Metadata metadata;
@@ -57,7 +57,9 @@ final class AuditTables {
                         .filter(source -> source.column().equals(copy.column()))
                         .filter(source -> original == null || isMain(source, original) == isMain(copy, audit))
                         .forEach(source -> action.accept(
-                                copy, source, original != null ? Kind.AUDIT_OF_COLUMN : Kind.AUDIT_OF_REFERENCE));
+                                copy,
+                                source,
+                                original != null ? ReferenceKind.AUDIT_OF_COLUMN : ReferenceKind.AUDIT_OF_REFERENCE));
             }
         }
     }

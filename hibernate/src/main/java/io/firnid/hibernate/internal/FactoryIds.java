@@ -8,22 +8,22 @@ import org.jspecify.annotations.Nullable;
 
 /** What all the generators of one session factory share. The integrator fills it; then threads may share it. */
 final class FactoryIds implements Service {
-    private volatile PublicIds publicIds = new PublicIds(List.of());
+    private volatile PublicIdAttributes publicIds = new PublicIdAttributes(List.of());
     private volatile @Nullable SchemaCheck schemaCheck;
 
-    final OpenedOnce<IdSource> source = new OpenedOnce<>();
-    final OpenedOnce<ShortKeys> shortKeys = new OpenedOnce<>();
+    final LazyResource<IdSource> source = new LazyResource<>();
+    final LazyResource<ShortKeys> shortKeys = new LazyResource<>();
 
     static FactoryIds of(SharedSessionContractImplementor session) {
         return FirnidServices.require(session.getFactory().getServiceRegistry(), FactoryIds.class);
     }
 
-    void use(PublicIds publicIds, SchemaCheck schemaCheck) {
+    void use(PublicIdAttributes publicIds, SchemaCheck schemaCheck) {
         this.publicIds = publicIds;
         this.schemaCheck = schemaCheck;
     }
 
-    PublicIds publicIds() {
+    PublicIdAttributes publicIds() {
         return publicIds;
     }
 

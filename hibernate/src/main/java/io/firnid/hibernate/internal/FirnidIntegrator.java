@@ -23,11 +23,11 @@ public final class FirnidIntegrator implements Integrator {
         ServiceRegistry services = factory.getServiceRegistry();
         Map<String, Object> settings =
                 services.requireService(ConfigurationService.class).getSettings();
-        Connections connections = new Connections(settings, factory);
+        FactoryConnections connections = new FactoryConnections(settings, factory);
         FactoryIds ids = FirnidServices.require(services, FactoryIds.class);
 
         List<MappedColumn> keys = KeyMappings.read(metadata, FirnidServices.require(services, ServedEntities.class));
-        PublicIds publicIds = new PublicIds(metadata.getEntityBindings());
+        PublicIdAttributes publicIds = new PublicIdAttributes(metadata.getEntityBindings());
         SchemaCheck check = SchemaCheck.of(metadata, factory, keys, publicIds);
         ids.use(publicIds, check);
         if (!publicIds.columns().isEmpty()) {
@@ -45,7 +45,7 @@ public final class FirnidIntegrator implements Integrator {
         }
     }
 
-    private static void useDatabase(Connections connections, SchemaCheck check, FactoryIds ids) {
+    private static void useDatabase(FactoryConnections connections, SchemaCheck check, FactoryIds ids) {
         if (isSet(connections.settings(), "hibernate.hbm2ddl.auto", "validate")) {
             check.atStart(connections); // Ahead of Hibernate's own validation, which would name no remedy.
         } else {

@@ -18,11 +18,11 @@ import org.jspecify.annotations.Nullable;
 /** A factory's keys, and what the factory must close because it made it. */
 record IdSource(LongSupplier ids, @Nullable AutoCloseable owned) implements AutoCloseable {
     static IdSource open(
-            FactorySettings ours, Connections connections, @Nullable SharedSessionContractImplementor session) {
+            FactorySettings ours, FactoryConnections connections, @Nullable SharedSessionContractImplementor session) {
         Object given = ours.idSource();
         Object leases = ours.leaseDataSource();
         Settings settings = ours.text();
-        DataSource database = session == null ? connections.borrowed() : Connections.heldBy(session);
+        DataSource database = session == null ? connections.borrowed() : FactoryConnections.heldBy(session);
         if (given instanceof Snowflake snowflake) {
             RecordedLayout.require(database, snowflake.status().namespace(), snowflake.layout());
             return new IdSource(snowflake::nextId, null);

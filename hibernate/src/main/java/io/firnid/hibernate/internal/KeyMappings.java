@@ -56,7 +56,7 @@ final class KeyMappings {
             readKey(entity, root.getMappedClass(), root.getIdentifierProperty(), true);
         }
         for (Property property : entity.getProperties()) {
-            if (Members.annotation(entity.getMappedClass(), property.getName(), SnowflakeId.class)
+            if (AttributeMembers.annotation(entity.getMappedClass(), property.getName(), SnowflakeId.class)
                     .isPresent()) {
                 problems.add(entity.getEntityName() + "." + property.getName()
                         + " has @SnowflakeId but is not the identifier. Add @Id.");
@@ -66,11 +66,12 @@ final class KeyMappings {
 
     private void readKey(PersistentClass entity, @Nullable Class<?> owner, Property key, boolean wholeKey) {
         String where = entity.getRootClass().getEntityName() + "." + key.getName();
-        String generator = Members.annotation(owner, key.getName(), GeneratedValue.class)
+        String generator = AttributeMembers.annotation(owner, key.getName(), GeneratedValue.class)
                 .map(GeneratedValue::generator)
                 .orElse("");
         boolean asked = generator.equals(SnowflakeGenerator.NAME)
-                || Members.annotation(owner, key.getName(), SnowflakeId.class).isPresent();
+                || AttributeMembers.annotation(owner, key.getName(), SnowflakeId.class)
+                        .isPresent();
         boolean given = served.contains(entity.getRootClass().getEntityName());
 
         if (given && (asked || wholeKey)) {
@@ -84,7 +85,7 @@ final class KeyMappings {
             problems.add(where + " asks for the generator \"snowflake\", but Hibernate gave it another. Leave out "
                     + "@GeneratedValue's strategy and rename any other generator called \"snowflake\" or left "
                     + "unnamed, or write @SnowflakeId instead.");
-        } else if (!asked && isSlip(generator) && !isDeclared(generator, owner, key)) {
+        } else if (!asked && isMisspelling(generator) && !isDeclared(generator, owner, key)) {
             problems.add(where + " asks for the generator \"" + generator + "\". Write \"snowflake\" exactly, or "
                     + "declare a generator of that name on the entity.");
         }
@@ -93,16 +94,17 @@ final class KeyMappings {
     /** {@code @MapsId} rightly overrides a generator that the entity inherits. */
     private static boolean takesKeyFromAssociation(PersistentClass root) {
         return root.getProperties().stream()
-                .anyMatch(property -> Members.annotation(root.getMappedClass(), property.getName(), MapsId.class)
-                        .isPresent());
+                .anyMatch(
+                        property -> AttributeMembers.annotation(root.getMappedClass(), property.getName(), MapsId.class)
+                                .isPresent());
     }
 
-    private static boolean isSlip(String generator) {
+    private static boolean isMisspelling(String generator) {
         return SettingKeys.distance(generator.strip().toLowerCase(Locale.ROOT), SnowflakeGenerator.NAME) <= 2;
     }
 
     private static boolean isDeclared(String generator, @Nullable Class<?> owner, Property key) {
-        List<AnnotatedElement> places = new ArrayList<>(Members.of(owner, key.getName()));
+        List<AnnotatedElement> places = new ArrayList<>(AttributeMembers.of(owner, key.getName()));
         for (Class<?> type = owner; type != null; type = type.getSuperclass()) {
             places.add(type);
             places.add(type.getPackage());

@@ -9,8 +9,8 @@ import javax.sql.DataSource;
 import org.jspecify.annotations.Nullable;
 
 /** A data source that only opens connections. */
-record OpenerDataSource(Opener opener) implements DataSource {
-    interface Opener {
+record OpenerDataSource(ConnectionOpener opener) implements DataSource {
+    interface ConnectionOpener {
         Connection open() throws SQLException;
     }
 

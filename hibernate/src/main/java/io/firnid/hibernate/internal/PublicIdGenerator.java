@@ -17,7 +17,7 @@ public final class PublicIdGenerator implements BeforeExecutionGenerator, Annota
 
     @Override
     public void initialize(GeneratedPublicId annotation, Member member, GeneratorCreationContext context) {
-        type = Members.type(member);
+        type = AttributeMembers.type(member);
     }
 
     @Override
@@ -31,6 +31,6 @@ public final class PublicIdGenerator implements BeforeExecutionGenerator, Annota
             @Nullable Object entity,
             @Nullable Object currentValue,
             EventType event) {
-        return currentValue != null ? currentValue : PublicIds.random(type);
+        return currentValue != null ? currentValue : PublicIdAttributes.random(type);
     }
 }

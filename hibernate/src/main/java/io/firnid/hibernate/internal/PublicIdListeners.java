@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  * because Envers and the second-level cache copy from the object.
  */
 final class PublicIdListeners implements PersistEventListener {
-    private final PublicIds publicIds;
+    private final PublicIdAttributes publicIds;
 
     /**
      * Merge copies from its argument, so the argument is lent a public ID for the length of the call. Weak, since a
@@ -33,12 +33,12 @@ final class PublicIdListeners implements PersistEventListener {
      */
     private final Map<MergeEvent, List<AttributeMapping>> lent = Collections.synchronizedMap(new WeakHashMap<>());
 
-    private PublicIdListeners(PublicIds publicIds) {
+    private PublicIdListeners(PublicIdAttributes publicIds) {
         this.publicIds = publicIds;
     }
 
     static void register(FactoryIds ids, EventListenerRegistry registry) {
-        PublicIds publicIds = ids.publicIds();
+        PublicIdAttributes publicIds = ids.publicIds();
         PublicIdListeners listeners = new PublicIdListeners(publicIds);
         registry.getEventListenerGroup(EventType.PERSIST).prependListener(listeners);
         registry.getEventListenerGroup(EventType.PERSIST_ONFLUSH).prependListener(listeners);

@@ -1,8 +1,8 @@
 package io.firnid.hibernate.internal;
 
 import io.firnid.ConfigurationException;
-import io.firnid.hibernate.internal.Requirement.Content;
-import io.firnid.hibernate.internal.Requirement.Name;
+import io.firnid.hibernate.internal.RequiredColumn.ColumnRole;
+import io.firnid.hibernate.internal.RequiredColumn.Name;
 import java.lang.System.Logger.Level;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -22,17 +22,20 @@ import org.hibernate.service.ServiceRegistry;
 public final class SchemaCheck {
     private static final System.Logger LOG = System.getLogger(SchemaCheck.class.getName());
 
-    private final List<Requirement> requirements;
+    private final List<RequiredColumn> requirements;
 
-    private SchemaCheck(List<Requirement> requirements) {
+    private SchemaCheck(List<RequiredColumn> requirements) {
         this.requirements = requirements;
     }
 
     /** Reads the mapping alone, and keeps nothing of Hibernate's boot model. Other databases get no check. */
     static SchemaCheck of(
-            Metadata metadata, SessionFactoryImplementor factory, List<MappedColumn> keys, PublicIds publicIds) {
-        Map<MappedColumn, Content> origins = new LinkedHashMap<>(publicIds.columns());
-        keys.forEach(key -> origins.put(key, Content.KEY));
+            Metadata metadata,
+            SessionFactoryImplementor factory,
+            List<MappedColumn> keys,
+            PublicIdAttributes publicIds) {
+        Map<MappedColumn, ColumnRole> origins = new LinkedHashMap<>(publicIds.columns());
+        keys.forEach(key -> origins.put(key, ColumnRole.KEY));
         Dialect dialect = factory.getJdbcServices().getDialect();
         if (origins.isEmpty() || !(dialect instanceof PostgreSQLDialect)) {
             return new SchemaCheck(List.of());
@@ -43,15 +46,15 @@ public final class SchemaCheck {
         ServiceRegistry services = factory.getServiceRegistry();
         Map<String, Object> settings =
                 services.requireService(ConfigurationService.class).getSettings();
-        References references = new References(metadata, new AuditTables(metadata, settings));
-        List<Requirement> requirements = new ArrayList<>();
-        origins.forEach((mapped, content) -> {
+        MappedReferences references = new MappedReferences(metadata, new AuditTables(metadata, settings));
+        List<RequiredColumn> requirements = new ArrayList<>();
+        origins.forEach((mapped, role) -> {
             Name origin = name.apply(mapped);
-            requirements.add(new Requirement(origin, content, origin, null));
+            requirements.add(new RequiredColumn(origin, role, origin, null));
             references.holdersOf(mapped).forEach((holder, via) -> {
                 if (holder.table().isPhysicalTable()
-                        && (content == Content.KEY || via == References.Kind.AUDIT_OF_COLUMN)) {
-                    requirements.add(new Requirement(name.apply(holder), content, origin, via));
+                        && (role == ColumnRole.KEY || via == MappedReferences.ReferenceKind.AUDIT_OF_COLUMN)) {
+                    requirements.add(new RequiredColumn(name.apply(holder), role, origin, via));
                 }
             });
         });
@@ -65,7 +68,7 @@ public final class SchemaCheck {
     }
 
     /** A table that does not exist passes, since it may yet be made, or may be in the tenants' schemas alone. */
-    void atStart(Connections connections) {
+    void atStart(FactoryConnections connections) {
         if (requirements.isEmpty()) {
             return;
         }
@@ -85,7 +88,7 @@ public final class SchemaCheck {
 
     private void run(Connection connection, String subject, boolean tablesMustExist) throws SQLException {
         List<Name> names =
-                requirements.stream().map(Requirement::column).distinct().toList();
+                requirements.stream().map(RequiredColumn::column).distinct().toList();
         SchemaReport report = new SchemaReport(requirements, StoredColumn.read(connection, names), tablesMustExist);
         report.warnings().forEach(warning -> LOG.log(Level.WARNING, warning));
         if (report.refuses()) {

@@ -3,8 +3,8 @@ package io.firnid.hibernate.internal;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
-import io.firnid.hibernate.internal.References.Kind;
-import io.firnid.hibernate.internal.Requirement.Content;
+import io.firnid.hibernate.internal.MappedReferences.ReferenceKind;
+import io.firnid.hibernate.internal.RequiredColumn.ColumnRole;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
@@ -19,7 +19,7 @@ final class SchemaReport {
     private final Set<String> rekeys = new TreeSet<>();
     private final Set<String> statements = new TreeSet<>();
 
-    SchemaReport(List<Requirement> requirements, StoredColumn.Catalog catalog, boolean tablesMustExist) {
+    SchemaReport(List<RequiredColumn> requirements, StoredColumn.Catalog catalog, boolean tablesMustExist) {
         this.catalog = catalog;
         if (tablesMustExist) {
             requirements.stream()
@@ -57,16 +57,16 @@ final class SchemaReport {
     }
 
     /** Takes the requirements that stem from one table's key and public IDs. */
-    private void checkTable(List<Requirement> all) {
-        List<Requirement> keys = with(all, Content.KEY);
-        List<Requirement> publicIds = with(all, Content.PUBLIC_ID);
+    private void checkTable(List<RequiredColumn> all) {
+        List<RequiredColumn> keys = with(all, ColumnRole.KEY);
+        List<RequiredColumn> publicIds = with(all, ColumnRole.PUBLIC_ID);
         boolean migratable = all.stream()
                 .anyMatch(required -> required.via() == null && stored(required).migratable());
         boolean onePublicId =
                 publicIds.stream().filter(required -> required.via() == null).count() == 1;
         boolean rekey = checkKeys(keys, migratable);
         boolean addPublicId = checkPublicIds(publicIds, migratable && onePublicId);
-        checkShortKeys(with(all, Content.SHORT_KEY));
+        checkShortKeys(with(all, ColumnRole.SHORT_KEY));
         if (rekey || addPublicId) {
             StoredColumn origin =
                     Objects.requireNonNull(catalog.named().get(all.get(0).origin()));
@@ -79,16 +79,16 @@ final class SchemaReport {
     }
 
     /** Returns whether the key's table needs a {@code Rekey}. What that would not widen gets a statement. */
-    private boolean checkKeys(List<Requirement> keys, boolean migratable) {
+    private boolean checkKeys(List<RequiredColumn> keys, boolean migratable) {
         boolean rekey = migratable
                 && keys.stream()
                         .anyMatch(required ->
                                 stored(required).narrow() && (required.via() == null || isDeclared(required)));
-        for (Requirement required : keys) {
+        for (RequiredColumn required : keys) {
             StoredColumn column = stored(required);
             if (column.narrow()) {
-                tooNarrow(column, rekey && required.via() != Kind.POLYMORPHIC);
-                if (required.via() == Kind.NAMED && !column.constrained()) {
+                tooNarrow(column, rekey && required.via() != ReferenceKind.POLYMORPHIC);
+                if (required.via() == ReferenceKind.NAMED && !column.constrained()) {
                     problems.add(column.qualified() + " counts as a reference because of its name. If it holds other "
                             + "numbers, map it as an Integer.");
                 }
@@ -108,8 +108,8 @@ final class SchemaReport {
     }
 
     /** Returns whether a {@code Rekey} is to add a column. */
-    private boolean checkPublicIds(List<Requirement> publicIds, boolean migratable) {
-        for (Requirement required : publicIds) {
+    private boolean checkPublicIds(List<RequiredColumn> publicIds, boolean migratable) {
+        for (RequiredColumn required : publicIds) {
             StoredColumn column = stored(required);
             if (column.missing()) {
                 problems.add(column.table() + " has no column " + column.name() + " for the public ID.");
@@ -123,8 +123,8 @@ final class SchemaReport {
         return migratable && publicIds.stream().map(this::stored).anyMatch(StoredColumn::missing);
     }
 
-    private void checkShortKeys(List<Requirement> shortKeys) {
-        for (Requirement required : shortKeys) {
+    private void checkShortKeys(List<RequiredColumn> shortKeys) {
+        for (RequiredColumn required : shortKeys) {
             StoredColumn column = stored(required);
             if (column.missing()) {
                 problems.add(column.table() + " has no column " + column.name() + " for the short key.");
@@ -135,7 +135,7 @@ final class SchemaReport {
         }
     }
 
-    private void warnUnlessUnique(Requirement required) {
+    private void warnUnlessUnique(RequiredColumn required) {
         StoredColumn column = stored(required);
         if (required.via() == null && !column.missing() && !column.unique()) {
             warnings.add(column.qualified() + " is a public ID without a unique index, so finding a row by it scans "
@@ -147,18 +147,19 @@ final class SchemaReport {
     }
 
     /** It declares the wide references too, so that the line stays right when its user chooses new keys. */
-    private String options(List<Requirement> keys, List<Requirement> publicIds) {
+    private String options(List<RequiredColumn> keys, List<RequiredColumn> publicIds) {
         Set<String> options = new TreeSet<>();
-        for (Requirement required : keys) {
+        for (RequiredColumn required : keys) {
             StoredColumn column = stored(required);
-            if (required.via() == Kind.AUDIT_OF_COLUMN) {
+            if (required.via() == ReferenceKind.AUDIT_OF_COLUMN) {
                 options.add(call("auditedIn", column.table()));
             } else if (isDeclared(required)) {
                 options.add(call(
-                        required.via() == Kind.AUDIT_OF_REFERENCE ? "auditedIn" : "referencedBy", column.qualified()));
+                        required.via() == ReferenceKind.AUDIT_OF_REFERENCE ? "auditedIn" : "referencedBy",
+                        column.qualified()));
             }
         }
-        for (Requirement required : publicIds) {
+        for (RequiredColumn required : publicIds) {
             StoredColumn column = stored(required);
             if (required.via() != null) {
                 options.add(call("auditedIn", column.table()));
@@ -173,7 +174,7 @@ final class SchemaReport {
     }
 
     /** Whether a migration learns of this holder only by being told. */
-    private boolean isDeclared(Requirement required) {
+    private boolean isDeclared(RequiredColumn required) {
         StoredColumn column = stored(required);
         if (required.via() == null || column.missing()) {
             return false;
@@ -185,12 +186,12 @@ final class SchemaReport {
         };
     }
 
-    private StoredColumn stored(Requirement required) {
+    private StoredColumn stored(RequiredColumn required) {
         return Objects.requireNonNull(catalog.named().get(required.column()));
     }
 
-    private static List<Requirement> with(List<Requirement> all, Content content) {
-        return all.stream().filter(required -> required.content() == content).toList();
+    private static List<RequiredColumn> with(List<RequiredColumn> all, ColumnRole role) {
+        return all.stream().filter(required -> required.role() == role).toList();
     }
 
     private static String call(String method, String name) {

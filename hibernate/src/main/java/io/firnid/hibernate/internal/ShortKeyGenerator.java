@@ -18,7 +18,7 @@ public final class ShortKeyGenerator implements BeforeExecutionGenerator, Annota
     @Override
     public void initialize(GeneratedShortKey annotation, Member member, GeneratorCreationContext context) {
         ServiceFiles.requireAll();
-        Members.requireType(annotation, member, String.class);
+        AttributeMembers.requireType(annotation, member, String.class);
         space = annotation.space();
         length = annotation.length();
     }

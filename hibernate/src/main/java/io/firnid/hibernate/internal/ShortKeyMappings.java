@@ -13,14 +13,14 @@ final class ShortKeyMappings {
     private ShortKeyMappings() {}
 
     /** Empty unless an entity has a short key. */
-    static Optional<OpenedOnce.Opener<ShortKeys>> opener(Metadata metadata, Connections connections) {
+    static Optional<LazyResource.ResourceOpener<ShortKeys>> opener(Metadata metadata, FactoryConnections connections) {
         List<GeneratedShortKey> uses = metadata.getEntityBindings().stream()
                 .flatMap(ShortKeyMappings::uses)
                 .toList();
         return uses.isEmpty() ? Optional.empty() : Optional.of(session -> open(uses, connections));
     }
 
-    private static ShortKeys open(List<GeneratedShortKey> uses, Connections connections) {
+    private static ShortKeys open(List<GeneratedShortKey> uses, FactoryConnections connections) {
         ShortKeys keys = ShortKeys.open(connections.forLeases());
         try {
             uses.forEach(use -> keys.space(use.space(), use.length()));
@@ -34,7 +34,8 @@ final class ShortKeyMappings {
     private static Stream<GeneratedShortKey> uses(PersistentClass entity) {
         return Stream.concat(Stream.ofNullable(entity.getIdentifierProperty()), entity.getPropertyClosure().stream())
                 .flatMap(property ->
-                        Members.annotation(entity.getMappedClass(), property.getName(), GeneratedShortKey.class)
+                        AttributeMembers.annotation(
+                                entity.getMappedClass(), property.getName(), GeneratedShortKey.class)
                                 .stream());
     }
 }

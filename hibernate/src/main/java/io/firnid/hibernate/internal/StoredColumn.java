@@ -39,18 +39,19 @@ record StoredColumn(
      * @param named the columns that were asked for, unless their tables do not exist
      * @param referrers for each of those, the narrow columns that have a foreign key to it
      */
-    record Catalog(Map<Requirement.Name, StoredColumn> named, Map<Requirement.Name, List<StoredColumn>> referrers) {}
+    record Catalog(
+            Map<RequiredColumn.Name, StoredColumn> named, Map<RequiredColumn.Name, List<StoredColumn>> referrers) {}
 
-    static Catalog read(Connection connection, List<Requirement.Name> names) throws SQLException {
+    static Catalog read(Connection connection, List<RequiredColumn.Name> names) throws SQLException {
         Catalog catalog = new Catalog(new HashMap<>(), new HashMap<>());
         try (PreparedStatement query = connection.prepareStatement(QUERY)) {
-            Object[] tables = names.stream().map(Requirement.Name::table).toArray();
-            Object[] columns = names.stream().map(Requirement.Name::column).toArray();
+            Object[] tables = names.stream().map(RequiredColumn.Name::table).toArray();
+            Object[] columns = names.stream().map(RequiredColumn.Name::column).toArray();
             query.setArray(1, connection.createArrayOf("text", tables));
             query.setArray(2, connection.createArrayOf("text", columns));
             try (ResultSet row = query.executeQuery()) {
                 while (row.next()) {
-                    Requirement.Name name = names.get(row.getInt("position") - 1);
+                    RequiredColumn.Name name = names.get(row.getInt("position") - 1);
                     StoredColumn column = of(row);
                     if (!row.getBoolean("referrer")) {
                         catalog.named.put(name, column);

@@ -21,8 +21,8 @@ import io.firnid.contract.servers.Server;
 import io.firnid.contract.servers.Servers;
 import io.firnid.etcd.internal.EtcdProvider;
 import io.firnid.etcd.internal.EtcdStore;
-import io.firnid.internal.lease.LeaseFields;
-import io.firnid.internal.lease.NamespaceFields;
+import io.firnid.internal.lease.StoredLease;
+import io.firnid.internal.lease.StoredNamespace;
 import io.firnid.lease.LeaseStore;
 import io.firnid.lease.StoreView;
 import java.time.Duration;
@@ -113,9 +113,9 @@ class EtcdContractTest implements ServerContract {
         store.write(
                 trial.namespace(),
                 null,
-                new NamespaceFields(3, Layout.DEFAULT, true, Map.of(), "c0ffee:2:0", 0, 45_000));
+                new StoredNamespace(3, Layout.DEFAULT, true, Map.of(), "c0ffee:2:0", 0, 45_000));
         store.write(
-                trial.namespace(), null, new LeaseFields(0, 12, "t", "s", 9, 1_700_000_030_000L, "31@app-1", 0), LONG);
+                trial.namespace(), null, new StoredLease(0, 12, "t", "s", 9, 1_700_000_030_000L, "31@app-1", 0), LONG);
 
         assertThat(text(prefix + "/namespace")).isEqualTo(NAMESPACE_RECORD);
         assertThat(text(prefix + "/leases/0-12")).isEqualTo(LEASE_RECORD);

@@ -9,8 +9,8 @@ import io.firnid.jdbc.ShortKeys;
 import io.firnid.jdbc.internal.RecordedLayout;
 import io.firnid.spring.internal.EnvironmentSettings;
 import io.firnid.spring.internal.GeneratorOrder;
-import io.firnid.spring.internal.Monitoring;
-import io.firnid.spring.internal.Persistence;
+import io.firnid.spring.internal.MonitoringConfiguration;
+import io.firnid.spring.internal.PersistenceConfiguration;
 import javax.sql.DataSource;
 import org.springframework.beans.factory.ObjectProvider;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
@@ -29,7 +29,8 @@ import org.springframework.core.env.Environment;
  * it to Hibernate, Spring Data JDBC, Micrometer and the health endpoint. Name it only to exclude it.
  */
 @AutoConfiguration
-@Import({DatabaseInitializationDependencyConfigurer.class, Persistence.class, Monitoring.class})
+@Import({DatabaseInitializationDependencyConfigurer.class, PersistenceConfiguration.class, MonitoringConfiguration.class
+})
 public final class FirnidAutoConfiguration {
     FirnidAutoConfiguration() {}
 

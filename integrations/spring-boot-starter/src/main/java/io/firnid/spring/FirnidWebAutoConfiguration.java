@@ -1,8 +1,8 @@
 package io.firnid.spring;
 
 import io.firnid.PublicId;
-import io.firnid.spring.internal.TextForms;
-import io.firnid.spring.internal.WebEntities;
+import io.firnid.spring.internal.TextFormsConfiguration;
+import io.firnid.spring.internal.WebEntitiesConfiguration;
 import org.jspecify.annotations.Nullable;
 import org.springframework.boot.autoconfigure.AutoConfiguration;
 import org.springframework.context.annotation.Bean;
@@ -14,7 +14,7 @@ import org.springframework.core.convert.converter.Converter;
  * it only to exclude it.
  */
 @AutoConfiguration
-@Import({TextForms.class, WebEntities.class})
+@Import({TextFormsConfiguration.class, WebEntitiesConfiguration.class})
 public final class FirnidWebAutoConfiguration {
     FirnidWebAutoConfiguration() {}
 

@@ -17,8 +17,8 @@ import io.firnid.contract.Trial;
 import io.firnid.contract.servers.Link;
 import io.firnid.contract.servers.Server;
 import io.firnid.contract.servers.Servers;
-import io.firnid.internal.lease.LeaseFields;
-import io.firnid.internal.lease.NamespaceFields;
+import io.firnid.internal.lease.StoredLease;
+import io.firnid.internal.lease.StoredNamespace;
 import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.LeaseStore;
 import io.firnid.lease.NamespaceRecord;
@@ -99,8 +99,8 @@ class ZooKeeperContractTest implements ServerContract {
     void recordsAreStoredInPersistentNodesInTheFirstFormat(Trial trial) throws Exception {
         LeaseStore store = trial.keep(open());
         NamespaceRecord namespace =
-                new NamespaceFields(3, Layout.DATACENTERS, true, Map.of("eu", 1), "2:1700000000000:0", 17, 45_000);
-        LeaseRecord lease = new LeaseFields(1, 7, "t", "s", 4, 1_700_000_030_000L, "12@app-0", -3);
+                new StoredNamespace(3, Layout.DATACENTERS, true, Map.of("eu", 1), "2:1700000000000:0", 17, 45_000);
+        LeaseRecord lease = new StoredLease(1, 7, "t", "s", 4, 1_700_000_030_000L, "12@app-0", -3);
         String path = "/firnid/" + trial.namespace();
 
         store.write(trial.namespace(), null, namespace);

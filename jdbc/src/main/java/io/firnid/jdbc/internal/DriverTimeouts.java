@@ -35,7 +35,7 @@ final class DriverTimeouts {
 
     /** A copy with the timeouts, of the driver's own data source. Any other, even a subclass, is returned as it is. */
     static DataSource on(DataSource given) throws SQLException {
-        return isUnpooled(given.getClass().getName()) ? Copy.of(given) : given;
+        return isUnpooled(given.getClass().getName()) ? DataSourceCopy.of(given) : given;
     }
 
     /** Whether this names the driver's own data source, and that class is in sight. */
@@ -45,11 +45,11 @@ final class DriverTimeouts {
 
     /** A new data source of that class, with no settings. */
     static DataSource unpooled() {
-        return Copy.blank();
+        return DataSourceCopy.blank();
     }
 
     /** Only this class names the driver's types. */
-    private static final class Copy extends PGSimpleDataSource {
+    private static final class DataSourceCopy extends PGSimpleDataSource {
         private static final long serialVersionUID = 1;
 
         static DataSource blank() {
@@ -60,7 +60,7 @@ final class DriverTimeouts {
             if (!(given instanceof PGSimpleDataSource original)) {
                 return given;
             }
-            Copy copy = new Copy();
+            DataSourceCopy copy = new DataSourceCopy();
             try {
                 copy.initializeFrom(original);
             } catch (IOException | ClassNotFoundException e) {

@@ -1,7 +1,7 @@
 package io.firnid.jdbc.internal;
 
 import io.firnid.ConfigurationException;
-import io.firnid.jdbc.internal.Connector.Opened;
+import io.firnid.jdbc.internal.ConnectionRace.Opened;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -17,19 +17,19 @@ final class LeaseConnection {
     /** The SQLSTATEs of a session that has turned read-only, is on a standby, or whose role has lost its rights or is gone. */
     private static final Set<String> SPOILT_SESSION = Set.of("25006", "42501", "42704");
 
-    interface Work<T> {
+    interface ConnectionCallback<T> {
         T on(Connection connection) throws SQLException;
     }
 
-    private final Connector connector;
+    private final ConnectionRace connector;
     private @Nullable Borrowed kept;
 
     LeaseConnection(DataSource given) {
-        connector = new Connector(given);
+        connector = new ConnectionRace(given);
     }
 
     /** Does the work in autocommit mode, with a bound on every wait. After any failure the next call connects anew. */
-    <T> T use(Work<T> work) throws SQLException {
+    <T> T use(ConnectionCallback<T> work) throws SQLException {
         if (kept != null && kept.outlived()) {
             giveBack();
         }

@@ -35,7 +35,7 @@ public final class PgJdbc {
 
     /** Whether the connection is known to have a transaction open. */
     static boolean inTransaction(Connection connection) throws SQLException {
-        return PRESENT && Present.inTransaction(connection);
+        return PRESENT && DriverCalls.inTransaction(connection);
     }
 
     /** Ends a transaction that a failed statement has left open in autocommit mode. */
@@ -47,28 +47,28 @@ public final class PgJdbc {
 
     /** The driver's own connection beneath a pool's wrapper, where it can be seen. */
     static Connection physical(Connection connection) throws SQLException {
-        return PRESENT ? Present.physical(connection) : connection;
+        return PRESENT ? DriverCalls.physical(connection) : connection;
     }
 
     /** Keeps a statement from being prepared on the server, which would be session state. */
     static void neverPrepare(Statement statement) throws SQLException {
         if (PRESENT) {
-            Present.neverPrepare(statement);
+            DriverCalls.neverPrepare(statement);
         }
     }
 
     /** The server's own words for a failure, without the driver's positions and call stacks. */
     public static String reason(SQLException failure) {
-        return PRESENT ? Present.reason(failure) : String.valueOf(failure.getMessage());
+        return PRESENT ? DriverCalls.reason(failure) : String.valueOf(failure.getMessage());
     }
 
     /** Streams the output of a {@code COPY ... TO STDOUT}, and returns its rows. A failure to write is an {@link UncheckedIOException}. */
     public static long copyOut(Connection connection, String sql, OutputStream out) throws SQLException {
-        return Present.copyOut(connection, sql, out);
+        return DriverCalls.copyOut(connection, sql, out);
     }
 
-    private static final class Present {
-        private Present() {}
+    private static final class DriverCalls {
+        private DriverCalls() {}
 
         static long copyOut(Connection connection, String sql, OutputStream out) throws SQLException {
             try {

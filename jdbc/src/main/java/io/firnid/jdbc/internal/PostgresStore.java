@@ -226,7 +226,7 @@ public final class PostgresStore implements LeaseStore {
         return use(connection -> transact(connection, query, row -> row.getBoolean(1), parameters));
     }
 
-    private <T> T use(LeaseConnection.Work<T> work) {
+    private <T> T use(LeaseConnection.ConnectionCallback<T> work) {
         try {
             return link.use(connection -> {
                 if (!installed) {

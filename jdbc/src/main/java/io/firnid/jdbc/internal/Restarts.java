@@ -1,6 +1,6 @@
 package io.firnid.jdbc.internal;
 
-import io.firnid.internal.lease.NamespaceFields;
+import io.firnid.internal.lease.StoredNamespace;
 import io.firnid.lease.NamespaceRecord;
 import io.firnid.lease.StoreView;
 import org.jspecify.annotations.Nullable;
@@ -27,7 +27,7 @@ final class Restarts {
                 || !(old.history() + ":").startsWith(view.history().substring(0, mark + 1))) {
             return null;
         }
-        return new NamespaceFields(
+        return new StoredNamespace(
                 old.revision() + 1, old.layout(), old.used(), old.regions(), view.history(), old.fence(), old.reach());
     }
 }

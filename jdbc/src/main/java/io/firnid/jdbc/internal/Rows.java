@@ -1,8 +1,8 @@
 package io.firnid.jdbc.internal;
 
 import io.firnid.Layout;
-import io.firnid.internal.lease.LeaseFields;
-import io.firnid.internal.lease.NamespaceFields;
+import io.firnid.internal.lease.StoredLease;
+import io.firnid.internal.lease.StoredNamespace;
 import io.firnid.lease.NamespaceRecord;
 import io.firnid.lease.StoreView;
 import java.sql.ResultSet;
@@ -31,7 +31,7 @@ public final class Rows {
                 row.getArray("region_pairs").getArray() instanceof String[][] pairs ? pairs : new String[0][]) {
             regions.put(region[0], Integer.parseInt(region[1]));
         }
-        return new NamespaceFields(
+        return new StoredNamespace(
                 row.getLong("revision"),
                 layout(row),
                 row.getBoolean("used"),
@@ -43,7 +43,7 @@ public final class Rows {
 
     static StoreView.Entry lease(ResultSet row) throws SQLException {
         return new StoreView.Entry(
-                new LeaseFields(
+                new StoredLease(
                         row.getInt("datacenter"),
                         row.getInt("machine"),
                         row.getString("token"),

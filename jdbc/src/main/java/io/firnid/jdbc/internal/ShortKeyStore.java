@@ -62,7 +62,7 @@ public final class ShortKeyStore {
                 new Object[] {space, length}));
     }
 
-    private <T> T use(LeaseConnection.Work<T> work) {
+    private <T> T use(LeaseConnection.ConnectionCallback<T> work) {
         acquire(lock);
         try {
             if (closed) {
@@ -80,7 +80,7 @@ public final class ShortKeyStore {
     }
 
     /** The connection may have died while idle. If the first attempt did commit, its keys are merely never used. */
-    private <T> T onceMoreIfCutOff(LeaseConnection.Work<T> work) throws SQLException {
+    private <T> T onceMoreIfCutOff(LeaseConnection.ConnectionCallback<T> work) throws SQLException {
         try {
             return link.use(work);
         } catch (SQLException e) {

@@ -12,7 +12,7 @@ import io.firnid.ClockException;
 import io.firnid.Layout;
 import io.firnid.LeaseException;
 import io.firnid.Snowflake;
-import io.firnid.internal.lease.NamespaceFields;
+import io.firnid.internal.lease.StoredNamespace;
 import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.LeaseStore;
 import io.firnid.lease.NamespaceRecord;
@@ -172,7 +172,7 @@ public interface HandoverContract extends StoreUnderTest {
         LeaseRecord successor = trial.entry(store, 7).lease();
         NamespaceRecord old =
                 Objects.requireNonNull(store.read(trial.namespace()).namespace());
-        NamespaceRecord fenced = new NamespaceFields(
+        NamespaceRecord fenced = new StoredNamespace(
                 old.revision() + 1, old.layout(), true, old.regions(), old.history(), successor.ceiling(), old.reach());
         assertThat(store.write(trial.namespace(), old, fenced)).isTrue();
         assertThat(store.write(trial.namespace(), successor, backup, SHORT)).isTrue();

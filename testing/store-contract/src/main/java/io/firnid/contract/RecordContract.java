@@ -8,8 +8,8 @@ import static io.firnid.contract.Trial.together;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.firnid.Layout;
-import io.firnid.internal.lease.LeaseFields;
-import io.firnid.internal.lease.NamespaceFields;
+import io.firnid.internal.lease.StoredLease;
+import io.firnid.internal.lease.StoredNamespace;
 import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.LeaseStore;
 import io.firnid.lease.NamespaceRecord;
@@ -46,9 +46,9 @@ public interface RecordContract extends StoreUnderTest {
 
     @Test
     default void recordsComeBackAsWrittenAfterTheirWriterHasGone(Trial trial) {
-        NamespaceRecord namespace = new NamespaceFields(
+        NamespaceRecord namespace = new StoredNamespace(
                 1, Layout.DATACENTERS, true, Map.of("eu-west", 0, "us_east", 31), "a:b&c=d", 1L << 41, 45_000);
-        LeaseRecord lease = new LeaseFields(31, 29, "t", "s", Long.MAX_VALUE, 1L << 42, "1@h\u00f6st '&=%\n/\"", -12);
+        LeaseRecord lease = new StoredLease(31, 29, "t", "s", Long.MAX_VALUE, 1L << 42, "1@h\u00f6st '&=%\n/\"", -12);
         String history;
         try (LeaseStore writer = open()) {
             history = writer.read(trial.namespace()).history();
@@ -69,7 +69,7 @@ public interface RecordContract extends StoreUnderTest {
         LeaseStore store = trial.keep(open());
         LeaseRecord one = lease(1, 100);
         LeaseRecord ten = lease(10, 100);
-        LeaseRecord abroad = new LeaseFields(1, 1, "t", "s", 1, 100, "h", 0);
+        LeaseRecord abroad = new StoredLease(1, 1, "t", "s", 1, 100, "h", 0);
         List.of(one, ten, abroad).forEach(lease -> store.write(trial.namespace(), null, lease, LONG));
         assertThat(store.write(trial.namespace() + "-b", null, lease(2, 100), LONG))
                 .isTrue();
@@ -186,6 +186,6 @@ public interface RecordContract extends StoreUnderTest {
     }
 
     private static NamespaceRecord revision(long revision, long fence) {
-        return new NamespaceFields(revision, Layout.DEFAULT, true, Map.of(), "", fence, 0);
+        return new StoredNamespace(revision, Layout.DEFAULT, true, Map.of(), "", fence, 0);
     }
 }

@@ -4,7 +4,7 @@ import io.firnid.FirnidException;
 import io.firnid.MachineIds;
 import io.firnid.Snowflake;
 import io.firnid.SnowflakeListener;
-import io.firnid.internal.lease.LeaseFields;
+import io.firnid.internal.lease.StoredLease;
 import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.LeaseStore;
 import io.firnid.lease.StoreView;
@@ -94,7 +94,7 @@ public final class Trial {
 
     /** A lease in datacenter 0 with a fresh stamp. */
     public static LeaseRecord lease(int machine, long ceiling) {
-        return new LeaseFields(0, machine, "token", UUID.randomUUID().toString(), 1, ceiling, "1@host", 0);
+        return new StoredLease(0, machine, "token", UUID.randomUUID().toString(), 1, ceiling, "1@host", 0);
     }
 
     /** Waits for long enough on a busy machine. A refusal counts as not yet. */

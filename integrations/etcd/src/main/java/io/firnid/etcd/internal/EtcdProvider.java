@@ -21,6 +21,6 @@ public final class EtcdProvider implements LeaseStoreProvider {
     @Override
     public MachineIds machineIds(Map<String, String> settings, @Nullable DataSource dataSource) {
         EtcdSettings checked = new EtcdSettings(settings);
-        return MachineIds.leasedFrom(() -> new EtcdStore(EtcdLink.owning(checked)));
+        return MachineIds.leasedFrom(() -> new EtcdStore(EtcdConnection.owning(checked)));
     }
 }

@@ -16,7 +16,7 @@ import io.etcd.jetcd.options.GetOption;
 import io.etcd.jetcd.options.LeaseOption;
 import io.etcd.jetcd.options.PutOption;
 import io.firnid.Witness;
-import io.firnid.etcd.internal.EtcdLink.Call;
+import io.firnid.etcd.internal.EtcdConnection.EtcdCall;
 import io.firnid.internal.lease.RecordFormat;
 import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.LeaseStore;
@@ -34,7 +34,7 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lease records in etcd, at the {@link Keys}. Only a separate liveness key is tied to an etcd lease, so the ceiling
+ * Lease records in etcd, at the {@link EtcdKeys}. Only a separate liveness key is tied to an etcd lease, so the ceiling
  * outlives it. Each write ties that key to a fresh etcd lease in the same transaction; no keep-alive is ever sent, and so
  * none can answer for a lease that has expired.
  */
@@ -47,31 +47,31 @@ public final class EtcdStore implements LeaseStore {
     /** Asking for the time left takes a request for each lease. A read of more than this gives the time granted. */
     private static final int MOST_TIMED_LEASES = 64;
 
-    private final EtcdLink link;
+    private final EtcdConnection connection;
     private @Nullable String seenHistory;
 
-    EtcdStore(EtcdLink link) {
-        this.link = link;
+    EtcdStore(EtcdConnection connection) {
+        this.connection = connection;
     }
 
     /** A store that leaves the client open. */
     public static LeaseStore borrowing(Client client) {
-        return new EtcdStore(EtcdLink.borrowing(client));
+        return new EtcdStore(EtcdConnection.borrowing(client));
     }
 
     @Override
     public StoreView read(String namespace) {
-        return view(new Keys(namespace), Keys.EVERY_SLOT, PREFIX);
+        return view(new EtcdKeys(namespace), EtcdKeys.EVERY_SLOT, PREFIX);
     }
 
     @Override
     public StoreView read(String namespace, int datacenter, int machine) {
-        return view(new Keys(namespace), Keys.slot(datacenter, machine), GetOption.DEFAULT);
+        return view(new EtcdKeys(namespace), EtcdKeys.slot(datacenter, machine), GetOption.DEFAULT);
     }
 
-    private StoreView view(Keys keys, String slot, GetOption range) {
-        Call call = link.begin();
-        Answer answer = look(
+    private StoreView view(EtcdKeys keys, String slot, GetOption range) {
+        EtcdCall call = connection.begin();
+        TransactionResult answer = readKeys(
                 call,
                 keys,
                 Op.get(keys.record(), GetOption.DEFAULT),
@@ -82,7 +82,7 @@ public final class EtcdStore implements LeaseStore {
         List<StoreView.Entry> leases = new ArrayList<>();
         for (KeyValue stored : answer.all(1)) {
             LeaseRecord lease = LeaseRecord.parse(text(stored));
-            ByteSequence live = keys.live(Keys.slot(lease.datacenter(), lease.machine()));
+            ByteSequence live = keys.live(EtcdKeys.slot(lease.datacenter(), lease.machine()));
             leases.add(new StoreView.Entry(lease, timeLeft.getOrDefault(live, Duration.ZERO)));
         }
         String history = answer.history();
@@ -93,7 +93,7 @@ public final class EtcdStore implements LeaseStore {
                 null, history, branchedBy, record == null ? null : NamespaceRecord.parse(text(record)), leases);
     }
 
-    private static Map<ByteSequence, Duration> timeLeft(Call call, List<KeyValue> liveKeys) {
+    private static Map<ByteSequence, Duration> timeLeft(EtcdCall call, List<KeyValue> liveKeys) {
         Map<ByteSequence, Duration> left = new HashMap<>();
         Map<ByteSequence, Future<LeaseTimeToLiveResponse>> asked = new HashMap<>();
         for (KeyValue live : liveKeys) {
@@ -113,9 +113,9 @@ public final class EtcdStore implements LeaseStore {
 
     @Override
     public boolean write(String namespace, @Nullable NamespaceRecord expected, NamespaceRecord next) {
-        Keys keys = new Keys(namespace);
+        EtcdKeys keys = new EtcdKeys(namespace);
         return replace(
-                link.begin(),
+                connection.begin(),
                 keys,
                 keys.record(),
                 expected == null ? null : line -> NamespaceRecord.parse(line).revision() == expected.revision(),
@@ -124,9 +124,9 @@ public final class EtcdStore implements LeaseStore {
 
     @Override
     public boolean write(String namespace, @Nullable LeaseRecord expected, LeaseRecord next, Duration timeToLive) {
-        Keys keys = new Keys(namespace);
-        String slot = Keys.slot(next.datacenter(), next.machine());
-        Call call = link.begin();
+        EtcdKeys keys = new EtcdKeys(namespace);
+        String slot = EtcdKeys.slot(next.datacenter(), next.machine());
+        EtcdCall call = connection.begin();
         return replace(
                 call,
                 keys,
@@ -141,7 +141,7 @@ public final class EtcdStore implements LeaseStore {
                 });
     }
 
-    private static Op liveness(Call call, ByteSequence key, Duration timeToLive) {
+    private static Op liveness(EtcdCall call, ByteSequence key, Duration timeToLive) {
         if (timeToLive.isZero()) {
             return Op.delete(key, DeleteOption.DEFAULT);
         }
@@ -154,21 +154,25 @@ public final class EtcdStore implements LeaseStore {
     }
 
     private boolean replace(
-            Call call, Keys keys, ByteSequence key, @Nullable Predicate<String> expected, Supplier<List<Op>> writes) {
-        Answer before = look(call, keys, Op.get(key, GetOption.DEFAULT));
+            EtcdCall call,
+            EtcdKeys keys,
+            ByteSequence key,
+            @Nullable Predicate<String> expected,
+            Supplier<List<Op>> writes) {
+        TransactionResult before = readKeys(call, keys, Op.get(key, GetOption.DEFAULT));
         KeyValue stored = before.first(0);
         boolean matches = stored == null ? expected == null : expected != null && expected.test(text(stored));
         if (!matches || (seenHistory != null && !seenHistory.equals(before.history()))) {
             return false;
         }
-        Answer after = transact(call, keys, List.of(unchanged(key, stored)), writes.get());
+        TransactionResult after = transact(call, keys, List.of(unchanged(key, stored)), writes.get());
         // No comparison can count keys, so a record that was deleted in between shows only in the answer.
         return after.response().isSucceeded() && after.history().equals(before.history());
     }
 
     /** Reads, after creating the history key if there is none. */
-    private static Answer look(Call call, Keys keys, Op... reads) {
-        Answer answer = transact(call, keys, List.of(), List.of(reads));
+    private static TransactionResult readKeys(EtcdCall call, EtcdKeys keys, Op... reads) {
+        TransactionResult answer = transact(call, keys, List.of(), List.of(reads));
         if (answer.historyKey() != null) {
             return answer;
         }
@@ -176,17 +180,17 @@ public final class EtcdStore implements LeaseStore {
         return transact(call, keys, List.of(), List.of(reads));
     }
 
-    private static Answer transact(Call call, Keys keys, List<Cmp> conditions, List<Op> steps) {
-        return new Answer(call.await(call.keys
+    private static TransactionResult transact(EtcdCall call, EtcdKeys keys, List<Cmp> conditions, List<Op> steps) {
+        return new TransactionResult(call.await(call.keys
                 .txn()
                 .If(conditions.toArray(Cmp[]::new))
                 .Then(steps.toArray(Op[]::new))
-                .Then(Op.get(keys.history(), GetOption.DEFAULT), Op.get(keys.lease(Keys.EVERY_SLOT), COUNT))
+                .Then(Op.get(keys.history(), GetOption.DEFAULT), Op.get(keys.lease(EtcdKeys.EVERY_SLOT), COUNT))
                 .commit()));
     }
 
     /** A transaction's results: those of its own reads, then the history key, then the count of lease records. */
-    private record Answer(TxnResponse response) {
+    private record TransactionResult(TxnResponse response) {
         List<KeyValue> all(int read) {
             return response.getGetResponses().get(read).getKvs();
         }
@@ -231,7 +235,7 @@ public final class EtcdStore implements LeaseStore {
         return new Cmp(key, Cmp.Op.EQUAL, CmpTarget.modRevision(stored == null ? 0 : stored.getModRevision()));
     }
 
-    private static Op count(Keys keys) {
+    private static Op count(EtcdKeys keys) {
         return put(keys.history(), "", PutOption.DEFAULT);
     }
 
@@ -252,6 +256,6 @@ public final class EtcdStore implements LeaseStore {
 
     @Override
     public void close() {
-        link.close();
+        connection.close();
     }
 }

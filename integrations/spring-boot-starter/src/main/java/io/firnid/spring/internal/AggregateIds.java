@@ -41,7 +41,7 @@ final class AggregateIds implements BeforeConvertCallback<Object> {
 
     @Override
     public Object onBeforeConvert(Object aggregate) {
-        return new Pass(aggregate).fill(aggregate, true);
+        return new AggregateFiller(aggregate).fill(aggregate, true);
     }
 
     private static void requireType(RelationalPersistentProperty property, Class<?> type, String annotation) {
@@ -52,12 +52,12 @@ final class AggregateIds implements BeforeConvertCallback<Object> {
         }
     }
 
-    private final class Pass {
+    private final class AggregateFiller {
         private final RelationalMappingContext context = mappings.getObject();
         private final StoredPublicIds stored;
         private int filled;
 
-        Pass(Object aggregate) {
+        AggregateFiller(Object aggregate) {
             stored = new StoredPublicIds(context, databases, aggregate);
         }
 

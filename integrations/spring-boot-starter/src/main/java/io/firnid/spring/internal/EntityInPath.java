@@ -16,11 +16,11 @@ import org.springframework.web.servlet.mvc.method.annotation.PathVariableMethodA
 /** Loads the entity that a path variable names by its public ID. A converter alone would answer 400 for a missing one. */
 final class EntityInPath extends PathVariableMethodArgumentResolver {
     private final EntityFinders finders;
-    private final Spellings spellings;
+    private final TextCodecs codecs;
 
-    EntityInPath(EntityFinders finders, Spellings spellings) {
+    EntityInPath(EntityFinders finders, TextCodecs codecs) {
         this.finders = finders;
-        this.spellings = spellings;
+        this.codecs = codecs;
     }
 
     @Override
@@ -40,9 +40,7 @@ final class EntityInPath extends PathVariableMethodArgumentResolver {
                 .orElseThrow()
                 .find(
                         sent.toString(),
-                        spellings
-                                .ofPublicId(parameter.getParameterAnnotations())
-                                .decode())
+                        codecs.ofPublicId(parameter.getParameterAnnotations()).decode())
                 .filter(parameter.getNestedParameterType()::isInstance)
                 .orElseThrow(() -> new ResponseStatusException(HttpStatus.NOT_FOUND));
     }
@@ -52,8 +50,7 @@ final class EntityInPath extends PathVariableMethodArgumentResolver {
             @Nullable ConversionService conversions, @Nullable TypeDescriptor type, Object value) {
         Object entity = value instanceof Optional<?> optional ? optional.orElseThrow() : value;
         PublicId id = finders.of(entity.getClass()).orElseThrow().requireIdOf(entity);
-        return spellings
-                .ofPublicId(Objects.requireNonNull(type).getAnnotations())
+        return codecs.ofPublicId(Objects.requireNonNull(type).getAnnotations())
                 .encode()
                 .apply(id);
     }

@@ -2,7 +2,7 @@ package io.firnid.spring.internal;
 
 import io.firnid.PublicId;
 import io.firnid.spring.KeyAsString;
-import io.firnid.spring.internal.Spellings.Spelling;
+import io.firnid.spring.internal.TextCodecs.TextCodec;
 import io.swagger.v3.core.converter.AnnotatedType;
 import io.swagger.v3.core.converter.ModelConverter;
 import io.swagger.v3.core.converter.ModelConverterContext;
@@ -20,7 +20,7 @@ import org.springframework.core.ResolvableType;
 import org.springframework.util.ClassUtils;
 
 /** Tells springdoc that each ID which travels as text is a string, and gives its pattern. */
-record OpenApiForms(EntityFinders finders, Spellings spellings) implements ModelConverter, ParameterCustomizer {
+record OpenApiForms(EntityFinders finders, TextCodecs codecs) implements ModelConverter, ParameterCustomizer {
     private static final String KEY = "^-?[0-9]{1,19}$";
 
     /** In bodies. A collection's elements come here one by one, with the annotations of their property. */
@@ -50,7 +50,7 @@ record OpenApiForms(EntityFinders finders, Spellings spellings) implements Model
         }
         Class<?> raw = Json.mapper().constructType(type.getType()).getRawClass();
         if (raw == PublicId.class) {
-            return Spellings.PUBLIC_ID.pattern();
+            return TextCodecs.PUBLIC_ID.pattern();
         }
         boolean asString = type.getCtxAnnotations() != null
                 && Stream.of(type.getCtxAnnotations()).anyMatch(KeyAsString.class::isInstance);
@@ -63,9 +63,9 @@ record OpenApiForms(EntityFinders finders, Spellings spellings) implements Model
         if (parameter == null || parameter.getSchema() == null) {
             return parameter;
         }
-        spellingOf(source).ifPresent(spelling -> {
+        codecOf(source).ifPresent(codec -> {
             Schema<?> before = parameter.getSchema();
-            Schema<?> text = new StringSchema().pattern(spelling.pattern());
+            Schema<?> text = new StringSchema().pattern(codec.pattern());
             if (before.getItems() != null) {
                 before.setItems(text);
             } else {
@@ -75,12 +75,12 @@ record OpenApiForms(EntityFinders finders, Spellings spellings) implements Model
         return parameter;
     }
 
-    private Optional<Spelling> spellingOf(MethodParameter source) {
+    private Optional<TextCodec> codecOf(MethodParameter source) {
         ResolvableType type = ResolvableType.forType(source.getGenericParameterType());
         Class<?> element =
                 (type.isArray() ? type.getComponentType() : type.hasGenerics() ? type.getGeneric(0) : type).toClass();
         return element == PublicId.class || finders.of(element).isPresent()
-                ? Optional.of(spellings.ofPublicId(source.getParameterAnnotations()))
-                : spellings.among(source.getParameterAnnotations());
+                ? Optional.of(codecs.ofPublicId(source.getParameterAnnotations()))
+                : codecs.among(source.getParameterAnnotations());
     }
 }

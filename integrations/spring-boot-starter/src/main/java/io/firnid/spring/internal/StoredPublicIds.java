@@ -18,9 +18,9 @@ import org.springframework.data.relational.core.mapping.RelationalPersistentProp
  */
 final class StoredPublicIds {
     /** It names the class, because a property that two entities inherit is equal in both, and their keys may be too. */
-    private record Place(
+    private record PropertyOfRow(
             Class<?> entity, String property, @Nullable Object key) {
-        Place(RelationalPersistentProperty property, @Nullable Object key) {
+        PropertyOfRow(RelationalPersistentProperty property, @Nullable Object key) {
             this(property.getOwner().getType(), property.getName(), key);
         }
     }
@@ -28,7 +28,7 @@ final class StoredPublicIds {
     private final RelationalMappingContext context;
     private final ObjectProvider<DataAccessStrategy> databases;
     private final Object aggregate;
-    private @Nullable Map<Place, Object> values;
+    private @Nullable Map<PropertyOfRow, Object> values;
 
     StoredPublicIds(RelationalMappingContext context, ObjectProvider<DataAccessStrategy> databases, Object aggregate) {
         this.context = context;
@@ -44,7 +44,7 @@ final class StoredPublicIds {
     /** Null if the root or child is new, or has no key by which to know it. */
     @Nullable
     Object of(Object part, RelationalPersistentProperty property) {
-        Map<Place, Object> known = values;
+        Map<PropertyOfRow, Object> known = values;
         if (known == null) {
             known = new HashMap<>();
             Object key = keyOf(aggregate);
@@ -53,10 +53,10 @@ final class StoredPublicIds {
             }
             values = known;
         }
-        return known.get(new Place(property, keyOf(part)));
+        return known.get(new PropertyOfRow(property, keyOf(part)));
     }
 
-    private void collect(@Nullable Object value, Map<Place, Object> found) {
+    private void collect(@Nullable Object value, Map<PropertyOfRow, Object> found) {
         if (value instanceof Map<?, ?> map) {
             collect(map.values(), found);
         } else if (value instanceof Object[] array) {
@@ -68,7 +68,7 @@ final class StoredPublicIds {
             for (RelationalPersistentProperty property : entityOf(value)) {
                 Object held = entityOf(value).getPropertyAccessor(value).getProperty(property);
                 if (held != null && key != null && property.isAnnotationPresent(GeneratedPublicId.class)) {
-                    found.put(new Place(property, key), held);
+                    found.put(new PropertyOfRow(property, key), held);
                 } else if (property.isEntity() && !property.isEmbedded()) {
                     collect(held, found);
                 }

@@ -103,7 +103,7 @@ final class ZooKeeperSettings {
                 .ensembleTracker(false)
                 .zkClientConfig(config)
                 .sessionTimeoutMs(SESSION_MILLIS)
-                .connectionTimeoutMs(ZooKeeperLink.TIMEOUT_SECONDS * 1000)
+                .connectionTimeoutMs(ZooKeeperCalls.TIMEOUT_SECONDS * 1000)
                 .retryPolicy(new RetryNTimes(2, 100));
         settings.text("user").ifPresent(user -> {
             String credentials = user + ":" + settings.text("password").orElseThrow();

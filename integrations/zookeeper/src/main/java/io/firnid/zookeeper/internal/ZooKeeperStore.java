@@ -40,12 +40,12 @@ public final class ZooKeeperStore implements LeaseStore {
     private record Stored(String line, Stat stat) {}
 
     private final CuratorFramework client;
-    private final ZooKeeperLink link;
+    private final ZooKeeperCalls link;
     private @Nullable String seenHistory;
 
     private ZooKeeperStore(CuratorFramework client, boolean owned) {
         this.client = client;
-        link = new ZooKeeperLink(client, owned);
+        link = new ZooKeeperCalls(client, owned);
     }
 
     /** A store that leaves the client open. */

@@ -78,8 +78,16 @@ class BrokenRulesTest {
                         "lease/Vacancies.java",
                         "long floor = fence == 0 ?",
                         "long floor = true ?"),
-                new Break("no fence on an empty copy", "lease/Membership.java", "&& branchedBy != null", "&& false"),
-                new Break("no fence for a write that the store forgot", "lease/Membership.java", "sawLoss || ", ""),
+                new Break(
+                        "no fence on an empty copy",
+                        "lease/NamespaceAdmission.java",
+                        "&& branchedBy != null",
+                        "&& false"),
+                new Break(
+                        "no fence for a write that the store forgot",
+                        "lease/NamespaceAdmission.java",
+                        "sawLoss || ",
+                        ""),
                 new Break(
                         "a long pause after a refused write",
                         "lease/LeaseKeeper.java",

@@ -1,5 +1,0 @@
-package io.firnid.internal.lease;
-
-import io.firnid.Witness;
-
-public record WitnessFields(String name, boolean working, String description) implements Witness {}
