@@ -64,6 +64,9 @@
     <error-prone.version>2.42.0</error-prone.version>
     <nullaway.version>0.12.10</nullaway.version>
 
+    <!-- The option for javac and javadoc of a module that uses libraries which its descriptor does not name. -->
+    <module.reads/>
+
     <surefire.timeout>1500</surefire.timeout>
     <!-- Tests are too short to repay the optimising compiler. Only Linux knows the huge pages. -->
     <test-jvm.memory>-XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test-jvm.memory>
@@ -125,6 +128,14 @@
             <!-- Tests are compiled and run on the class path. testing/adoption runs the jars on the module path. -->
             <useModulePath>false</useModulePath>
           </configuration>
+          <executions>
+            <execution>
+              <id>default-compile</id>
+              <configuration>
+                <compilerArgument>${module.reads}</compilerArgument>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-surefire-plugin</artifactId>
@@ -195,7 +206,7 @@
             <configuration>
               <doclint>all,-missing</doclint>
               <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
-              <legacyMode>true</legacyMode>
+              <additionalOptions>${module.reads}</additionalOptions>
               <notimestamp>true</notimestamp>
               <quiet>true</quiet>
               <skippedModules>firnid-benchmarks,firnid-cli,firnid-orders,firnid-plain-jdbc</skippedModules>

@@ -13,6 +13,11 @@
   <artifactId>firnid-hibernate</artifactId>
   <description>Snowflake keys and public IDs for Hibernate entities</description>
 
+  <properties>
+    <!-- MicroProfileSettings finds its library at run time. -->
+    <module.reads>--add-reads=io.firnid.hibernate=ALL-UNNAMED</module.reads>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.firnid</groupId>
@@ -97,15 +102,6 @@
     <plugins>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <!-- MicroProfileSettings finds its library at run time. -->
-              <compilerArgument>--add-reads=io.firnid.hibernate=ALL-UNNAMED</compilerArgument>
-            </configuration>
-          </execution>
-        </executions>
         <configuration>
           <compilerArgs combine.children="append">
             <!-- Only the deprecated @GenericGenerator can name a generator, and a package cannot suppress a warning. -->

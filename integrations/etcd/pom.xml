@@ -13,6 +13,11 @@
   <artifactId>firnid-etcd</artifactId>
   <description>Machine IDs leased from etcd</description>
 
+  <properties>
+    <!-- The module finds libraries at run time; module-info.java says why. -->
+    <module.reads>--add-reads=io.firnid.etcd=ALL-UNNAMED</module.reads>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.firnid</groupId>
@@ -38,21 +43,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <!-- The module finds libraries at run time; module-info.java says why. -->
-              <compilerArgument>--add-reads=io.firnid.etcd=ALL-UNNAMED</compilerArgument>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>

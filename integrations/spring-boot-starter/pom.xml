@@ -14,6 +14,8 @@
   <description>Sets Firnid up in a Spring Boot application</description>
 
   <properties>
+    <!-- The module finds libraries at run time; module-info.java says why. -->
+    <module.reads>--add-reads=io.firnid.spring=ALL-UNNAMED</module.reads>
     <spring-boot4.version>4.2.0</spring-boot4.version>
     <springdoc.version>2.9.1</springdoc.version>
   </properties>
@@ -239,18 +241,6 @@
 
   <build>
     <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <!-- The module finds libraries at run time; module-info.java says why. -->
-              <compilerArgument>--add-reads=io.firnid.spring=ALL-UNNAMED</compilerArgument>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>

@@ -13,6 +13,11 @@
   <artifactId>firnid-zookeeper</artifactId>
   <description>Machine IDs leased from ZooKeeper</description>
 
+  <properties>
+    <!-- The module finds libraries at run time; module-info.java says why. -->
+    <module.reads>--add-reads=io.firnid.zookeeper=ALL-UNNAMED</module.reads>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>io.firnid</groupId>
@@ -48,21 +53,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <plugin>
-        <artifactId>maven-compiler-plugin</artifactId>
-        <executions>
-          <execution>
-            <id>default-compile</id>
-            <configuration>
-              <!-- The module finds libraries at run time; module-info.java says why. -->
-              <compilerArgument>--add-reads=io.firnid.zookeeper=ALL-UNNAMED</compilerArgument>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-    </plugins>
-  </build>
 </project>
