@@ -67,6 +67,8 @@
     <!-- The option for javac and javadoc of a module that uses libraries which its descriptor does not name. -->
     <module.reads/>
 
+    <!-- These keep ./mvnw verify short. CI runs them all. -->
+    <excludedGroups>thorough,slow</excludedGroups>
     <surefire.timeout>1500</surefire.timeout>
     <!-- Tests are too short to repay the optimising compiler. Only Linux knows the huge pages. -->
     <test-jvm.memory>-XX:+UseSerialGC -XX:MetaspaceSize=256m -XX:+IgnoreUnrecognizedVMOptions -XX:+UseTransparentHugePages</test-jvm.memory>

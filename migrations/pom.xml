@@ -15,8 +15,6 @@
 
   <properties>
     <snakeyaml-engine.version>3.2</snakeyaml-engine.version>
-    <!-- .ci/migrations runs these. -->
-    <excludedGroups>slow</excludedGroups>
   </properties>
 
   <dependencies>

@@ -16,9 +16,9 @@ contract() {
   use_repository checkout
   use_java "$2"
   new_project contract "$3" "$1"
-  quotes spring-boot.md "$project/src/main/resources/application-offline.properties"
-  holds_blocks porting.md xml "$project/pom.xml"
-  holds_blocks porting.md yaml "$project/src/main/resources/openapi.yaml"
+  quotes docs/spring-boot.md "$project/src/main/resources/application-offline.properties"
+  holds_blocks testing/adoption/contract/README.md xml "$project/pom.xml"
+  holds_blocks testing/adoption/contract/README.md yaml "$project/src/main/resources/openapi.yaml"
   # Only the tests are told where the database is.
   maven "$project" package -DfailIfNoTests -Dlibrary.version="$version" \
     -DargLine="$jvm_flags -Dspring.datasource.url=$url"

@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Follows the recipe of docs/other-frameworks.md on a new Django project.
+# Follows the recipe of docs/without-spring.md on a new Django project.
 # Usage: django.sh FIRNID_JAR PYTHON, with PGHOST, PGPORT, PGUSER and PGDATABASE naming an empty database. PYTHON has Django and psycopg.
 set -euo pipefail
 jar=$(realpath "$1")

@@ -1,29 +1,44 @@
-# Sourced by .ci/adoption: does what docs/porting.md and docs/other-frameworks.md tell a user to do.
+# Sourced by .ci/adoption: does what the manual tells a user to do.
 
-# blocks PAGE LANGUAGE: the page's code blocks in that language, one after the other.
+# blocks PAGE LANGUAGE: the code blocks in that language, one after the other. The page is named from the root.
 blocks() {
-  awk -v opening="\`\`\`$2" '$0 == opening { inside = 1; next } $0 == "```" { inside = 0 } inside' "$root/docs/$1"
+  awk -v opening="\`\`\`$2" '$0 == opening { inside = 1; next } $0 == "```" { inside = 0 } inside' "$root/$1"
 }
 
 # quotes PAGE FILE: every line of FILE that sets a property stands in the page.
 quotes() {
   local missing
   missing=$(grep -vxFf <(blocks "$1" properties) "$2" | grep -v '^quarkus\.\(http\|analytics\)' | grep . || true)
-  [ -z "$missing" ] || fail "docs/$1 lacks these lines of ${2##*/}: $missing"
+  [ -z "$missing" ] || fail "$1 lacks these lines of ${2##*/}: $missing"
 }
 
 # holds_blocks PAGE LANGUAGE FILE: every line of the page's blocks in that language stands in FILE, however indented.
 holds_blocks() {
   local missing
   missing=$(blocks "$1" "$2" | sed 's/^ *//' | grep -vxFf <(sed 's/^ *//' "$3") || true)
-  [ -z "$missing" ] || fail "${3##*/} lacks these lines of docs/$1: $missing"
+  [ -z "$missing" ] || fail "${3##*/} lacks these lines of $1: $missing"
+}
+
+add_dependencies() {
+  sed -i "/^  <dependencies>/r "<(blocks docs/getting-started.md xml) "$project/pom.xml"
+}
+
+# getting_started JAVA POSTGRES: the page's application passes its test, on an empty database and with no other setting.
+getting_started() {
+  use_repository checkout
+  use_java "$1"
+  new_project notes "$2"
+  add_dependencies
+  blocks docs/getting-started.md sql | diff - "$project/src/main/resources/db/migration/V1__Notes.sql"
+  run_tests "$project" test -Dspring.datasource.url="$url"
 }
 
 # The guide's diffs name a file after "# " and have no line numbers, so git finds each hunk by its text.
 follow_porting_guide() (
+  add_dependencies
   cd "$project"
-  blocks porting.md sh | bash -eu
-  blocks porting.md diff | awk '
+  blocks docs/porting.md sh | bash -eu
+  blocks docs/porting.md diff | awk '
     /^# / { print "diff --git a/" $2 " b/" $2 }
     /^# .*\(new\)$/ { print "new file mode 100644\n--- /dev/null\n+++ b/" $2 "\n@@ -0,0 +1 @@"; next }
     /^# / { print "--- a/" $2 "\n+++ b/" $2; $0 = "@@" }
@@ -60,7 +75,7 @@ quarkus() {
   use_repository checkout
   use_java "$1"
   new_project quarkus "$2"
-  quotes other-frameworks.md "$project/src/main/resources/application.properties"
+  quotes docs/without-spring.md "$project/src/main/resources/application.properties"
   maven "$project" package -Dlibrary.version="$version"
   FIRNID_LEASE_DURATION=10m FIRNID_PORT=tcp://127.0.0.1:1 serve quarkus 'Listening on' exec_quarkus
 

@@ -1,4 +1,4 @@
-# Prometheus alert rules for Firnid. docs/monitoring.md describes the meters.
+# Prometheus alert rules for Firnid. docs/reference.md lists the meters. Test a change with: promtool test rules firnid-alerts-test.yml
 groups:
   - name: firnid
     rules:

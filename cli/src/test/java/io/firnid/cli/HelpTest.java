@@ -2,6 +2,10 @@ package io.firnid.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -61,6 +65,22 @@ class HelpTest {
 
         assertThat(examples)
                 .allSatisfy(example -> assertThat(parsedCommand(example)).isEqualTo(command));
+    }
+
+    @Test
+    void everyCommandLineInTheManualParses() throws IOException {
+        List<String> lines = new ArrayList<>();
+        try (Stream<Path> pages = Files.list(Path.of(System.getProperty("firnid-test.root"), "docs"))) {
+            for (Path page :
+                    pages.filter(file -> file.toString().endsWith(".md")).toList()) {
+                lines.addAll(Files.readAllLines(page));
+            }
+        }
+
+        assertThat(lines)
+                .filteredOn(line -> line.strip().startsWith("firnid "))
+                .isNotEmpty()
+                .allSatisfy(line -> assertThat(parsedCommand(" " + line)).isIn(commands()));
     }
 
     @Test

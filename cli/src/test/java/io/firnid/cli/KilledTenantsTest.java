@@ -15,9 +15,11 @@ import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** {@code -Dfirnid-test.tenants=300} runs it at full size, and {@code -Dfirnid-test.seed} with other moments and writes. */
+@Tag("thorough")
 class KilledTenantsTest {
     private static final int TENANTS = Integer.getInteger("firnid-test.tenants", 6);
     private static final long SEED = Long.getLong("firnid-test.seed", 1);

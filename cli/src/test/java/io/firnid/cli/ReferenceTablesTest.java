@@ -20,7 +20,7 @@ import picocli.CommandLine.Model.OptionSpec;
 
 /** The manual's tables of commands and flags are made from the help, so they cannot drift from it. */
 class ReferenceTablesTest {
-    private static final Path PAGE = Path.of(System.getProperty("firnid-test.root"), "docs", "command-line.md");
+    private static final Path PAGE = Path.of(System.getProperty("firnid-test.root"), "docs", "reference.md");
     private static final String UPDATE = "firnid-test.update-docs";
 
     /** Flags, and the words that Markdown would take for emphasis, HTML or a link. */

@@ -12,7 +12,7 @@ public final class SettingKeys {
     public static final String REGIONS = PREFIX + "regions.";
 
     /** A name that ends in a dot stands for a group of settings. */
-    private static final List<String> KNOWN = List.of(
+    public static final List<String> KNOWN = List.of(
             "layout",
             "epoch",
             "namespace",

@@ -18,6 +18,10 @@ import java.util.UUID;
  * <p>A token is the secret's number as one base62 digit, then one AES-256 block as 22. The block holds the key and the
  * first 64 bits of the SHA-256 of {@code firnid/1/} and the type, so a token that was mistyped, guessed or made for
  * another type passes with a chance of at most 2^-64. It does not replace an authorisation check.
+ *
+ * <p>The digits are {@code 0-9A-Za-z}, and the key and the block are big-endian. As a test vector, secret number 1 with the
+ * bytes {@code 00} to {@code 1f} turns the key 738529527931269425 of the type {@code order} into the block
+ * {@code c7c05d658bc03d2d97bd4db280f447f4}, and the token {@code 164vNoGMcVOT8EQKqkpIxPQ}.
  */
 public final class EncryptedKeys {
     private final KeyRing ring;

@@ -27,7 +27,7 @@ class EncryptedKeysTest {
     private final EncryptedKeys orders =
             KeyRing.builder().secret(1, FIRST).build().forType("order");
 
-    /** The blocks are what `openssl enc -aes-256-ecb -nopad` gives; docs/text-forms.md has the whole command. */
+    /** The blocks are what `openssl enc -aes-256-ecb -nopad` gives. */
     @ParameterizedTest
     @CsvSource({
         "1, order, 0, 8601a6485011a167ae961c808decc529, 144rizQk1w19qK0KxNfQZ8D",

@@ -15,6 +15,12 @@ public final class PostgresLeases {
      * <p>Lease traffic never joins a caller's transaction and never waits behind the application's work. Beside a
      * HikariCP pool, each generator opens one connection of its own with that pool's settings and current credentials.
      * From any other data source it takes one connection and keeps it until it is closed.
+     *
+     * <p>The connection is replaced after any failure, and connecting and each call time out after 5 seconds. Once the
+     * database accepts writes again, the node has a lease within one lease duration or 10 seconds, whichever is longer,
+     * unless the fence is up. Closing takes at most 20 seconds. Firnid can set the driver's own timeouts only beside
+     * HikariCP or on a {@code PGSimpleDataSource}. Elsewhere, put {@code socketTimeout} and {@code loginTimeout} in the
+     * URL, or an attempt that hangs keeps its thread.
      */
     public static MachineIds in(DataSource dataSource) {
         Objects.requireNonNull(dataSource, "dataSource");

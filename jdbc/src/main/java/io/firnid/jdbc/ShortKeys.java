@@ -11,6 +11,10 @@ import javax.sql.DataSource;
 /**
  * Random keys for short links. A key is committed to a unique index in the {@code firnid} schema before it is handed
  * out, so no two callers ever get the same one, whichever node they are on and whatever crashes. Threads may share it.
+ *
+ * <p>Keys are reserved in blocks, on a connection of its own, and a restart wastes the rest of a block. Keep a unique index
+ * on your own column too: after a failover that loses a reservation, another node could draw one of its keys by chance, and
+ * a cloned process repeats the rest of its block.
  */
 public final class ShortKeys implements AutoCloseable {
     private static final int LONGEST = 10;

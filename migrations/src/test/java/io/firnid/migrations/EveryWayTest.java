@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * reference on its row, and the ways agree. {@code -Dfirnid-test.ways=200} runs it long.
  */
 @Tag("newer")
+@Tag("thorough")
 class EveryWayTest {
     private static final class Stop extends RuntimeException {}
 

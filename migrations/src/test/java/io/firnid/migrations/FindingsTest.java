@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import io.firnid.migrations.internal.finding.Code;
+import io.firnid.migrations.internal.finding.Remedy;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
 import io.firnid.migrations.internal.plan.PlanDraft;
@@ -21,8 +22,8 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.util.List;
-import java.util.Locale;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -59,25 +60,23 @@ class FindingsTest {
     }
 
     @Test
-    void theManualListsEveryFindingWithItsSeverityAndWays() throws Exception {
-        List<String> listed =
-                Files.readAllLines(Path.of(System.getProperty("firnid-test.root"), "docs", "findings.md")).stream()
-                        .filter(line -> line.startsWith("| `"))
-                        .map(line -> String.join(
-                                "|", List.of(line.split("\\s*\\|\\s*", -1)).subList(1, 4)))
-                        .toList();
-        assertThat(listed)
-                .containsExactlyInAnyOrderElementsOf(Stream.of(Code.values())
-                        .map(code -> ("`" + code + "`|" + code.severity() + "|" + ways(code)).toLowerCase(Locale.ROOT))
+    void theManualListsEveryCodeUnderItsRemedyAndMarksTheBlockers() throws Exception {
+        String page = Files.readString(Path.of(System.getProperty("firnid-test.root"), "docs", "reference.md"));
+        assertThat(page.substring(page.indexOf("| Finding |"))
+                        .lines()
+                        .skip(2)
+                        .map(row -> row.split("\\s*\\|\\s*", -1))
+                        .map(cells -> cells[1] + ": " + cells[3]))
+                .containsExactlyElementsOf(Stream.of(Remedy.values())
+                        .map(remedy -> remedy.heading() + ": " + codesOf(remedy))
                         .toList());
     }
 
-    private static String ways(Code code) {
-        List<String> ways = Stream.of(Way.values())
-                .filter(code::concerns)
-                .map(way -> way.name().replace('_', ' '))
-                .toList();
-        return ways.size() == Way.values().length ? "all" : String.join(", ", ways);
+    private static String codesOf(Remedy remedy) {
+        return Stream.of(Code.values())
+                .filter(code -> code.remedy() == remedy)
+                .map(code -> code.severity() == Finding.Severity.BLOCKER ? "**`" + code + "`**" : "`" + code + "`")
+                .collect(Collectors.joining(", "));
     }
 
     @Test

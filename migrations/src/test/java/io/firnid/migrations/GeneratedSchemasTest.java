@@ -6,10 +6,12 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A seeded property: whatever the schema and the data, joins and the catalog survive a migration and a revert. */
+@Tag("thorough")
 class GeneratedSchemasTest {
     private static final List<String> TYPES = List.of("smallint", "integer", "bigint");
     private static final List<String> ACTIONS =

@@ -15,12 +15,14 @@ import java.util.List;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whatever holds a table's keys without a foreign key stops a run until it is declared or disowned. */
+@Tag("thorough")
 class HoldersTest {
     @AutoClose
     private final Legacy legacy = Shops.with("");
@@ -440,7 +442,7 @@ class HoldersTest {
                 .asString()
                 .contains("event.payload still holds old keys");
 
-        String page = Files.readString(Path.of(System.getProperty("firnid-test.root"), "docs", "references.md"));
+        String page = Files.readString(Path.of(System.getProperty("firnid-test.root"), "docs", "dependents.md"));
         legacy.execute(page.substring(page.indexOf("UPDATE event"), page.indexOf("```", page.indexOf("UPDATE event"))));
         assertThat(legacy.migrator().verify(List.of(SHOP)).problems()).isEmpty();
         assertThat(

@@ -15,6 +15,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** A schema that changes between two phases is honoured, or refused by name; and the run can always be rolled back. */
+@Tag("thorough")
 class MidRunChangesTest {
 
     private static final String EXTRAS = """

@@ -17,11 +17,13 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** What a run does about sessions with old snapshots, and what the server does about a run that freezes. */
+@Tag("thorough")
 class OtherSessionsTest {
     private static final List<Rekey> WIDEN = List.of(Rekey.table("shop").widenOnly());
 

@@ -8,10 +8,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
 /** Runs on a server that uses parallel workers for small tables too, and logs each plan. */
+@Tag("thorough")
 class ParallelQueryTest {
     private static final String LOG = "SELECT pg_read_file(pg_current_logfile())";
 

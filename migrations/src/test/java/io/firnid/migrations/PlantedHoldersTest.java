@@ -28,6 +28,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * joins the row that it did. {@code -Dfirnid-test.ways=200} runs it long.
  */
 @Tag("newer")
+@Tag("thorough")
 class PlantedHoldersTest {
     private static final List<List<String>> TABLES = List.of(
             List.of("shop", "shop"),

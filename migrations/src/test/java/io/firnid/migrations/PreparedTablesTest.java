@@ -22,6 +22,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** A prepared table behaves as it would without Firnid, and ends as a plain ALTER TABLE or a run in place leaves it. */
+@Tag("thorough")
 class PreparedTablesTest {
     private static final Rekey WIDE = Rekey.table("shop").widenOnly();
     private static final String COPIES =

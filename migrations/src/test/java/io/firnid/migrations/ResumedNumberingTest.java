@@ -7,11 +7,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import io.firnid.Layout;
 import java.time.Instant;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** Rows that are numbered after others of their millisecond have gone into the key map. */
+@Tag("thorough")
 class ResumedNumberingTest {
     /** Each millisecond has more rows than Snowflake keys, so rows of the map and rows that it lacks take turns. */
     private static final String TIES = """

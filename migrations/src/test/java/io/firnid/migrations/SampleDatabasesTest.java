@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 import org.postgresql.PGConnection;
 
 /** Pagila and Chinook, read in place from the folder beside the project. */
+@Tag("thorough")
 class SampleDatabasesTest {
     private static final ZoneId UTC = ZoneOffset.UTC;
 

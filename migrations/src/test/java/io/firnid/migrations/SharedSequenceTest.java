@@ -4,6 +4,7 @@ import static io.firnid.migrations.Shops.refused;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -11,6 +12,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Tables that drew on one sequence, as those of a TABLE_PER_CLASS hierarchy do. */
+@Tag("thorough")
 class SharedSequenceTest {
     private static final Rekey CARD = Rekey.table("card").createdAt("at");
     private static final Rekey WIRE = Rekey.table("wire").createdAt("at");

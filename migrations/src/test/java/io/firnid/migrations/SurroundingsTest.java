@@ -20,6 +20,7 @@ import org.postgresql.ds.PGSimpleDataSource;
 
 /** Hosted servers, drivers' settings and the tools that touch a table before or after its migration. */
 @Tag("newer")
+@Tag("thorough")
 class SurroundingsTest {
     @AutoClose
     private final Legacy legacy = Shops.with("");

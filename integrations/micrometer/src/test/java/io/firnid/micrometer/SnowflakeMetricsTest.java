@@ -13,6 +13,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -125,6 +126,22 @@ class SnowflakeMetricsTest {
                     registry.find("firnid.machine.held").tag("id.machine", "1").gauge() != null);
             assertThat(registry.get("firnid.machine.held").gauges()).hasSize(1);
             assertThat(registry.get("firnid.lease.losses").counter().count()).isPositive();
+        }
+    }
+
+    @Test
+    void theManualListsTheMetersThatPrometheusScrapes() throws IOException {
+        try (Snowflake ids = measured(Snowflake.builder().machineIds(MachineIds.fixed(1)))) {
+            String page = Files.readString(Path.of(System.getProperty("firnid-test.root"), "docs", "reference.md"));
+            assertThat(Pattern.compile("(?<=`)firnid_\\w+")
+                            .matcher(page)
+                            .results()
+                            .map(MatchResult::group))
+                    .hasSameElementsAs(Pattern.compile("(?m)^firnid_\\w+(?<!_sum|_max)(?=\\{)")
+                            .matcher(registry.scrape())
+                            .results()
+                            .map(MatchResult::group)
+                            .toList());
         }
     }
 

@@ -17,6 +17,9 @@ public final class ZooKeeperLeases {
     /**
      * Leases through a started client, with its namespace, ACL provider, authentication and TLS. The client stays yours:
      * close it after the generators.
+     *
+     * <p>Keep its session timeout under half the lease duration, because a client leaves a silent server only after two
+     * thirds of that timeout. A lease survives the loss of its session.
      */
     public static MachineIds in(CuratorFramework client) {
         Objects.requireNonNull(client, "client");

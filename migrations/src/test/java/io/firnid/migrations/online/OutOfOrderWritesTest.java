@@ -12,11 +12,13 @@ import io.firnid.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Writes in which a child does not simply follow a parent that stays. */
+@Tag("thorough")
 class OutOfOrderWritesTest {
     private static final Rekey NODE = Rekey.table("node").createdAt("at").withoutPublicId();
     private static final List<Phase> PHASES = List.of(Phase.CONSTRAIN, Phase.SWITCH);

@@ -13,10 +13,12 @@ import io.firnid.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
+@Tag("thorough")
 class ShapesTest {
     private static final List<Rekey> PARENT = List.of(Rekey.table("parent").createdAt("at"));
     private static final String SCHEMA = """

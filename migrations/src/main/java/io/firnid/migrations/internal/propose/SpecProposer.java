@@ -50,7 +50,7 @@ public final class SpecProposer {
     private final Schema schema;
     private final SpecNames specNames;
     private final OptionChooser optionChooser;
-    private final ChoicePlanner planner;
+    private final ChoiceTrial planner;
     private final Map<Table, TableChoice> choices = new LinkedHashMap<>();
     private final Map<Table, String> leftOut = new HashMap<>();
 
@@ -64,7 +64,7 @@ public final class SpecProposer {
         this.schema = schema;
         this.specNames = new SpecNames(schema);
         this.optionChooser = new OptionChooser(session, schema, specNames, zone);
-        this.planner = new ChoicePlanner(session, schema, cautions);
+        this.planner = new ChoiceTrial(session, schema, cautions);
     }
 
     public static String propose(Session session, @Nullable ZoneId zone) throws SQLException {

@@ -16,6 +16,7 @@ import org.springframework.beans.factory.annotation.Autowired;
 import org.springframework.boot.test.context.SpringBootTest;
 import org.springframework.data.domain.Sort;
 import org.springframework.http.MediaType;
+import org.springframework.jdbc.core.JdbcTemplate;
 import org.springframework.test.web.servlet.assertj.MockMvcTester;
 import org.springframework.test.web.servlet.assertj.MvcTestResult;
 import org.springframework.transaction.annotation.Transactional;
@@ -82,6 +83,17 @@ class ClinicTest {
         assertThat(then.publicId).isNotNull().isEqualTo(leo.publicId);
         assertThat(Hibernate.unproxy(then.owner, Owner.class).publicId).isEqualTo(jean);
         assertThat(then.sitters).map(sitter -> sitter.publicId).containsExactly(maria);
+    }
+
+    @Test
+    void theRevisionThatDeletesAnEntityHasItsPublicId(@Autowired JdbcTemplate jdbc) {
+        PublicId id = PublicId.parse(
+                read(send(mvc.post().uri("/pets"), jean, maria), "id").toString());
+
+        pets.delete(pets.findByPublicId(id).orElseThrow());
+
+        assertThat(jdbc.queryForList("SELECT revtype FROM pet_aud WHERE public_id = ?", Integer.class, id))
+                .containsExactlyInAnyOrder(0, 2);
     }
 
     @Test

@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 
 /** Asks the planner about the proposed tables, and reduces the proposal for each table that it refuses. */
-final class ChoicePlanner {
+final class ChoiceTrial {
     /** These concern the role or the moment, and say nothing of what suits a table. */
     private static final Set<Code> IRRELEVANT =
             Set.of(Code.PRIVILEGE, Code.LAYOUT, Code.RUN_UNDER_WAY, Code.DIFFERENT_REQUEST);
@@ -29,7 +29,7 @@ final class ChoicePlanner {
     private final Set<String> cautions;
 
     /** @param cautions takes the warnings for the whole file */
-    ChoicePlanner(Session session, Schema schema, Set<String> cautions) {
+    ChoiceTrial(Session session, Schema schema, Set<String> cautions) {
         this.session = session;
         this.schema = schema;
         this.cautions = cautions;
@@ -66,14 +66,14 @@ final class ChoicePlanner {
                 ? new Driver(schema, requests(group), session.options).plan(Way.PREPARED, Phase.SWITCH)
                 : planInPlace(group);
         List<RuleFinding> findings = draft.findings();
-        if (findings.stream().noneMatch(ChoicePlanner::rulesOut)) {
+        if (findings.stream().noneMatch(ChoiceTrial::rulesOut)) {
             findings = Trial.ofRebuilt(session.database, draft.migration());
             if (findings.stream().anyMatch(found -> found.kind() == Code.NOT_CHECKED)) {
                 cautions.add(
                         "Some views, checks or indexes could not be tried on the new keys. A dry run as the tables' owner says more.");
             }
         }
-        return findings.stream().filter(ChoicePlanner::rulesOut).toList();
+        return findings.stream().filter(ChoiceTrial::rulesOut).toList();
     }
 
     /** A check that names a key by its number could be accepted, but the new keys would then break it. */
