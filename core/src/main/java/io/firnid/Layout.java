@@ -1,6 +1,6 @@
 package io.firnid;
 
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Locale;
@@ -78,7 +78,7 @@ public final class Layout {
      */
     public static Layout parse(String text) {
         int at = text.indexOf('@');
-        String shape = Typed.strip(at < 0 ? text : text.substring(0, at));
+        String shape = UserText.strip(at < 0 ? text : text.substring(0, at));
         Layout layout = switch (shape.toLowerCase(Locale.ROOT).replace('_', '-')) {
             case "default" -> DEFAULT;
             case "datacenters" -> DATACENTERS;
@@ -86,13 +86,13 @@ public final class Layout {
             case "javascript" -> JAVASCRIPT;
             default -> parseBits(shape);
         };
-        return at < 0 ? layout : layout.withEpoch(Typed.instant("The layout's epoch", text.substring(at + 1)));
+        return at < 0 ? layout : layout.withEpoch(UserText.instant("The layout's epoch", text.substring(at + 1)));
     }
 
     private static Layout parseBits(String shape) {
         Matcher bits = BITS.matcher(shape);
         if (!bits.matches()) {
-            throw new ConfigurationException(Typed.quote(shape) + " is not a layout. Use default, datacenters,"
+            throw new ConfigurationException(UserText.quote(shape) + " is not a layout. Use default, datacenters,"
                     + " many-machines, javascript, or time/datacenter/machine/sequence bits such as 41/0/10/12.");
         }
         return of(

@@ -1,6 +1,6 @@
 package io.firnid;
 
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.lease.StateFile;
 import io.firnid.lease.LeaseStore;
 import java.nio.file.Path;
@@ -37,7 +37,7 @@ public final class MachineIds {
         if (number == null) {
             throw new ConfigurationException("FIRNID_MACHINE_ID is not set. Set it to this node's machine ID.");
         }
-        return fixed(Typed.number("FIRNID_MACHINE_ID", number));
+        return fixed(UserText.number("FIRNID_MACHINE_ID", number));
     }
 
     /**

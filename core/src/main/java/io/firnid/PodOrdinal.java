@@ -1,6 +1,6 @@
 package io.firnid;
 
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,7 +15,7 @@ final class PodOrdinal {
         // The downward API leaves the variable empty where the cluster sets no pod-index label.
         String index = environment.getOrDefault("POD_INDEX", "");
         if (!index.isBlank()) {
-            return shift(Typed.number("POD_INDEX", index), offset);
+            return shift(UserText.number("POD_INDEX", index), offset);
         }
         String name = environment.getOrDefault("POD_NAME", "");
         if (name.isBlank()) {
@@ -26,9 +26,9 @@ final class PodOrdinal {
     }
 
     static int of(String podName, int offset) {
-        Matcher name = POD_NAME.matcher(Typed.strip(podName));
+        Matcher name = POD_NAME.matcher(UserText.strip(podName));
         if (!name.matches()) {
-            throw new ConfigurationException("The pod name " + Typed.quote(podName)
+            throw new ConfigurationException("The pod name " + UserText.quote(podName)
                     + " does not end in an ordinal, as app-3 does. Run in a StatefulSet, or lease the machine ID.");
         }
         return shift(Integer.parseInt(name.group(1)), offset);

@@ -2,7 +2,7 @@ package io.firnid;
 
 import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.text.Digits;
 import java.io.Serializable;
 import java.util.Objects;
@@ -29,7 +29,8 @@ public final class PublicId implements Comparable<PublicId>, Serializable {
     private PublicId(CharSequence text) {
         UUID read = Digits.SORTABLE.readUuid(text, 0);
         if (read == null) {
-            throw new MalformedIdException(Typed.quote(text) + " is not a public ID, which is 22 base62 characters.");
+            throw new MalformedIdException(
+                    UserText.quote(text) + " is not a public ID, which is 22 base62 characters.");
         }
         uuid = read;
     }

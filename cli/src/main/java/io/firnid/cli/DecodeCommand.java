@@ -6,7 +6,7 @@ import com.google.gson.stream.JsonWriter;
 import io.firnid.ConfigurationException;
 import io.firnid.MalformedIdException;
 import io.firnid.internal.Settings;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.text.SecretSettings;
 import io.firnid.text.KeyRing;
 import java.io.IOException;
@@ -81,7 +81,7 @@ final class DecodeCommand extends Subcommand {
 
     @Override
     public Integer call() throws IOException, SQLException {
-        IdForm chosen = form == null ? null : Typed.choice("--form", form, IdForm.class);
+        IdForm chosen = form == null ? null : UserText.choice("--form", form, IdForm.class);
         Decoder decoder = new Decoder(
                 layout.orFrom(database, terminal()),
                 type == null ? null : keyRing().forType(type));
@@ -122,7 +122,7 @@ final class DecodeCommand extends Subcommand {
                 for (String rest = line; rest != null && rest.length() > LONGEST_LINE; ) {
                     rest = startOfLine(input);
                 }
-            } else if (!Typed.strip(line).isEmpty()) {
+            } else if (!UserText.strip(line).isEmpty()) {
                 attempt(show, line, place);
             }
             // Flushes when the input pauses, and stops once nobody reads the output.
@@ -148,7 +148,7 @@ final class DecodeCommand extends Subcommand {
     private void attempt(Consumer<String> show, String typed, String place) {
         seen++;
         try {
-            show.accept(WRAPPED.matcher(Typed.strip(typed)).replaceFirst("$2"));
+            show.accept(WRAPPED.matcher(UserText.strip(typed)).replaceFirst("$2"));
         } catch (MalformedIdException e) {
             refuse(typed, place + e.getMessage());
         }

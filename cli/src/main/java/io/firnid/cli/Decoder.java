@@ -4,7 +4,7 @@ import io.firnid.IdParts;
 import io.firnid.Layout;
 import io.firnid.MalformedIdException;
 import io.firnid.PublicId;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.text.Digits;
 import io.firnid.text.Base62;
 import io.firnid.text.EncryptedKeys;
@@ -25,7 +25,7 @@ record Decoder(Layout layout, @Nullable EncryptedKeys tokens) {
     /** The facts by name, in the order in which they are printed. */
     Map<String, Object> decode(String text, IdForm form) {
         if (!form.fits(text) && !(form == IdForm.ULID && IdForm.UUID.fits(text))) {
-            throw new MalformedIdException(Typed.quote(text) + " is not in the form " + form + ". Check --form.");
+            throw new MalformedIdException(UserText.quote(text) + " is not in the form " + form + ". Check --form.");
         }
         Map<String, Object> facts = new LinkedHashMap<>();
         facts.put("id", text);
@@ -87,7 +87,7 @@ record Decoder(Layout layout, @Nullable EncryptedKeys tokens) {
     private long decrypt(String token) {
         if (tokens == null) {
             throw new MalformedIdException(
-                    Typed.quote(token) + " looks like an encrypted key. To read it, give --type and"
+                    UserText.quote(token) + " looks like an encrypted key. To read it, give --type and"
                             + " put the secret in FIRNID_SECRETS_" + Digits.SORTABLE.value(token.charAt(0)) + ".");
         }
         return tokens.decode(token);

@@ -5,7 +5,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toList;
 
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.internal.finding.Code;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.report.Finding;
@@ -32,7 +32,7 @@ record FindingReport(String code, String severity, boolean overridden, String su
                         .reversed())
                 .map(finding -> new FindingReport(
                         finding.code(),
-                        Typed.word(finding.severity().name()),
+                        UserText.word(finding.severity().name()),
                         overridden(finding),
                         finding.subject(),
                         finding.message(),

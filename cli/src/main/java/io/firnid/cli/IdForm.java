@@ -1,7 +1,7 @@
 package io.firnid.cli;
 
 import io.firnid.MalformedIdException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.util.stream.Stream;
 
 /** The forms in which an ID may be written. Their lengths tell them apart. */
@@ -46,11 +46,11 @@ enum IdForm {
                             ? " If it is a short key, it is random and holds nothing to decode."
                             : "");
         }
-        return new MalformedIdException(Typed.quote(text) + " " + reason);
+        return new MalformedIdException(UserText.quote(text) + " " + reason);
     }
 
     @Override
     public String toString() {
-        return Typed.word(name()).replace('_', '-');
+        return UserText.word(name()).replace('_', '-');
     }
 }

@@ -2,7 +2,7 @@ package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.jdbc.FirnidSchema;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -45,7 +45,7 @@ final class LayoutOptions {
     String namespace;
 
     String namespace() {
-        return namespace == null ? "default" : Typed.name("--namespace", Typed.word(namespace));
+        return namespace == null ? "default" : UserText.name("--namespace", UserText.word(namespace));
     }
 
     /** For a command that works on a database: the layout given, else the one recorded there, else the default. */
@@ -72,12 +72,12 @@ final class LayoutOptions {
     }
 
     private boolean named() {
-        return layout != null && !Typed.word(layout).equals(DATABASE);
+        return layout != null && !UserText.word(layout).equals(DATABASE);
     }
 
     private Layout given() {
         String text = Objects.requireNonNull(layout);
-        Layout published = PUBLISHED.get(Typed.word(text));
+        Layout published = PUBLISHED.get(UserText.word(text));
         if (published != null) {
             return dated(published);
         }
@@ -101,6 +101,6 @@ final class LayoutOptions {
     }
 
     private Layout dated(Layout shape) {
-        return epoch == null ? shape : shape.withEpoch(Typed.instant("--epoch", epoch));
+        return epoch == null ? shape : shape.withEpoch(UserText.instant("--epoch", epoch));
     }
 }

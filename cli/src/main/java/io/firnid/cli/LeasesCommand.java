@@ -3,7 +3,7 @@ package io.firnid.cli;
 import io.firnid.ConfigurationException;
 import io.firnid.Witness;
 import io.firnid.cli.NamespaceLeases.LeaseReport;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.jdbc.internal.SchemaRevision;
 import io.firnid.jdbc.internal.Witnesses;
 import java.sql.Connection;
@@ -47,7 +47,7 @@ final class LeasesCommand extends Subcommand {
 
     @Override
     public Integer call() throws SQLException {
-        Duration allowed = Typed.duration("--max-clock-offset", maxClockOffset);
+        Duration allowed = UserText.duration("--max-clock-offset", maxClockOffset);
         List<NamespaceLeases> namespaces;
         Witnesses witnesses;
         try (Connection connection = database.connect(terminal())) {
@@ -103,11 +103,11 @@ final class LeasesCommand extends Subcommand {
         if (namespace == null) {
             return namespaces;
         }
-        String name = Typed.word(namespace);
+        String name = UserText.word(namespace);
         return List.of(namespaces.stream()
                 .filter(namespaceLeases -> namespaceLeases.namespace().equals(name))
                 .findFirst()
-                .orElseThrow(() -> new ConfigurationException("There is no namespace " + Typed.quote(name)
+                .orElseThrow(() -> new ConfigurationException("There is no namespace " + UserText.quote(name)
                         + ". Use one of "
                         + namespaces.stream().map(NamespaceLeases::namespace).toList() + ".")));
     }

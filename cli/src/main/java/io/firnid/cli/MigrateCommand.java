@@ -1,7 +1,7 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.engine.MigrationEngine;
 import io.firnid.migrations.internal.spec.RunOptions;
@@ -84,7 +84,7 @@ final class MigrateCommand extends MigrationCommand {
                     List.of());
         }
         // One release is written against all the tables, so they go through each phase together.
-        Phase last = through == null ? Phase.CONSTRAIN : Typed.choice("--through", through, Phase.class);
+        Phase last = through == null ? Phase.CONSTRAIN : UserText.choice("--through", through, Phase.class);
         return new GroupRunner.GroupWork(
                 RunKind.ONLINE,
                 engine -> List.of(tables.apply(engine)),

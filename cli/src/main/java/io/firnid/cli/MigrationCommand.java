@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.internal.engine.MigrationEngine;
 import io.firnid.migrations.internal.spec.ChosenKeySpace;
 import io.firnid.migrations.internal.spec.RunOptions;
@@ -128,6 +128,6 @@ abstract class MigrationCommand extends Subcommand {
         return new ChosenKeySpace(
                 defaultLayout ? null : found,
                 layout.namespace == null ? null : layout.namespace(),
-                datacenter == null ? null : Integer.valueOf(Typed.number("--datacenter", datacenter)));
+                datacenter == null ? null : Integer.valueOf(UserText.number("--datacenter", datacenter)));
     }
 }

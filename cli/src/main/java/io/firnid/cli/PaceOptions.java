@@ -1,7 +1,7 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.internal.spec.ChosenPace;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.RunOptions.Flag;
@@ -29,7 +29,7 @@ final class PaceOptions {
     String patience;
 
     static long rate(String text) {
-        long rows = Typed.word(text).equals("none") ? Long.MAX_VALUE : Typed.number("--rows-per-second", text);
+        long rows = UserText.word(text).equals("none") ? Long.MAX_VALUE : UserText.number("--rows-per-second", text);
         if (rows < 1) {
             throw new ConfigurationException(
                     "The rate limit is " + rows + " rows a second. Choose 1 or more, or none.");
@@ -47,10 +47,10 @@ final class PaceOptions {
             pace = pace.withRowsPerSecond(rate(rate));
         }
         if (maxLag != null) {
-            pace = pace.withMaxReplicaLag(Typed.duration("--max-replica-lag", maxLag));
+            pace = pace.withMaxReplicaLag(UserText.duration("--max-replica-lag", maxLag));
         }
         if (patience != null) {
-            pace = pace.withPatience(Typed.duration("--patience", patience));
+            pace = pace.withPatience(UserText.duration("--patience", patience));
         }
         return options.with(pace).with(Flag.FIRE_TRIGGERS, fireTriggers);
     }

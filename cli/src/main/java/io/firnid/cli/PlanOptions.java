@@ -1,7 +1,7 @@
 package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.internal.engine.MigrationEngine;
 import io.firnid.migrations.internal.spec.RunOptions;
 import io.firnid.migrations.internal.spec.TableRequest;
@@ -38,7 +38,7 @@ final class PlanOptions {
     boolean fullestFirst;
 
     Optional<Duration> lockTimeout() {
-        return Optional.ofNullable(lockTimeout).map(text -> Typed.duration("--lock-timeout", text));
+        return Optional.ofNullable(lockTimeout).map(text -> UserText.duration("--lock-timeout", text));
     }
 
     RunOptions runOptions() {

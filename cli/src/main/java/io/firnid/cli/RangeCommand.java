@@ -2,7 +2,7 @@ package io.firnid.cli;
 
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.jdbc.internal.Sql;
 import io.firnid.uuid.Ulids;
 import io.firnid.uuid.UuidV7;
@@ -65,13 +65,13 @@ final class RangeCommand extends Subcommand {
 
     @Override
     public Integer call() throws SQLException {
-        Instant start = Typed.instant("--from", from).truncatedTo(ChronoUnit.MILLIS);
-        Instant end = Typed.instant("--to", to).truncatedTo(ChronoUnit.MILLIS);
+        Instant start = UserText.instant("--from", from).truncatedTo(ChronoUnit.MILLIS);
+        Instant end = UserText.instant("--to", to).truncatedTo(ChronoUnit.MILLIS);
         if (!start.isBefore(end)) {
             throw new ConfigurationException(
                     "The period is empty. --to is the first instant after it, so it must be later than --from.");
         }
-        BoundsForm boundsForm = Typed.choice("--form", form, BoundsForm.class);
+        BoundsForm boundsForm = UserText.choice("--form", form, BoundsForm.class);
         Bounds bounds = switch (boundsForm) {
             case KEY -> keys(layout.orFrom(database, terminal()), start, end);
             case UUID_V7 -> uuids(UuidV7::lowestId, UuidV7::highestId, start, end);

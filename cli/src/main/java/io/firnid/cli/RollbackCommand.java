@@ -3,7 +3,7 @@ package io.firnid.cli;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.Phase;
 import io.firnid.migrations.internal.engine.MigrationEngine;
 import io.firnid.migrations.internal.report.RunStatus;
@@ -96,10 +96,10 @@ final class RollbackCommand extends Subcommand {
     private RunOptions runOptions() {
         ChosenPace pace = ChosenPace.NONE;
         if (lockTimeout != null) {
-            pace = pace.withLockTimeout(Typed.duration("--lock-timeout", lockTimeout));
+            pace = pace.withLockTimeout(UserText.duration("--lock-timeout", lockTimeout));
         }
         if (patience != null) {
-            pace = pace.withPatience(Typed.duration("--patience", patience));
+            pace = pace.withPatience(UserText.duration("--patience", patience));
         }
         return RunOptions.DEFAULT.with(pace).with(Flag.DROP_PUBLIC_IDS, dropPublicIds);
     }

@@ -47,7 +47,7 @@ record MachineIdSettings(Settings settings, @Nullable DataSource dataSource) {
         }
         MachineIds leases = provider.orElseThrow(
                         () -> new ConfigurationException(
-                                "No store named " + Typed.quote(store)
+                                "No store named " + UserText.quote(store)
                                         + " is on the class path. Set firnid.store to postgres (in firnid-jdbc), zookeeper (add"
                                         + " firnid-zookeeper), etcd (add firnid-etcd), file or none. In a shaded jar, merge the files in META-INF/services."))
                 .machineIds(settings.group(store), dataSource);
@@ -71,8 +71,8 @@ record MachineIdSettings(Settings settings, @Nullable DataSource dataSource) {
 
     private @Nullable MachineIds fixed() {
         String machineId = settings.word("machine-id")
-                .orElseGet(() -> Typed.word(System.getenv().getOrDefault("FIRNID_MACHINE_ID", "")));
-        Optional<Integer> offset = settings.read("machine-id-offset", Typed::number);
+                .orElseGet(() -> UserText.word(System.getenv().getOrDefault("FIRNID_MACHINE_ID", "")));
+        Optional<Integer> offset = settings.read("machine-id-offset", UserText::number);
         if (machineId.equals("ordinal")) {
             return MachineIds.podOrdinal(offset.orElse(0));
         }
@@ -81,10 +81,10 @@ record MachineIdSettings(Settings settings, @Nullable DataSource dataSource) {
                     "firnid.machine-id-offset applies only to firnid.machine-id=ordinal. Set that, or remove the offset.");
         }
         if (!machineId.matches("(-?\\d+)?")) {
-            throw new ConfigurationException("firnid.machine-id cannot be " + Typed.quote(machineId)
+            throw new ConfigurationException("firnid.machine-id cannot be " + UserText.quote(machineId)
                     + ". Use a number, or ordinal, or leave it out to lease one.");
         }
-        return machineId.isEmpty() ? null : MachineIds.fixed(Typed.number("firnid.machine-id", machineId));
+        return machineId.isEmpty() ? null : MachineIds.fixed(UserText.number("firnid.machine-id", machineId));
     }
 
     private Path stateFile() {

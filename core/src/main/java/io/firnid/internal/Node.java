@@ -24,7 +24,7 @@ public record Node(
     public static final String DEFAULT_NAMESPACE = "default";
 
     public Node {
-        Typed.name("The namespace", namespace);
+        UserText.name("The namespace", namespace);
         datacenter(layout, region, regions);
         if (pinned != null && pinned >= layout.databaseMachine()) {
             throw new ConfigurationException("The machine ID " + pinned + " is outside the layout " + layout
@@ -42,7 +42,7 @@ public record Node(
     static int datacenter(Layout layout, @Nullable String region, Map<String, Integer> regions) {
         Map<Integer, String> names = new HashMap<>();
         new TreeMap<>(regions).forEach((name, number) -> {
-            Typed.name("A region's name", name);
+            UserText.name("A region's name", name);
             if (number < 0 || number >> layout.datacenterBits() != 0) {
                 throw new ConfigurationException(
                         "The region " + name + " has the number " + number + ", but the layout "
@@ -61,7 +61,7 @@ public record Node(
         Integer number = region == null ? null : regions.get(region);
         if (number == null) {
             throw new ConfigurationException(
-                    "This node's region is " + (region == null ? "not set" : Typed.quote(region))
+                    "This node's region is " + (region == null ? "not set" : UserText.quote(region))
                             + ", and the table of regions is " + new TreeMap<>(regions)
                             + ". Set firnid.region to a name that has a number in firnid.regions.<name>.");
         }

@@ -71,13 +71,13 @@ public final class SettingKeys {
         String nearest = known.stream()
                 .min(Comparator.comparingInt(name -> distance(letters(key), letters(name))))
                 .orElseThrow();
-        return new ConfigurationException("There is no setting " + Typed.quote(prefix + key) + ". The nearest is "
+        return new ConfigurationException("There is no setting " + UserText.quote(prefix + key) + ". The nearest is "
                 + prefix + nearest + (nearest.endsWith(".") ? "<name>" : "") + "; correct or remove it.");
     }
 
     /** Whether a key is some spelling of a name. */
     public static boolean spells(String key, String name) {
-        return letters(Typed.strip(key)).equals(letters(name));
+        return letters(UserText.strip(key)).equals(letters(name));
     }
 
     private static String letters(String key) {

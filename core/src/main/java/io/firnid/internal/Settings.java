@@ -41,13 +41,13 @@ public final class Settings {
     public static Settings of(Map<?, ?> all, List<String> callersOwn) {
         Map<String, String> values = new TreeMap<>();
         withDefaults(all).forEach((rawKey, rawValue) -> {
-            String key = Typed.strip(String.valueOf(rawKey));
-            if (rawValue == null || !Typed.word(key).startsWith(PREFIX) || key.equals(BUILD_PROPERTY)) {
+            String key = UserText.strip(String.valueOf(rawKey));
+            if (rawValue == null || !UserText.word(key).startsWith(PREFIX) || key.equals(BUILD_PROPERTY)) {
                 return;
             }
             String name = SettingKeys.canonical(key.substring(PREFIX.length()), callersOwn);
             // YAML hands over an unquoted date as a Date.
-            String value = Typed.strip(String.valueOf(rawValue instanceof Date date ? date.toInstant() : rawValue));
+            String value = UserText.strip(String.valueOf(rawValue instanceof Date date ? date.toInstant() : rawValue));
             String other = value.isEmpty() ? null : values.put(name, value);
             if (other != null && !other.equals(value)) {
                 throw new ConfigurationException(
@@ -74,8 +74,9 @@ public final class Settings {
         // In capitals, a key does not replace its dotted twin, and so a disagreement between them is noticed.
         Map<String, String> all = new HashMap<>(placeholders);
         placeholders.forEach((name, value) -> {
-            String key = SettingKeys.withWholeRegion(Typed.word(name).replace('_', '.'));
-            if (Typed.word(name).startsWith("firnid_") && isKnown(key, "The Flyway placeholder " + Typed.quote(name))) {
+            String key = SettingKeys.withWholeRegion(UserText.word(name).replace('_', '.'));
+            if (UserText.word(name).startsWith("firnid_")
+                    && isKnown(key, "The Flyway placeholder " + UserText.quote(name))) {
                 all.put(key.toUpperCase(Locale.ROOT), value);
             }
         });
@@ -101,7 +102,7 @@ public final class Settings {
 
     public Layout layout() {
         Layout layout = read("layout", (what, text) -> Layout.parse(text)).orElse(Layout.DEFAULT);
-        Layout dated = read("epoch", Typed::instant).map(layout::withEpoch).orElse(layout);
+        Layout dated = read("epoch", UserText::instant).map(layout::withEpoch).orElse(layout);
         if (!dated.equals(layout) && values.getOrDefault("layout", "").contains("@")) {
             throw new ConfigurationException("firnid.layout has the epoch " + layout.epoch() + ", but firnid.epoch is "
                     + dated.epoch() + ". Remove one.");
@@ -110,7 +111,7 @@ public final class Settings {
     }
 
     public String namespace() {
-        return read("namespace", (what, text) -> Typed.name(what, Typed.word(text)))
+        return read("namespace", (what, text) -> UserText.name(what, UserText.word(text)))
                 .orElse(Node.DEFAULT_NAMESPACE);
     }
 
@@ -119,7 +120,7 @@ public final class Settings {
     }
 
     public boolean readOnly() {
-        return read("read-only", Typed::flag).orElse(false);
+        return read("read-only", UserText::flag).orElse(false);
     }
 
     /** Every setting that was given, under its usual key. It may hold secrets. */
@@ -144,9 +145,9 @@ public final class Settings {
         datacenter();
         Snowflake.Builder builder = Snowflake.builder().layout(layout()).namespace(namespace());
         word("region").ifPresent(region -> builder.region(region, regions()));
-        read("lease-duration", Typed::duration).ifPresent(builder::leaseDuration);
-        read("max-clock-wait", Typed::duration).ifPresent(builder::maxClockWait);
-        read("clock-policy", (what, text) -> Typed.choice(what, text, ClockPolicy.class))
+        read("lease-duration", UserText::duration).ifPresent(builder::leaseDuration);
+        read("max-clock-wait", UserText::duration).ifPresent(builder::maxClockWait);
+        read("clock-policy", (what, text) -> UserText.choice(what, text, ClockPolicy.class))
                 .ifPresent(builder::clockPolicy);
         return builder.machineIds(new MachineIdSettings(this, dataSource).machineIds());
     }
@@ -180,12 +181,12 @@ public final class Settings {
     }
 
     Optional<String> word(String name) {
-        return read(name, (what, text) -> Typed.word(text));
+        return read(name, (what, text) -> UserText.word(text));
     }
 
     private Map<String, Integer> regions() {
         Map<String, Integer> regions = new TreeMap<>();
-        group("regions").forEach((name, text) -> regions.put(name, Typed.number(PREFIX + "regions." + name, text)));
+        group("regions").forEach((name, text) -> regions.put(name, UserText.number(PREFIX + "regions." + name, text)));
         return regions;
     }
 }

@@ -1,7 +1,7 @@
 package io.firnid.text;
 
 import io.firnid.MalformedIdException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.text.Digits;
 
 /**
@@ -36,7 +36,7 @@ public enum Base62 {
         long key = digits().readKey(text);
         if (key < 0) {
             throw new MalformedIdException(
-                    Typed.quote(text) + " is not a base62 key, which is 11 letters and digits, at" + " most "
+                    UserText.quote(text) + " is not a base62 key, which is 11 letters and digits, at" + " most "
                             + encode(Long.MAX_VALUE) + ".");
         }
         return key;

@@ -3,7 +3,7 @@ package io.firnid.text;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 
 import io.firnid.MalformedIdException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.text.Digits;
 import java.nio.ByteBuffer;
 import java.security.MessageDigest;
@@ -76,6 +76,6 @@ public final class EncryptedKeys {
 
     private MalformedIdException refused(CharSequence token, String reason) {
         return new MalformedIdException(
-                Typed.quote(token) + " is not a token of the type " + type + ": " + reason + ".");
+                UserText.quote(token) + " is not a token of the type " + type + ": " + reason + ".");
     }
 }

@@ -1,7 +1,7 @@
 package io.firnid.text;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.text.Digits;
 import java.util.Map;
 import java.util.Set;
@@ -36,7 +36,7 @@ public final class KeyRing {
      * @throws ConfigurationException unless the name is up to 63 lower-case letters, digits, hyphens and underscores
      */
     public EncryptedKeys forType(String type) {
-        return new EncryptedKeys(this, Typed.name("The type of an encrypted key", type));
+        return new EncryptedKeys(this, UserText.name("The type of an encrypted key", type));
     }
 
     int current() {

@@ -3,7 +3,7 @@ package io.firnid.text;
 import io.firnid.ConfigurationException;
 import io.firnid.MalformedIdException;
 import io.firnid.PublicId;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.text.Digits;
 import java.util.UUID;
 import java.util.regex.Pattern;
@@ -29,8 +29,9 @@ public final class Prefix {
      */
     public static Prefix of(String name) {
         if (!NAME.matcher(name).matches()) {
-            throw new ConfigurationException(Typed.quote(name) + " cannot be a prefix. Use up to 32 lower-case letters,"
-                    + " digits and underscores, starting with a letter and without the final underscore, such as ord.");
+            throw new ConfigurationException(
+                    UserText.quote(name) + " cannot be a prefix. Use up to 32 lower-case letters,"
+                            + " digits and underscores, starting with a letter and without the final underscore, such as ord.");
         }
         return new Prefix(name + "_");
     }
@@ -48,7 +49,7 @@ public final class Prefix {
     public PublicId decode(CharSequence text) {
         UUID uuid = Digits.SORTABLE.readUuid(text, start.length());
         if (uuid == null || !start.contentEquals(text.subSequence(0, start.length()))) {
-            throw new MalformedIdException(Typed.quote(text) + " is not an ID of the kind expected here, which is "
+            throw new MalformedIdException(UserText.quote(text) + " is not an ID of the kind expected here, which is "
                     + start + " and 22 base62 characters.");
         }
         return PublicId.of(uuid);

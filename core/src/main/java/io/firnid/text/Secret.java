@@ -1,7 +1,7 @@
 package io.firnid.text;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.nio.ByteBuffer;
 import java.security.GeneralSecurityException;
 import java.util.Base64;
@@ -24,7 +24,7 @@ final class Secret {
     }
 
     static Secret parse(int number, String typed) {
-        String text = Typed.strip(typed);
+        String text = UserText.strip(typed);
         if (text.matches("\\p{XDigit}{64}")) {
             return new Secret(HexFormat.of().parseHex(text));
         }

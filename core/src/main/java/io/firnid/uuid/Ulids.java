@@ -3,7 +3,7 @@ package io.firnid.uuid;
 import com.github.f4b6a3.ulid.Ulid;
 import com.github.f4b6a3.ulid.UlidFactory;
 import io.firnid.MalformedIdException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.security.SecureRandom;
 import java.time.Instant;
 import java.time.InstantSource;
@@ -49,8 +49,9 @@ public final class Ulids {
     public static UUID decode(CharSequence text) {
         LIBRARY.require();
         if (!TEXT.matcher(text).matches()) {
-            throw new MalformedIdException(Typed.quote(text) + " is not a ULID, which is 26 digits and capitals other"
-                    + " than I, L, O and U, starting with 0 to 7.");
+            throw new MalformedIdException(
+                    UserText.quote(text) + " is not a ULID, which is 26 digits and capitals other"
+                            + " than I, L, O and U, starting with 0 to 7.");
         }
         return UlidLibrary.decode(text.toString());
     }

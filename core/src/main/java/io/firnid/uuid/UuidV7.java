@@ -2,7 +2,7 @@ package io.firnid.uuid;
 
 import com.fasterxml.uuid.Generators;
 import io.firnid.MalformedIdException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.time.Instant;
 import java.time.InstantSource;
 import java.util.UUID;
@@ -38,7 +38,7 @@ public final class UuidV7 {
      */
     public static UUID parse(CharSequence text) {
         if (!TEXT.matcher(text).matches()) {
-            throw new MalformedIdException(Typed.quote(text)
+            throw new MalformedIdException(UserText.quote(text)
                     + " is not a UUIDv7 in lower case, such as 017f22e2-79b0-7cc3-98c4-dc0c0c07398f.");
         }
         return UUID.fromString(text.toString());

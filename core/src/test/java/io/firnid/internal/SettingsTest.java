@@ -36,7 +36,7 @@ class SettingsTest {
     @ValueSource(
             strings = {"30s", "PT30S", "pt30s", " 30 S ", "30000ms", "0.5m", "30.000s", "30 seconds", "\u00a030s\r"})
     void aDurationIsReadHoweverItIsTyped(String text) {
-        assertThat(Typed.duration("it", text)).isEqualTo(Duration.ofSeconds(30));
+        assertThat(UserText.duration("it", text)).isEqualTo(Duration.ofSeconds(30));
     }
 
     @ParameterizedTest
@@ -127,7 +127,7 @@ class SettingsTest {
 
     @Test
     void quotedTextIsShortAndOnOneLine() {
-        assertThat(Typed.quote("a\nb" + "c".repeat(1000)))
+        assertThat(UserText.quote("a\nb" + "c".repeat(1000)))
                 .startsWith("\"a\\u000ab")
                 .hasSizeLessThan(100);
     }

@@ -5,7 +5,7 @@ import io.firnid.FirnidException;
 import io.firnid.Layout;
 import io.firnid.MalformedIdException;
 import io.firnid.PublicId;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.text.ShortKeyFormat;
 import io.firnid.uuid.Ulids;
 import io.firnid.uuid.UuidV7;
@@ -51,8 +51,8 @@ enum Parser {
             case UUID_V7 -> UuidV7.parse(text).toString();
             case ULID -> Ulids.encode(Ulids.decode(text));
             case LAYOUT -> Layout.parse(text).toString();
-            case DURATION -> Typed.duration("It", text).toString();
-            case INSTANT -> Typed.instant("It", text).toString();
+            case DURATION -> UserText.duration("It", text).toString();
+            case INSTANT -> UserText.instant("It", text).toString();
             case SECRET -> KeyRing.builder().secret(1, text).build().toString();
         };
     }

@@ -1,7 +1,7 @@
 package io.firnid.jdbc;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.text.ShortKeyFormat;
 import io.firnid.jdbc.internal.ShortKeyStore;
 import java.util.Map;
@@ -54,7 +54,7 @@ public final class ShortKeys implements AutoCloseable {
         }
         return spaces.computeIfAbsent(
                 name + "/" + length,
-                unused -> new ShortKeySpace(store, Typed.name("The name of a short key space", name), length));
+                unused -> new ShortKeySpace(store, UserText.name("The name of a short key space", name), length));
     }
 
     /** Frees the connection. Keys that were reserved but not handed out are never used. */

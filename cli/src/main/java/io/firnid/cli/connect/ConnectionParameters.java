@@ -3,7 +3,7 @@ package io.firnid.cli.connect;
 import static java.util.stream.Collectors.joining;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.sql.DriverManager;
 import java.sql.DriverPropertyInfo;
 import java.sql.SQLException;
@@ -28,7 +28,7 @@ final class ConnectionParameters {
     static ConnectionParameters gather(@Nullable String url, @Nullable String user, Environment environment) {
         List<ConnectionParameter> variables = variables(environment);
         List<ConnectionParameter> given =
-                new ArrayList<>(url == null ? List.of() : ConnectionString.parse(Typed.strip(url)));
+                new ArrayList<>(url == null ? List.of() : ConnectionString.parse(UserText.strip(url)));
         if (user != null) {
             given.add(new ConnectionParameter("user", user, "--user"));
         }
@@ -55,7 +55,7 @@ final class ConnectionParameters {
         for (Keyword keyword : Keyword.values()) {
             environment
                     .variable(keyword.variable)
-                    .map(value -> keyword == Keyword.PASSWORD ? value : Typed.strip(value))
+                    .map(value -> keyword == Keyword.PASSWORD ? value : UserText.strip(value))
                     .ifPresent(value ->
                             variables.add(new ConnectionParameter(keyword.toString(), value, keyword.variable)));
         }

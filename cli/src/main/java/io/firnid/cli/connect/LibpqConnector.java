@@ -2,7 +2,7 @@ package io.firnid.cli.connect;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.net.URLEncoder;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -48,7 +48,8 @@ public final class LibpqConnector {
         wanted = ServerKind.wanted(parameters);
         session = ServerSettings.of(parameters, environment);
         Tls tls = new Tls(parameters, environment);
-        boolean jdbc = url != null && Typed.strip(url).toLowerCase(Locale.ROOT).startsWith("jdbc:");
+        boolean jdbc =
+                url != null && UserText.strip(url).toLowerCase(Locale.ROOT).startsWith("jdbc:");
         routes = Address.all(parameters, environment.socketFolder(), jdbc).stream()
                 .map(address -> new Route(
                         address,

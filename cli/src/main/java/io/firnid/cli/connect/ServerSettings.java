@@ -1,6 +1,6 @@
 package io.firnid.cli.connect;
 
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
@@ -32,7 +32,7 @@ record ServerSettings(List<ConnectionParameter> all) {
             String name, String variable, ConnectionParameters parameters, Environment environment) {
         return environment
                 .variable(variable)
-                .map(Typed::strip)
+                .map(UserText::strip)
                 .filter(value -> !value.equalsIgnoreCase("default"))
                 .map(value -> new ConnectionParameter(name, value, variable))
                 .or(() -> inOptions(name, parameters));

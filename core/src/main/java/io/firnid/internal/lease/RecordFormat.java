@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.NamespaceRecord;
 import java.net.URLDecoder;
@@ -117,7 +117,7 @@ public final class RecordFormat {
             return reader.apply(fields);
         } catch (IllegalArgumentException e) {
             throw new ConfigurationException(
-                    "The lease record " + Typed.quote(line) + " is damaged. Restore it; or stop"
+                    "The lease record " + UserText.quote(line) + " is damaged. Restore it; or stop"
                             + " every node, wait until the clock has passed the last ID issued, and delete it.",
                     e);
         }

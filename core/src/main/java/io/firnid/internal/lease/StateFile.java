@@ -11,7 +11,7 @@ import io.firnid.ConfigurationException;
 import io.firnid.LeaseException;
 import io.firnid.Witness;
 import io.firnid.internal.Ticker;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.LeaseStore;
 import io.firnid.lease.NamespaceRecord;
@@ -63,7 +63,7 @@ public final class StateFile implements LeaseStore {
                     : folder.toRealPath().resolve(absolute.getFileName());
         } catch (IOException e) {
             throw new ConfigurationException(
-                    "The state file " + Typed.quote(path.toString()) + " cannot be used (" + e
+                    "The state file " + UserText.quote(path.toString()) + " cannot be used (" + e
                             + "). Name a file in a folder that this process may write to and that outlives it.",
                     e);
         }
@@ -166,7 +166,7 @@ public final class StateFile implements LeaseStore {
         try {
             lines = new String(Files.readAllBytes(file), UTF_8)
                     .lines()
-                    .map(Typed::strip)
+                    .map(UserText::strip)
                     .filter(line -> !line.isEmpty())
                     .toList();
         } catch (IOException e) {

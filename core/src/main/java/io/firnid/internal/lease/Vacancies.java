@@ -1,7 +1,7 @@
 package io.firnid.internal.lease;
 
 import io.firnid.internal.Node;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.lease.LeaseRecord;
 import io.firnid.lease.NamespaceRecord;
 import io.firnid.lease.StoreView;
@@ -106,7 +106,7 @@ final class Vacancies {
                     + ") has not reached. Wait, correct the clock, or stop a node.";
         }
         String subject = "The machine ID " + pinned + " of the namespace " + node.namespace();
-        String holder = Typed.quote(entry.lease().holder());
+        String holder = UserText.quote(entry.lease().holder());
         return entry.live()
                 ? subject + " is held by " + holder + ", whose lease has "
                         + entry.timeLeft().toMillis()

@@ -2,7 +2,7 @@ package io.firnid.internal.text;
 
 import io.firnid.ConfigurationException;
 import io.firnid.internal.Settings;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.text.KeyRing;
 
 /** Reads {@code firnid.secrets.*}. A secret may have been put in any of these places, so no value is ever quoted. */
@@ -21,7 +21,7 @@ public final class SecretSettings {
                 return;
             }
             int number = number(name, "Under firnid.secrets there may be only numbers from 0 to 61, and current.");
-            if (Typed.word(value).equals("retired")) {
+            if (UserText.word(value).equals("retired")) {
                 ring.retired(number);
             } else {
                 ring.secret(number, value);

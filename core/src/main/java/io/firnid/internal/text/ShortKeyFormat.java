@@ -1,7 +1,7 @@
 package io.firnid.internal.text;
 
 import io.firnid.MalformedIdException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 
 /** The text of a short key, as {@code ShortKeys} in firnid-jdbc hands it out: random base62 characters. */
 public final class ShortKeyFormat {
@@ -18,7 +18,7 @@ public final class ShortKeyFormat {
     public static String parse(CharSequence text, int length) {
         if (text.length() != length || text.chars().anyMatch(c -> Digits.SORTABLE.value((char) c) < 0)) {
             throw new MalformedIdException(
-                    Typed.quote(text) + " is not a short key, which is " + length + " base62 characters.");
+                    UserText.quote(text) + " is not a short key, which is " + length + " base62 characters.");
         }
         return text.toString();
     }

@@ -7,7 +7,7 @@ import static io.firnid.internal.SettingKeys.PREFIX;
 import io.firnid.ConfigurationException;
 import io.firnid.internal.SettingKeys;
 import io.firnid.internal.Settings;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,10 +22,10 @@ record FactorySettings(
     static FactorySettings of(Map<String, Object> hibernate) {
         for (String key : hibernate.keySet()) {
             // From hibernate.cfg.xml, Hibernate itself adds such a twin of every property.
-            if (Typed.word(key).startsWith(HIBERNATE + PREFIX)
+            if (UserText.word(key).startsWith(HIBERNATE + PREFIX)
                     && !hibernate.containsKey(key.substring(HIBERNATE.length()))) {
-                throw new ConfigurationException(
-                        "The setting " + Typed.quote(key) + " would have no effect. Leave out \"" + HIBERNATE + "\".");
+                throw new ConfigurationException("The setting " + UserText.quote(key)
+                        + " would have no effect. Leave out \"" + HIBERNATE + "\".");
             }
         }
         Map<String, Object> rest = new HashMap<>(hibernate);

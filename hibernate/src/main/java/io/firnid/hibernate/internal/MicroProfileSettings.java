@@ -2,7 +2,7 @@ package io.firnid.hibernate.internal;
 
 import io.firnid.internal.SettingKeys;
 import io.firnid.internal.Settings;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.internal.VisibleModules;
 import java.util.HashMap;
 import java.util.Map;
@@ -28,7 +28,7 @@ final class MicroProfileSettings {
         }
         Map<String, String> settings = new HashMap<>();
         for (String name : config.getPropertyNames()) {
-            if (Typed.word(name).startsWith(SettingKeys.PREFIX)) {
+            if (UserText.word(name).startsWith(SettingKeys.PREFIX)) {
                 String key = SettingKeys.withWholeRegion(name);
                 boolean variable = String.valueOf(config.getConfigValue(name).getSourceName())
                         .startsWith("Env");

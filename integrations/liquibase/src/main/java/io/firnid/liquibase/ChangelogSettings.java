@@ -2,7 +2,7 @@ package io.firnid.liquibase;
 
 import io.firnid.internal.SettingKeys;
 import io.firnid.internal.Settings;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.internal.spec.ChosenKeySpace;
 import java.util.Date;
 import java.util.HashMap;
@@ -21,7 +21,7 @@ record ChangelogSettings(ChangeSet changeSet) {
             value(key).ifPresent(value -> given.put(key, value));
         }
         value(REGION)
-                .map(region -> SettingKeys.REGIONS + Typed.word(region))
+                .map(region -> SettingKeys.REGIONS + UserText.word(region))
                 .ifPresent(key -> value(key).ifPresent(number -> given.put(key, number)));
         Settings settings = Settings.of(given);
         return new ChosenKeySpace(settings.layout(), settings.namespace(), settings.datacenter());

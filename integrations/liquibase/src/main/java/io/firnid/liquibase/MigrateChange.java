@@ -3,7 +3,7 @@ package io.firnid.liquibase;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.Migrator;
 import io.firnid.migrations.internal.engine.MigrationEngine;
 import io.firnid.migrations.internal.spec.ChosenPace;
@@ -171,7 +171,7 @@ public final class MigrateChange extends AbstractChange {
         for (ParsedNode attribute : node.getChildren()) {
             if (!known.contains(attribute.getName())) {
                 throw new ParsedNodeException(
-                        NAME + " has no attribute " + Typed.quote(attribute.getName()) + ". It has " + known + ".");
+                        NAME + " has no attribute " + UserText.quote(attribute.getName()) + ". It has " + known + ".");
             }
             if (attribute.getName().equals("accept") && attribute.getValue() instanceof Collection<?> findings) {
                 accept = findings.stream().map(String::valueOf).collect(Collectors.joining(";"));
@@ -281,9 +281,9 @@ public final class MigrateChange extends AbstractChange {
     private ChosenPace pace() {
         ChosenPace pace = ChosenPace.NONE;
         if (patience != null) {
-            pace = pace.withPatience(Typed.duration("patience", patience));
+            pace = pace.withPatience(UserText.duration("patience", patience));
         }
-        return lockTimeout == null ? pace : pace.withLockTimeout(Typed.duration("lockTimeout", lockTimeout));
+        return lockTimeout == null ? pace : pace.withLockTimeout(UserText.duration("lockTimeout", lockTimeout));
     }
 
     /** The attribute overrules the spec file, whose choice was made for the way there. The record knows the rest. */
@@ -291,14 +291,15 @@ public final class MigrateChange extends AbstractChange {
         if (rollbackOrphans == null) {
             return tables();
         }
-        boolean keep = Typed.choice("rollbackOrphans", rollbackOrphans, RollbackOrphans.class) == RollbackOrphans.KEEP;
+        boolean keep =
+                UserText.choice("rollbackOrphans", rollbackOrphans, RollbackOrphans.class) == RollbackOrphans.KEEP;
         return tables().stream()
                 .map(table -> TableRequest.of(table.table()).with(keep ? Option.KEEP_ORPHANS : Option.NULL_ORPHANS, ""))
                 .toList();
     }
 
     private long maxRows() {
-        return maxRows == null ? 5_000_000 : Typed.number("maxRows", maxRows);
+        return maxRows == null ? 5_000_000 : UserText.number("maxRows", maxRows);
     }
 
     private List<TableRequest> tables() {
@@ -344,6 +345,6 @@ public final class MigrateChange extends AbstractChange {
     }
 
     private static boolean flag(String attribute, @Nullable String value) {
-        return value != null && Typed.flag(attribute, value);
+        return value != null && UserText.flag(attribute, value);
     }
 }

@@ -2,7 +2,7 @@ package io.firnid.jdbc.internal;
 
 import io.firnid.ConfigurationException;
 import io.firnid.MachineIds;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.jdbc.PostgresLeases;
 import io.firnid.lease.LeaseStoreProvider;
 import java.util.Map;
@@ -22,7 +22,7 @@ public final class PostgresProvider implements LeaseStoreProvider {
             throw new ConfigurationException("There is no DataSource to lease a machine ID from. Configure one, or set "
                     + PostgresStore.ALTERNATIVES);
         }
-        return Typed.flag("firnid.postgres.lossless", settings.getOrDefault("lossless", "false"))
+        return UserText.flag("firnid.postgres.lossless", settings.getOrDefault("lossless", "false"))
                 ? PostgresLeases.inLossless(dataSource)
                 : PostgresLeases.in(dataSource);
     }

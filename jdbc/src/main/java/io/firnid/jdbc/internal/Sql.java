@@ -3,7 +3,7 @@ package io.firnid.jdbc.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
@@ -16,7 +16,7 @@ public final class Sql {
     /** A name in double quotes, which the server takes exactly as it is spelt. */
     public static String identifier(String name) {
         if (name.isEmpty() || name.indexOf('\0') >= 0) {
-            throw new ConfigurationException(Typed.quote(name) + " cannot be a name in PostgreSQL. Correct it.");
+            throw new ConfigurationException(UserText.quote(name) + " cannot be a name in PostgreSQL. Correct it.");
         }
         return '"' + name.replace("\"", "\"\"") + '"';
     }

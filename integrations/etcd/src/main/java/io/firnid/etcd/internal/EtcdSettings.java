@@ -7,7 +7,7 @@ import io.etcd.jetcd.Client;
 import io.etcd.jetcd.ClientBuilder;
 import io.firnid.ConfigurationException;
 import io.firnid.internal.StoreSettings;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.grpc.netty.GrpcSslContexts;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
@@ -41,9 +41,9 @@ final class EtcdSettings {
         boolean secure = settings.file("ca-file").isPresent()
                 || settings.file("cert-file").isPresent();
         for (String endpoint : settings.addresses("endpoints", EXAMPLE).split(",", -1)) {
-            Matcher parts = ENDPOINT.matcher(Typed.strip(endpoint));
+            Matcher parts = ENDPOINT.matcher(UserText.strip(endpoint));
             if (!parts.matches()) {
-                throw new ConfigurationException("firnid.etcd.endpoints cannot hold " + Typed.quote(endpoint)
+                throw new ConfigurationException("firnid.etcd.endpoints cannot hold " + UserText.quote(endpoint)
                         + ". Use a list such as " + EXAMPLE + ".");
             }
             plain |= "http".equalsIgnoreCase(parts.group(1));

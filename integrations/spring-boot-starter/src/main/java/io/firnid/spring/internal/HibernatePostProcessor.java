@@ -4,7 +4,7 @@ import static io.firnid.hibernate.HibernateSettings.ID_SOURCE;
 
 import io.firnid.ConfigurationException;
 import io.firnid.Snowflake;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.util.Map;
 import org.springframework.beans.factory.config.BeanPostProcessor;
 import org.springframework.beans.factory.config.ConfigurableListableBeanFactory;
@@ -26,7 +26,7 @@ record HibernatePostProcessor(ConfigurableListableBeanFactory beans) implements 
             return;
         }
         for (String key : properties.keySet()) {
-            if (Typed.word(key).matches("(hibernate\\.)?firnid\\..*")) {
+            if (UserText.word(key).matches("(hibernate\\.)?firnid\\..*")) {
                 throw new ConfigurationException("The JPA property " + key + " would have no effect, because the "
                         + "starter makes the generator. Set it as an application property, without the prefix "
                         + "spring.jpa.properties.");

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.firnid.ConfigurationException;
 import io.firnid.internal.StoreSettings;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -51,7 +51,7 @@ final class ZooKeeperSettings {
         String typed = settings.addresses("servers", EXAMPLE);
         Matcher parts = SERVERS.matcher(typed.replaceAll("\\s*,\\s*", ","));
         if (!parts.matches()) {
-            throw new ConfigurationException("firnid.zookeeper.servers cannot be " + Typed.quote(typed)
+            throw new ConfigurationException("firnid.zookeeper.servers cannot be " + UserText.quote(typed)
                     + ". Use a list such as " + EXAMPLE + ", with a path at its end if you want one.");
         }
         servers = parts.group(1);
@@ -64,7 +64,7 @@ final class ZooKeeperSettings {
     private void configureTls() {
         boolean trusts = useStore("trust-store", "zookeeper.ssl.trustStore");
         boolean presents = useStore("key-store", "zookeeper.ssl.keyStore");
-        Optional<Boolean> wanted = settings.text("tls").map(text -> Typed.flag("firnid.zookeeper.tls", text));
+        Optional<Boolean> wanted = settings.text("tls").map(text -> UserText.flag("firnid.zookeeper.tls", text));
         wanted.ifPresent(tls -> config.setProperty(ZKClientConfig.SECURE_CLIENT, tls.toString()));
         if (!wanted.orElse(trusts || presents)) {
             if (trusts || presents) {

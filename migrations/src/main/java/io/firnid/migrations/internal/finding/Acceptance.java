@@ -4,7 +4,7 @@ import static io.firnid.migrations.internal.sql.SqlText.concat;
 import static io.firnid.migrations.internal.sql.SqlText.join;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.report.Finding;
 import java.util.Collection;
 import java.util.HashSet;
@@ -53,7 +53,7 @@ public record Acceptance(Set<String> choices) {
     }
 
     private static String parse(String typed) {
-        String[] parts = Typed.strip(typed).split(":", 2);
+        String[] parts = UserText.strip(typed).split(":", 2);
         if (parts.length == 1 && parts[0].equalsIgnoreCase("all")) {
             return "all";
         }
@@ -63,7 +63,7 @@ public record Acceptance(Set<String> choices) {
             List<Code> blockers = Stream.of(Code.values())
                     .filter(known -> known.severity() == Finding.Severity.BLOCKER)
                     .toList();
-            throw new ConfigurationException(Typed.quote(parts[0])
+            throw new ConfigurationException(UserText.quote(parts[0])
                     + (code.isEmpty()
                             ? " is no code of a finding."
                             : " cannot be accepted, since the run would fail or lose data. Follow its remedy.")

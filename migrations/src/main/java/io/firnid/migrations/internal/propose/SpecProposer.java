@@ -7,7 +7,7 @@ import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 import static java.util.stream.Collectors.toSet;
 
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.internal.finding.Findings;
 import io.firnid.migrations.internal.finding.RuleFinding;
 import io.firnid.migrations.internal.finding.Way;
@@ -164,7 +164,7 @@ public final class SpecProposer {
                                     : "No table is named like "
                                             + join(
                                                     ofColumn.stream().limit(10).toList(),
-                                                    location -> Typed.quote(location.type())
+                                                    location -> UserText.quote(location.type())
                                                             + (location.label().isEmpty()
                                                                     ? ""
                                                                     : " (" + location.label() + ")"))

@@ -3,7 +3,7 @@ package io.firnid.migrations.internal.schema;
 import static java.util.Objects.requireNonNull;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.internal.spec.Tenant;
 import io.firnid.migrations.internal.sql.Database;
 import java.sql.SQLException;
@@ -31,7 +31,7 @@ public final class Tenants {
             List<String> tenants = requireNonNull(schemas.get(true));
             List<String> shared = requireNonNull(schemas.get(false));
             if (tenants.isEmpty()) {
-                throw new ConfigurationException("No schema matches " + Typed.quote(pattern)
+                throw new ConfigurationException("No schema matches " + UserText.quote(pattern)
                         + ". In a pattern, * stands for any text and ? for one character, and case counts. The schemas are: "
                         + String.join(", ", shared.subList(0, Math.min(10, shared.size())))
                         + (shared.size() > 10 ? " and others." : "."));

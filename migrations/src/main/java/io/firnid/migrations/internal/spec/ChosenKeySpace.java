@@ -3,7 +3,7 @@ package io.firnid.migrations.internal.spec;
 import static java.util.Objects.requireNonNullElse;
 
 import io.firnid.Layout;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import org.jspecify.annotations.Nullable;
 
 /** The parts of a key space that the user chose. One that is null is left to a stored run, or else to its default. */
@@ -22,7 +22,7 @@ public record ChosenKeySpace(
     }
 
     public ChosenKeySpace withNamespace(String other) {
-        return new ChosenKeySpace(layout, Typed.name("The namespace", other), datacenter);
+        return new ChosenKeySpace(layout, UserText.name("The namespace", other), datacenter);
     }
 
     public ChosenKeySpace withDatacenter(int other) {

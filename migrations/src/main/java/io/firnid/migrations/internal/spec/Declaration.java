@@ -3,7 +3,7 @@ package io.firnid.migrations.internal.spec;
 import io.firnid.ConfigurationException;
 import io.firnid.Layout;
 import io.firnid.internal.Settings;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -41,7 +41,7 @@ public record Declaration(
         }
         return new KeySpace(
                 settings.layout(),
-                namespace == null ? settings.namespace() : Typed.name("The namespace", namespace),
+                namespace == null ? settings.namespace() : UserText.name("The namespace", namespace),
                 datacenter == null ? settings.datacenter() : datacenter);
     }
 

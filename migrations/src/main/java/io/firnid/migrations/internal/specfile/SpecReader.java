@@ -2,7 +2,7 @@ package io.firnid.migrations.internal.specfile;
 
 import io.firnid.ConfigurationException;
 import io.firnid.internal.SettingKeys;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.internal.spec.TableRequest;
 import io.firnid.migrations.internal.spec.UserInput;
 import java.io.IOException;
@@ -105,7 +105,7 @@ final class SpecReader {
 
     private boolean isOn(YamlEntry<TableOption> option) {
         String text = scalar(option.value(), option.key() + " takes true or false.");
-        return at(option.value(), () -> Typed.flag(option.key().toString(), text));
+        return at(option.value(), () -> UserText.flag(option.key().toString(), text));
     }
 
     /** Without this, {@code public-id: false} would add a column named "false". */
@@ -135,7 +135,7 @@ final class SpecReader {
                     node,
                     "Expected " + expected + ", but found "
                             + (node instanceof ScalarNode text
-                                    ? Typed.quote(text.getValue()) + ". A key ends with a colon and a space."
+                                    ? UserText.quote(text.getValue()) + ". A key ends with a colon and a space."
                                     : "a list. Remove the hyphens."));
         }
         List<YamlEntry<K>> entries = new ArrayList<>();
@@ -152,7 +152,7 @@ final class SpecReader {
             if (first != null && !mayRepeat(first, entry)) {
                 throw file.error(
                         at,
-                        Typed.quote(text) + " is already given on line " + YamlFile.line(first.at())
+                        UserText.quote(text) + " is already given on line " + YamlFile.line(first.at())
                                 + ". Join the two, or remove one.");
             }
             entries.add(entry);
@@ -172,7 +172,7 @@ final class SpecReader {
 
     private static String section(String key) {
         if (!SettingKeys.spells(key, TABLES)) {
-            throw new ConfigurationException("There is no key " + Typed.quote(key) + ". The only key at the top is "
+            throw new ConfigurationException("There is no key " + UserText.quote(key) + ". The only key at the top is "
                     + TABLES + ": indent each table under it, and each option under its table.");
         }
         return TABLES;
@@ -182,11 +182,11 @@ final class SpecReader {
         Optional<TableOption> spelt = Stream.of(TableOption.values())
                 .filter(option -> SettingKeys.spells(key, option.toString()))
                 .findFirst();
-        return spelt.orElseThrow(() -> new ConfigurationException("There is no option " + Typed.quote(key)
+        return spelt.orElseThrow(() -> new ConfigurationException("There is no option " + UserText.quote(key)
                 + ". The nearest is "
                 + Stream.of(TableOption.values())
                         .min(Comparator.comparingInt(
-                                option -> SettingKeys.distance(Typed.word(key), option.toString())))
+                                option -> SettingKeys.distance(UserText.word(key), option.toString())))
                         .orElseThrow()
                 + "; correct or remove it."));
     }
@@ -194,7 +194,7 @@ final class SpecReader {
     private String scalar(Node node, String otherwise) {
         if (node instanceof ScalarNode scalar) {
             // YAML keeps a no-break space at either end, where nobody sees it.
-            return scalar.isPlain() ? Typed.strip(scalar.getValue()) : scalar.getValue();
+            return scalar.isPlain() ? UserText.strip(scalar.getValue()) : scalar.getValue();
         }
         throw file.error(node, otherwise);
     }

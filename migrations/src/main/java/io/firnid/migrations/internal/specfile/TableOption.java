@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.specfile;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.KeyType;
 import io.firnid.migrations.internal.spec.ColumnName;
 import io.firnid.migrations.internal.spec.Option;
@@ -86,12 +86,12 @@ public enum TableOption {
                 yield names.length == 1 ? child : withText(child, Option.PARENT_COLUMN, names[1]);
             }
             case ZONE -> table.with(Option.ZONE, zone(what, value).getId());
-            case FALLBACK_TIME -> table.with(Option.FALLBACK, UserInput.fallbackTime(Typed.instant(what, value)));
+            case FALLBACK_TIME -> table.with(Option.FALLBACK, UserInput.fallbackTime(UserText.instant(what, value)));
             case CLAMP_TIMES -> table.with(Option.CLAMP, "");
             case KEEP_KEYS -> table.with(Option.KEEP_KEYS, "");
             case WIDEN_ONLY -> table.with(Option.WIDEN_ONLY, "");
             case KEY_TYPE ->
-                Typed.choice(what, value, KeyType.class) == KeyType.UUID_V7
+                UserText.choice(what, value, KeyType.class) == KeyType.UUID_V7
                         ? table.with(Option.UUID_V7, "")
                         : table.without(Option.UUID_V7);
             case REFERENCED_BY -> table.withReference(ColumnName.parse(value));
@@ -123,7 +123,7 @@ public enum TableOption {
 
     /** A zone in any letter case. */
     public static ZoneId zone(String what, String text) {
-        String typed = Typed.strip(text);
+        String typed = UserText.strip(text);
         try {
             return ZoneId.of(ZoneId.getAvailableZoneIds().stream()
                     .filter(typed::equalsIgnoreCase)
@@ -131,7 +131,7 @@ public enum TableOption {
                     .orElse(typed.toUpperCase(Locale.ROOT)));
         } catch (DateTimeException e) {
             throw new ConfigurationException(
-                    what + " cannot be " + Typed.quote(typed)
+                    what + " cannot be " + UserText.quote(typed)
                             + ". Use UTC, a region such as Europe/Berlin, or an offset such as +01:00.",
                     e);
         }
@@ -150,14 +150,14 @@ public enum TableOption {
 
     private static PolymorphicColumn polymorphicColumn(Matcher parts) {
         return UserInput.polymorphicColumn(
-                Typed.strip(parts.group(1)), Typed.strip(parts.group(2)), Typed.strip(parts.group(3)));
+                UserText.strip(parts.group(1)), UserText.strip(parts.group(2)), UserText.strip(parts.group(3)));
     }
 
     private static Matcher parts(String what, String value, Pattern shape, String example) {
         Matcher parts = shape.matcher(value);
         if (!parts.matches()) {
             throw new ConfigurationException(
-                    what + " cannot be " + Typed.quote(value) + ". Write it as " + example + ".");
+                    what + " cannot be " + UserText.quote(value) + ". Write it as " + example + ".");
         }
         return parts;
     }

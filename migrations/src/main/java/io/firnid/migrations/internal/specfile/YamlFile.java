@@ -1,7 +1,7 @@
 package io.firnid.migrations.internal.specfile;
 
 import io.firnid.ConfigurationException;
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
@@ -48,7 +48,7 @@ record YamlFile(String name) {
             String before = text.substring(0, Math.max(0, text.indexOf(e.getCodePoint())));
             throw error(
                     (before + ".").lines().count(),
-                    "The character " + Typed.quote(Character.toString(e.getCodePoint()))
+                    "The character " + UserText.quote(Character.toString(e.getCodePoint()))
                             + " is not allowed in YAML. Remove it, and save the file as UTF-8.");
         } catch (YamlEngineException | IllegalArgumentException e) {
             // The library lets the second kind out for a tag or an escape that is malformed.

@@ -1,6 +1,6 @@
 package io.firnid.migrations.internal.survey;
 
-import io.firnid.internal.Typed;
+import io.firnid.internal.UserText;
 import io.firnid.migrations.internal.model.NameLookup;
 import io.firnid.migrations.internal.model.Reference;
 import io.firnid.migrations.internal.model.ReferenceResolver;
@@ -49,13 +49,13 @@ public record ValueLocation(
     public String toString() {
         String part = member == null || member.isEmpty()
                 ? column.toString()
-                : "The member " + Typed.quote(member) + " of " + column;
+                : "The member " + UserText.quote(member) + " of " + column;
         if (typeColumn != null && untyped) {
             return part + ", where " + typeColumn.name() + " is NULL or empty,";
         }
         return typeColumn == null || type.isEmpty()
                 ? part
-                : part + ", where " + typeColumn.name() + " is " + Typed.quote(type)
+                : part + ", where " + typeColumn.name() + " is " + UserText.quote(type)
                         + (label.isEmpty() ? "" : " (" + label + ")") + ",";
     }
 }

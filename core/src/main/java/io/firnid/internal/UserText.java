@@ -15,12 +15,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Reads values as people type them. {@code what} names the setting in the message for a value that cannot be read. */
-public final class Typed {
+public final class UserText {
     private static final Pattern AMOUNT = Pattern.compile("(\\d{1,9})(?:\\.(\\d{1,3}))?\\s*([a-z]+)");
     private static final Pattern NAME = Pattern.compile("[a-z0-9][a-z0-9_-]{0,62}");
     private static final int LONGEST_QUOTE = 80;
 
-    private Typed() {}
+    private UserText() {}
 
     /** Drops white space of any kind, and a byte order mark, from both ends. */
     public static String strip(String text) {
@@ -81,7 +81,7 @@ public final class Typed {
                 text,
                 "one of "
                         + Arrays.stream(type.getEnumConstants())
-                                .map(Typed::spelling)
+                                .map(UserText::spelling)
                                 .toList());
     }
 
