@@ -17,8 +17,10 @@ import java.sql.Connection;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
+@Tag("thorough")
 class GroupsTest {
     @AutoClose
     private final TestDatabase database = TestDatabase.create();

@@ -14,11 +14,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The functions that a migration breaks are named beforehand, and no others. Running them afterwards is the judge. */
+@Tag("thorough")
 class BrokenFunctionsTest {
     static final Rekey SHOP = Rekey.table("shop").createdAt("created_at");
     static final String TABLES = """

@@ -11,12 +11,14 @@ import io.firnid.testkit.SchemaDump;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The way back, in place and through copies. */
+@Tag("thorough")
 class RevertTest {
     private static final Rekey WIDE = Rekey.table("shop").widenOnly();
     private static final String BUILT_ON = """

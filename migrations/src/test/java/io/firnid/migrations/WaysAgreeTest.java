@@ -13,12 +13,14 @@ import java.sql.Connection;
 import java.util.List;
 import org.flywaydb.core.Flyway;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** What one way keeps, refuses or survives, the others do too. */
+@Tag("thorough")
 class WaysAgreeTest {
 
     private static String children(int count) {

@@ -12,10 +12,12 @@ import io.firnid.testkit.TestDatabase;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.List;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.postgresql.ds.PGSimpleDataSource;
 
 /** The user's own triggers beside those of the migration. */
+@Tag("thorough")
 class UserTriggersTest {
     private static final List<Rekey> NODE =
             List.of(Rekey.table("node").createdAt("at").withoutPublicId());

@@ -17,11 +17,13 @@ import java.time.Duration;
 import java.util.Base64;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.springframework.boot.SpringApplication;
 import org.springframework.context.ConfigurableApplicationContext;
 
 /** The application with its own limits, on a server that the test may stop. */
+@Tag("thorough")
 class OutageTest {
     private static PrivateServer server;
     private static TestDatabase database;

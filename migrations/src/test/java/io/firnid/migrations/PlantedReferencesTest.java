@@ -29,7 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 @Tag("newer")
 @Tag("thorough")
-class PlantedHoldersTest {
+class PlantedReferencesTest {
     private static final List<List<String>> TABLES = List.of(
             List.of("shop", "shop"),
             List.of("categories", "category"),

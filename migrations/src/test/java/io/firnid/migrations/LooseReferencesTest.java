@@ -23,7 +23,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** Whatever holds a table's keys without a foreign key stops a run until it is declared or disowned. */
 @Tag("thorough")
-class HoldersTest {
+class LooseReferencesTest {
     @AutoClose
     private final Legacy legacy = Shops.with("");
 
@@ -452,7 +452,7 @@ class HoldersTest {
     }
 
     @Test
-    void aNarrowHolderIsNamedAfterAWideningAndStopsNewKeys() {
+    void aNarrowReferenceIsNamedAfterAWideningAndStopsNewKeys() {
         legacy.execute("CREATE TABLE versions AS SELECT 'Shop' AS item_type, id AS item_id FROM shop");
         Rekey wide = Rekey.table("shop").widenOnly();
         legacy.migrator().migrate(List.of(wide), Progress.NONE);
