@@ -19,6 +19,7 @@ enum OptionHeading {
             "--spec",
             "--all",
             "--dry-run",
+            "--follow",
             "--write-spec",
             "--pause",
             "--continue",
@@ -54,7 +55,7 @@ enum OptionHeading {
             "--not-referenced-by",
             "--keep-orphans",
             "--null-orphans"),
-    RUNNING("How to run", "--accept", "--accept-key-literals", "--each-schema", "--in-place", "--follow", "--revert"),
+    RUNNING("How to run", "--accept", "--accept-key-literals", "--each-schema", "--in-place", "--revert"),
     PACE("Pace", "--rows-per-second", "--max-replica-lag", "--lock-timeout", "--patience"),
     ONLINE("Online mode", "--online", "--through", "--new-key", "--new-reference", "--fire-triggers"),
     REPLICATION("Logical replication", "--print-subscriber-sql", "--subscribers-ready"),
@@ -76,6 +77,11 @@ enum OptionHeading {
         if (this == ONLINE && command.findOption("--online") == null) {
             return List.of();
         }
-        return flags.stream().map(command::findOption).filter(Objects::nonNull).toList();
+        // prepare parses --print-sql only to say why it has no script.
+        return flags.stream()
+                .filter(flag -> !(flag.equals("--print-sql") && command.name().equals("prepare")))
+                .map(command::findOption)
+                .filter(Objects::nonNull)
+                .toList();
     }
 }

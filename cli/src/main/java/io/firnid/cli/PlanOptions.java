@@ -19,9 +19,7 @@ final class PlanOptions {
     @Option(names = "--dry-run", description = "Check the data and show the plan, changing nothing.")
     boolean dryRun;
 
-    @Option(
-            names = "--print-sql",
-            description = "Only print the SQL script. Not for prepare, --online or --each-schema.")
+    @Option(names = "--print-sql", description = "Only print the SQL script. Not for --online or --each-schema.")
     boolean printSql;
 
     @Option(names = "--verbose", description = SharedHelp.VERBOSE)

@@ -171,11 +171,15 @@ record PlanReport(
     }
 
     private String summary() {
-        String size = "Plan: " + way.label + "; " + Formats.count(tables.size(), "table") + " with "
-                + Formats.count(tables.stream().mapToLong(PlannedTable::rows).sum(), "row") + " in "
-                + Formats.bytes(tables.stream().mapToLong(PlannedTable::bytes).sum()) + "; "
-                + Formats.count(references.size(), "reference") + "; " + Formats.count(findings.size(), "finding")
-                + ".";
+        String work = tables.isEmpty()
+                ? Formats.count(steps.size(), "step")
+                : Formats.count(tables.size(), "table") + " with "
+                        + Formats.count(
+                                tables.stream().mapToLong(PlannedTable::rows).sum(), "row") + " in "
+                        + Formats.bytes(
+                                tables.stream().mapToLong(PlannedTable::bytes).sum()) + "; "
+                        + Formats.count(references.size(), "reference");
+        String size = "Plan: " + way.label + "; " + work + "; " + Formats.count(findings.size(), "finding") + ".";
         return dryRun
                 ? "Dry run: nothing was changed.\n" + size + "\nExtra disk: about " + Formats.bytes(extraDiskBytes)
                         + ". Write-ahead log (WAL): about " + Formats.bytes(walBytes) + ".\nTime: "

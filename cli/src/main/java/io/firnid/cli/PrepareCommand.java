@@ -20,7 +20,7 @@ import picocli.CommandLine.Option;
         },
         footer = {
             "%nMore examples:",
-            "  firnid prepare --table orders --created-at created_at --rows-per-second 20000",
+            "  firnid prepare --table orders --created-at created_at --follow",
             "  firnid prepare --spec keys.yaml --print-subscriber-sql > subscriber.sql",
             "  firnid prepare --all --widen-only"
         })

@@ -29,7 +29,7 @@ final class ProgressLines implements Progress, AutoCloseable {
     private long lastLine = start - LINE_NANOS;
     private boolean barShown;
     private boolean notesAtOnce;
-    private String step = "";
+    private String step = "Check and plan";
 
     /** Among many schemas: the one that has its turn, and what leads its line. */
     private String schema = "";

@@ -34,7 +34,7 @@ import picocli.CommandLine.Option;
         name = "status",
         header = "Show whether each preparation or online migration moves, waits or has died.",
         description = {
-            "It works from any machine, and exits with 1 if a run is dead or has failed.",
+            "It works from any machine, and exits with 1 if a run will go no further by itself.",
             "%nExample:",
             "  firnid status --url postgres://owner@localhost/shop"
         },

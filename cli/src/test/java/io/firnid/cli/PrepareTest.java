@@ -126,7 +126,7 @@ class PrepareTest {
         firnid("prepare" + REKEY).ok();
         database.execute("INSERT INTO lines SELECT 1 FROM generate_series(1, 2000)");
         String full = firnid("status").ok();
-        assertThat(full).containsPattern("(?s)LOG.*prepare +\\d+ kB");
+        assertThat(full).containsPattern("(?s)LOG.*prepare +\\d+ kB").contains("none; the last was");
         CompletableFuture<Run> follower = CompletableFuture.supplyAsync(
                 () -> firnid("prepare --follow" + REKEY), work -> new Thread(work).start());
         String log = database.text("SELECT tablename FROM pg_tables WHERE tablename ~ '^firnid_log'");
@@ -135,6 +135,10 @@ class PrepareTest {
             Thread.sleep(50);
         }
         assertThat(follower).isNotDone();
+        // Some looks fall in one of the follower's turns, and some between two.
+        for (int look = 0; look < 10; look++) {
+            assertThat(firnid("status").ok()).contains("orders: ready", "alive, with the backend");
+        }
         firnid("migrate" + REKEY).ok();
         follower.get(1, TimeUnit.MINUTES).ok();
     }

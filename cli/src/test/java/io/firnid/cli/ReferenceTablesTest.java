@@ -81,7 +81,7 @@ class ReferenceTablesTest {
             }
         }
         if (byCommand.isEmpty()) {
-            byCommand.put("none", firnid.getCommandSpec().findOption(flag));
+            byCommand.put("`firnid` itself", firnid.getCommandSpec().findOption(flag));
         }
         Map<String, List<String>> byMeaning = new LinkedHashMap<>();
         byCommand.forEach((name, option) -> byMeaning

@@ -139,7 +139,7 @@ public final class Rekey {
     /**
      * Declares an audit or history table of this one, such as Envers's {@code orders_aud}. Its column of the key's name
      * follows, and it gets the public ID. The rows of deleted entities keep their old keys. Any other column of an audit
-     * table that holds this table's keys is named as {@code table.column}.
+     * table that holds this table's keys is named as {@code table.column}, and so is that of a table with a key of its own.
      */
     public Rekey auditedIn(String tableOrColumn) {
         return new Rekey(request.withAudit(UserInput.auditTable(tableOrColumn)));

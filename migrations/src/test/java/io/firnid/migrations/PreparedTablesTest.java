@@ -204,6 +204,10 @@ class PreparedTablesTest {
             assertThat(follower).isNotDone();
             legacy.migrate(SHOP);
             follower.get(1, TimeUnit.MINUTES);
+            assertThat(
+                            legacy.rows(
+                                    "SELECT classid FROM pg_locks JOIN pg_database d ON d.oid = database WHERE locktype = 'advisory' AND datname = current_database()"))
+                    .isEmpty();
             assertThat(legacy.text("SELECT count(*) FROM item JOIN shop ON shop.id = shop_id"))
                     .isEqualTo("5030");
         }

@@ -93,7 +93,16 @@ public record NameLookup(Schema schema, Findings findings) {
                 .flatMap(audit -> schema.find(request.table())
                         .flatMap(this::ownKey)
                         .flatMap(key -> column(audit, key.name()))
-                        .map(found -> schema.origin(audit, found.name())));
+                        .map(found -> schema.origin(audit, found.name())))
+                .flatMap(found -> found.identifiesItsRows()
+                        ? findings.refuse(
+                                Code.INVALID_OPTION,
+                                found,
+                                found + " is that table's own key, so it is not taken for a reference to "
+                                        + request.table() + ".",
+                                "Instead of the audit table, name the column that holds the keys, as " + name
+                                        + ".column.")
+                        : Optional.of(found));
     }
 
     /** The one column that tells a table's rows apart, of whatever type. */

@@ -106,11 +106,16 @@ final class PhasedRun {
                 RunnerLocks locks = session.locks.open()) {
             database.execute(SessionSettings.statement(pace.patience(), false));
             session.doing = "draining the log";
-            boolean free = !state.entry(RunState.SETTINGS, "").is("paused")
-                    && locks.take(RunnerLocks.of(draft.schema(), state, List.of()));
-            for (PlanStep step : free ? draft.steps() : List.<PlanStep>of()) {
+            List<Long> tables = RunnerLocks.of(draft.schema(), state, List.of());
+            // One lock is enough to be seen, and the run's own table is the last.
+            locks.follow(tables.get(tables.size() - 1));
+            if (state.entry(RunState.SETTINGS, "").is("paused") || !locks.take(tables) || !exists(state)) {
+                return;
+            }
+            for (PlanStep step : draft.steps()) {
                 new Executor(session, pace, state).run(step, Optional::empty);
             }
+            session.notes.followed(state);
         }
     }
 
@@ -169,7 +174,7 @@ final class PhasedRun {
                         && step.slow()
                         && options.is(RunOptions.Flag.AT_STARTUP)) {
                     session.progress.note("The cutover has committed. Its step \"" + step.description()
-                            + "\" would delay the start: run `firnid " + state.command() + "` to finish.");
+                            + "\" would delay the start. To finish, run the command that `firnid status` shows.");
                     database.execute(state.note(Map.of("activity", "")));
                     return;
                 }

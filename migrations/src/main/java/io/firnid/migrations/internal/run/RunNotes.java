@@ -63,6 +63,13 @@ final class RunNotes {
         claimed = state;
     }
 
+    /** Notes a follower's turn, but leaves the name of a runner that has failed or died. */
+    void followed(RunState state) throws SQLException {
+        if (StatusReader.withoutRunner(state) == RunStatus.Condition.READY) {
+            database.execute(state.moved(Map.of("runner", runner())));
+        }
+    }
+
     void release() {
         claimed = null;
     }

@@ -24,7 +24,11 @@ final class RunnerLocks implements AutoCloseable {
     /** "firo". */
     private static final int CLASS = 0x6669726f;
 
+    /** "firf": a follower's, which keeps nobody off. It shows that one is alive between its turns. */
+    private static final int FOLLOWER_CLASS = 0x66697266;
+
     private final Database database;
+    private final Set<Long> followed = new HashSet<>();
     private final Set<Long> held = new HashSet<>();
     private int users;
 
@@ -46,10 +50,19 @@ final class RunnerLocks implements AutoCloseable {
 
     /** The backend that is at work on one of the tables. */
     static Optional<Long> holder(Database database, List<Long> tables) throws SQLException {
+        return holder(database, CLASS, tables);
+    }
+
+    /** A backend that follows the changes of one of the tables. */
+    static Optional<Long> follower(Database database, List<Long> tables) throws SQLException {
+        return holder(database, FOLLOWER_CLASS, tables);
+    }
+
+    private static Optional<Long> holder(Database database, int lockClass, List<Long> tables) throws SQLException {
         return database.list("""
                 SELECT pid FROM pg_catalog.pg_locks
                 WHERE locktype = 'advisory' AND granted AND objsubid = 2 AND classid = ?::oid AND objid = ANY (?::oid[])
-                  AND pid IS NOT NULL AND database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())""", row -> row.getLong(1), CLASS, SchemaReader.array(tables)).stream()
+                  AND pid IS NOT NULL AND database = (SELECT oid FROM pg_catalog.pg_database WHERE datname = current_database())""", row -> row.getLong(1), lockClass, SchemaReader.array(tables)).stream()
                 .findFirst();
     }
 
@@ -76,6 +89,19 @@ final class RunnerLocks implements AutoCloseable {
             }
         }
         return true;
+    }
+
+    void follow(long table) throws SQLException {
+        if (followed.add(table)) {
+            database.holds("SELECT pg_catalog.pg_try_advisory_lock_shared(?, ?)", FOLLOWER_CLASS, (int) table);
+        }
+    }
+
+    void stopFollowing() throws SQLException {
+        for (long table : followed) {
+            database.holds("SELECT pg_catalog.pg_advisory_unlock_shared(?, ?)", FOLLOWER_CLASS, (int) table);
+        }
+        followed.clear();
     }
 
     @Override

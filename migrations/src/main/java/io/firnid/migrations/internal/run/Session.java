@@ -79,7 +79,7 @@ public final class Session implements AutoCloseable {
 
     /** Readies the session for a call, or for the next run of one. A tenant's schema leads the search path. */
     public void begin() throws SQLException {
-        close();
+        restorePath();
         options = given;
         lockWait = given.lockTimeout();
         patient = false;
@@ -100,9 +100,15 @@ public final class Session implements AutoCloseable {
         database.text("SELECT pg_catalog.set_config('search_path', ?, ?)", path, database.inTransaction());
     }
 
-    /** Gives the caller its search path back. */
     @Override
     public void close() throws SQLException {
+        restorePath();
+        if (!database.connection().isClosed()) {
+            locks.stopFollowing();
+        }
+    }
+
+    private void restorePath() throws SQLException {
         if (callersPath != null && !database.connection().isClosed()) {
             usePath(callersPath);
         }

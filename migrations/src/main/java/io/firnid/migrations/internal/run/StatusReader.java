@@ -140,7 +140,12 @@ public final class StatusReader {
         if (state == null) {
             return Optional.empty();
         }
-        Optional<Long> pid = before.isPresent() ? before : RunnerLocks.holder(database, locks);
+        Optional<Long> runner = before.isPresent() ? before : RunnerLocks.holder(database, locks);
+        // A run that is only being followed is ready, in a follower's turn and between two.
+        Optional<Long> follower = withoutRunner(state) == RunStatus.Condition.READY
+                ? RunnerLocks.follower(database, locks)
+                : Optional.empty();
+        Optional<Long> pid = runner.or(() -> follower);
         Optional<Backend> backend = pid.isPresent() ? Backend.of(database, pid.get()) : Optional.empty();
         StoredFields head = state.head();
         StoredFields settings = state.entry(RunState.SETTINGS, "");
@@ -151,7 +156,7 @@ public final class StatusReader {
                 : backend.filter(alive -> alive.idleSeconds() > STALLED_SECONDS).isPresent()
                         ? RunStatus.Condition.STALLED
                         : waitsFor.isEmpty()
-                                ? RunStatus.Condition.RUNNING
+                                ? (pid.equals(follower) ? RunStatus.Condition.READY : RunStatus.Condition.RUNNING)
                                 : waitsFor.startsWith(RunStatus.PAUSE)
                                         ? RunStatus.Condition.PAUSED
                                         : RunStatus.Condition.WAITING;
@@ -203,7 +208,7 @@ public final class StatusReader {
                                 .toList())));
     }
 
-    private static RunStatus.Condition withoutRunner(RunState state) {
+    static RunStatus.Condition withoutRunner(RunState state) {
         if (!state.head().text("error").isEmpty()) {
             return RunStatus.Condition.FAILED;
         } else if (!state.head().text("activity").isEmpty()

@@ -1,5 +1,6 @@
 package io.firnid.migrations.internal.schema;
 
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A column in its table. Two are equal if they are the same column. */
@@ -15,6 +16,13 @@ public record TableColumn(Table table, Column column) {
 
     public boolean inPrimaryKey() {
         return table.primaryKey().contains(name());
+    }
+
+    /** Whether it is the whole primary key, or counts its table's rows with a sequence of its own. */
+    public boolean identifiesItsRows() {
+        return table.primaryKey().equals(List.of(name()))
+                || !column.identity().isEmpty()
+                || !column.ownedSequences().isEmpty();
     }
 
     public boolean isUnique() {

@@ -216,9 +216,17 @@ public final class ReferenceNames {
             schema.column(key.table(), tableColumn.name())
                     .map(index::root)
                     .filter(copied -> copied.inPrimaryKey() && !key.table().equals(tableColumn.table()))
+                    .filter(copied -> !tableColumn.identifiesItsRows() || !addsReference(tableColumn.table(), key))
                     .ifPresent(found::add);
         }
         return found;
+    }
+
+    /** Whether a copy has a column of its own for the original's key, as {@code order_history.order_id} is. */
+    private boolean addsReference(Table copy, TableColumn key) {
+        return schema.columns(copy).stream()
+                .filter(column -> schema.column(key.table(), column.name()).isEmpty())
+                .anyMatch(column -> index.ofReference(snakeCase(column.name())).contains(key));
     }
 
     /** A copy's key, a row's parent, or the person who did something. */

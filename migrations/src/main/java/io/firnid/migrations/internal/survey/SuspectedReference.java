@@ -82,6 +82,7 @@ public record SuspectedReference(
         }
         boolean copiesKey = option() == TableOption.AUDITED_IN
                 && column().name().equals(key.name())
+                && !column().identifiesItsRows()
                 && NameWords.copies(column().table(), key.table());
         return List.of(copiesKey ? specNames.of(column().table()) : name);
     }

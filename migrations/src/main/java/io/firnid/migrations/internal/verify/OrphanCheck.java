@@ -58,7 +58,7 @@ record OrphanCheck(Database database, Schema schema, List<String> problems, List
                                 .with("table", record.table().sql())
                                 .fill());
         return legacyKeys == 0
-                ? "Correct or delete the rows that hold such values."
+                ? (orphans.reference().audit() ? "Correct" : "Correct or delete") + " the rows that hold such values."
                 : legacyKeys + (legacyKeys == 1 ? " is a legacy key" : " are legacy keys")
                         + ". Stop whatever writes those, then run: " + repairSql(orphans, legacy.orElseThrow());
     }

@@ -85,7 +85,7 @@ public final class Verifier {
             Optional<RunState> run =
                     states.stream().filter(state -> state.names(table)).findFirst();
             if (record.isPresent()) {
-                checkKey(record.get(), request, run.isEmpty());
+                checkKey(record.get(), request, run);
                 migratedSchemas.rekeyed(record.get(), request, run.isEmpty());
                 accepted = accepted.plus(record.get().accepted().choices())
                         .plus(run.map(state -> state.accepted().choices()).orElse(Set.of()));
@@ -125,11 +125,15 @@ public final class Verifier {
                 notes);
     }
 
+    private static boolean lacksItsLastSteps(RunState state) {
+        return state.swapped() && (state.way() == Way.PREPARED || state.committed() || !state.reached(Phase.CONSTRAIN));
+    }
+
     /** A run that is not over is planned once more, to see whether its helper objects still match the schema. */
     private void checkUnfinishedRun(RunState state) throws SQLException {
-        if (state.way() == Way.PREPARED || state.committed() || !state.reached(Phase.CONSTRAIN)) {
+        if (lacksItsLastSteps(state)) {
             problems.add("The cutover of " + state.summary(schema)
-                    + " has committed, but what follows it is not done. Run `firnid " + state.command() + "` again.");
+                    + " has committed, but what follows it is not done. Run the command that `firnid status` shows.");
             return;
         }
         List<TableRequest> all = state.entries(RunState.TABLE).keySet().stream()
@@ -174,7 +178,7 @@ public final class Verifier {
         });
     }
 
-    private void checkKey(KeyRecord record, TableRequest request, boolean runFinished) throws SQLException {
+    private void checkKey(KeyRecord record, TableRequest request, Optional<RunState> run) throws SQLException {
         TableColumn key = record.key();
         KeyFormat.Timed format = KeyFormat.of(record.fields());
         if (!key.column().baseType().equals(format.columnType())
@@ -200,9 +204,10 @@ public final class Verifier {
                     + ", which the firnid schema does not record. Restore that schema with the table.");
         }
         record.fields().find("public_id").ifPresent(name -> checkPublicId(key.table(), name));
-        if (requireReadable(key.table())) {
+        // Until the last steps are done, the record lacks the counts that the rows are compared with.
+        if (run.filter(Verifier::lacksItsLastSteps).isEmpty() && requireReadable(key.table())) {
             List<Reference> references = new ReferenceResolver(schema, findings).to(record, request);
-            if (runFinished) {
+            if (run.isEmpty()) {
                 undeclared.addMigrated(record, request, references);
             }
             for (Reference reference : references) {
