@@ -53,7 +53,8 @@ public final class Planning {
 
     private static double plan(TestDatabase database, String way) throws Exception {
         try (Connection connection = database.connect()) {
-            Migrator migrator = Migrator.on(connection);
+            // A thousand tables need more locks than a default server has, and only the plan is made here.
+            Migrator migrator = Migrator.on(connection).accept("lock-table");
             return Figure.seconds(
                     () -> (way.equals("prepared") ? migrator.planPrepare(TABLES) : migrator.plan(TABLES)).sql());
         }
